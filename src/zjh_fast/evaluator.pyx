@@ -1,0 +1,204 @@
+# cython: boundscheck=False, wraparound=False
+"""The calls that rank hands. Each reads its hands, looks them up and returns a ready-made value."""
+
+cimport cython
+from libc.stdint cimport uint32_t, uint64_t
+
+from zjh_fast.hand cimport Hand, bits_of, plain_id, plain_ids, read_hand
+from zjh_fast.lookup cimport (
+    MAX_SEATS,
+    MAX_STRENGTH,
+    Entry,
+    compare_entries,
+    contenders_among,
+    entry_of,
+    showdown_entries,
+    standing_of,
+    strength_of,
+)
+
+from zjh_fast.errors import CardError, DuplicateCardError, quote
+from zjh_fast.explain import explain_comparison
+from zjh_fast.hand import format_card
+from zjh_fast.lookup import lookup_for
+
+cdef extern from "bits.h" nogil:
+    int lowest_bit "zjh_lowest_bit"(uint64_t bits)
+
+cdef tuple STRENGTHS = tuple(range(MAX_STRENGTH + 1))
+cdef tuple OUTCOMES = (-1, 0, 1)
+cdef tuple SOLE_WINNERS = tuple([(seat,) for seat in range(MAX_SEATS)])
+
+
+@cython.final
+cdef class Evaluator:
+    """Ranks hands under one Ranking or preset. Immutable, picklable and safe to share.
+
+    Wherever a method takes a hand, it takes anything that `Hand()` does.
+    """
+
+    def __cinit__(self, ranking="classic"):
+        self.lookup = lookup_for(ranking)
+        self.table = self.lookup.table
+
+    @property
+    def ranking(self):
+        """The Ranking in force."""
+        return self.lookup.ranking
+
+    def strength(self, hand, second=None, third=None, /):
+        """The rank from 1 of a hand, or of three cards: higher is stronger, equal is a tie.
+
+        No single number can hold the 2-3-5 exception; `compare` and `showdown` apply it.
+        """
+        cdef uint64_t bits
+        cdef Entry entry
+        if second is None and third is None:
+            entry = look_up(self.table, hand, &bits)
+        else:
+            entry = entry_of(self.table, plain_id(hand), plain_id(second), plain_id(third))
+            if not entry:
+                cards = (hand, second) if third is None else (hand, second, third)
+                entry = look_up(self.table, cards, &bits)
+        return STRENGTHS[strength_of(entry)]
+
+    def compare(self, a, b, *, bint shared_cards=False):
+        """1 if `a` wins, 0 for a tie, -1 if `b` wins.
+
+        A card in both hands is an error, unless `shared_cards` says they are from two deals.
+        """
+        cdef uint64_t a_bits, b_bits
+        cdef Entry a_entry = look_up_seat(self.table, a, &a_bits, 0)
+        cdef Entry b_entry = look_up_seat(self.table, b, &b_bits, 1)
+        if a_bits & b_bits and not shared_cards:
+            refuse_shared_card(&a_bits, 1, b_bits)
+        return OUTCOMES[compare_entries(a_entry, b_entry) + 1]
+
+    def showdown(self, hands, *, bint shared_cards=False):
+        """The positions of the winning hands, ascending: more than one where they tie.
+
+        A card in two hands is an error, unless `shared_cards` allows it.
+        """
+        cdef Entry entries[MAX_SEATS]
+        cdef uint64_t held[MAX_SEATS]
+        cdef uint64_t bits, dealt = 0
+        cdef Py_ssize_t count = 0
+        cdef list seats = hands if type(hands) is list else list_hands(hands)
+
+        for hand in seats:
+            if count == MAX_SEATS:
+                return crowded_showdown(self.table, seats, shared_cards)
+            entries[count] = look_up_seat(self.table, hand, &bits, count)
+            if bits & dealt and not shared_cards:
+                refuse_shared_card(held, count, bits)
+            held[count] = bits
+            dealt |= bits
+            count += 1
+        if count == 0:
+            raise CardError(f"a showdown needs at least one hand, not {quote(hands)}")
+
+        cdef uint32_t winners = showdown_entries(entries, count, self.table.cycle)
+        if winners & (winners - 1) == 0:
+            return SOLE_WINNERS[lowest_bit(winners)]
+        return tied_winners(winners)
+
+    def explain(self, a, b, *, lang="en", bint shared_cards=False):
+        """Which rule decides between two hands, in English ("en") or Chinese ("zh")."""
+        cdef Hand first = hand_at_seat(a, 0), second = hand_at_seat(b, 1)
+        outcome = self.compare(first, second, shared_cards=shared_cards)
+        return explain_comparison(first, second, outcome, self.ranking, lang)
+
+    def __repr__(self):
+        return f"Evaluator({self.ranking!r})"
+
+    def __eq__(self, other):
+        if not isinstance(other, Evaluator):
+            return NotImplemented
+        return self.ranking == other.ranking
+
+    def __hash__(self):
+        return hash(self.ranking)
+
+    def __reduce__(self):
+        return Evaluator, (self.ranking,)
+
+
+cdef inline Entry look_up_plain(const Table* table, hand, uint64_t* bits) noexcept:
+    """The entry of a Hand or of three different ids, and its cards; zero for anything else."""
+    cdef unsigned ids[3]
+    if type(hand) is Hand:
+        bits[0] = (<Hand>hand).bits
+        return table.by_hand[(<Hand>hand).index]
+    if plain_ids(hand, ids):
+        bits[0] = bits_of(ids)
+        return entry_of(table, ids[0], ids[1], ids[2])
+    return 0
+
+
+cdef Entry look_up_any(const Table* table, hand, uint64_t* bits) except 0:
+    cdef unsigned ids[3]
+    read_hand(hand, ids)
+    bits[0] = bits_of(ids)
+    return entry_of(table, ids[0], ids[1], ids[2])
+
+
+cdef inline Entry look_up(const Table* table, hand, uint64_t* bits) except 0:
+    return look_up_plain(table, hand, bits) or look_up_any(table, hand, bits)
+
+
+cdef inline Entry look_up_seat(const Table* table, hand, uint64_t* bits, Py_ssize_t seat) except 0:
+    return look_up_plain(table, hand, bits) or look_up_any_seat(table, hand, bits, seat)
+
+
+cdef Entry look_up_any_seat(const Table* table, hand, uint64_t* bits, Py_ssize_t seat) except 0:
+    try:
+        return look_up_any(table, hand, bits)
+    except (CardError, TypeError) as error:
+        error.args = (f"hand {seat}: {error}",)
+        raise
+
+
+cdef Hand hand_at_seat(hand, Py_ssize_t seat):
+    try:
+        return Hand(hand)
+    except (CardError, TypeError) as error:
+        error.args = (f"hand {seat}: {error}",)
+        raise
+
+
+cdef int refuse_shared_card(const uint64_t* held, Py_ssize_t seat, uint64_t bits) except -1:
+    """`bits`, the cards at `seat`, overlap those `held` at an earlier seat."""
+    cdef Py_ssize_t owner = 0
+    while not held[owner] & bits:
+        owner += 1
+    card = format_card(lowest_bit(held[owner] & bits))
+    raise DuplicateCardError(f"{card} is in both hand {owner} and hand {seat}")
+
+
+cdef list list_hands(hands):
+    # Winners are positions, which these have none of or not in the sense meant.
+    if isinstance(hands, (str, bytes, set, frozenset, dict, Hand)):
+        raise TypeError(f"a showdown takes a list of hands, not {quote(hands)}")
+    return list(hands)
+
+
+cdef tuple tied_winners(uint32_t winners):
+    cdef int seat
+    return tuple([seat for seat in range(MAX_SEATS) if winners >> seat & 1])
+
+
+cdef tuple crowded_showdown(const Table* table, list hands, bint shared_cards):
+    """More hands than one deck can deal, which only `shared_cards` allows."""
+    if not shared_cards:
+        raise DuplicateCardError(f"one deck holds 17 hands at most, not {len(hands)}")
+    cdef tuple seats = tuple(hands)
+    cdef Py_ssize_t seat, count = len(seats)
+    cdef bytearray storage = bytearray(count * sizeof(Entry))
+    cdef Entry* entries = <Entry*><char*>storage
+    cdef uint64_t bits
+    for seat in range(count):
+        entries[seat] = look_up_seat(table, seats[seat], &bits, seat)
+    cdef int contenders = contenders_among(entries, count, table.cycle)
+    standings = [standing_of(entries[seat], contenders) for seat in range(count)]
+    best = max(standings)
+    return tuple([seat for seat in range(count) if standings[seat] == best])

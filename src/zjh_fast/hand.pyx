@@ -1,0 +1,186 @@
+# cython: boundscheck=False, wraparound=False
+"""Cards and hands: from Python values to checked ids, and back to text."""
+
+from itertools import islice
+
+cimport cython
+from cpython.number cimport PyIndex_Check, PyNumber_Index
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize
+
+from zjh_fast.cardtext cimport Reading, describe_fault, read_cards
+from zjh_fast.lookup cimport DECK_SIZE, classify, hand_index
+
+from zjh_fast.category import Category
+from zjh_fast.errors import CardError, DuplicateCardError, quote
+
+cdef tuple CATEGORIES = tuple(Category)
+cdef tuple RANK_NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+cdef dict CARD_NAMES = {
+    "ascii": [rank + suit for rank in "23456789TJQKA" for suit in "dchs"],
+    "symbols": [rank + suit for rank in RANK_NAMES for suit in "♦♣♥♠"],
+    "chinese": [suit + rank for rank in RANK_NAMES for suit in ("方块", "梅花", "红桃", "黑桃")],
+}
+
+
+@cython.final
+cdef class Hand:
+    """Three different cards, in no order: `Hand("As Kh Qd")` or `Hand([51, 46, 40])`.
+
+    A hand is immutable and hashable. It has no `<`, because order needs a ranking.
+    """
+
+    def __cinit__(self, cards, /):
+        cdef unsigned ids[3]
+        read_hand(cards, ids)
+        cdef unsigned high = max(ids[0], ids[1], ids[2]), low = min(ids[0], ids[1], ids[2])
+        cdef unsigned middle = ids[0] + ids[1] + ids[2] - high - low
+        self.ids[0], self.ids[1], self.ids[2] = high, middle, low
+        self.index = hand_index(high, middle, low)
+        self.bits = bits_of(ids)
+
+    @property
+    def cards(self):
+        """The three card ids, highest first."""
+        return self.ids[0], self.ids[1], self.ids[2]
+
+    @property
+    def category(self):
+        """The kind of hand, which is the same under every ranking."""
+        return CATEGORIES[classify(self.ids[0], self.ids[1], self.ids[2])]
+
+    def format(self, style="ascii"):
+        """The hand as "ascii" (`As`), "symbols" (`A♠`) or "chinese" (`黑桃A`) text."""
+        cdef list names = card_names(style)
+        return f"{names[self.ids[0]]} {names[self.ids[1]]} {names[self.ids[2]]}"
+
+    def __str__(self):
+        return self.format()
+
+    def __repr__(self):
+        return f"Hand('{self}')"
+
+    def __iter__(self):
+        return iter(self.cards)
+
+    def __len__(self):
+        return 3
+
+    def __eq__(self, other):
+        if not isinstance(other, Hand):
+            return NotImplemented
+        return self.index == (<Hand>other).index
+
+    def __hash__(self):
+        return self.index
+
+    def __reduce__(self):
+        return Hand, (self.cards,)
+
+
+def parse_card(card, /):
+    """The id of one card, given as text in any notation or as an id."""
+    return read_card(card)
+
+
+def parse_cards(cards, /):
+    """The ids of any number of different cards, in the order given, from text or an iterable."""
+    cdef tuple ids = read_many(cards)
+    refuse_repeats(ids, cards)
+    return ids
+
+
+def format_card(card, /, style="ascii"):
+    """One card as "ascii" (`As`), "symbols" (`A♠`) or "chinese" (`黑桃A`) text."""
+    return card_names(style)[read_card(card)]
+
+
+cdef list card_names(style):
+    if style not in CARD_NAMES:
+        raise CardError(f"style must be one of {', '.join(CARD_NAMES)}, not {quote(style)}")
+    return CARD_NAMES[style]
+
+
+cdef int read_hand(object value, unsigned* ids) except -1:
+    cdef uint8_t found[3]
+    cdef tuple cards
+    if type(value) is Hand:
+        found = (<Hand>value).ids
+        ids[0], ids[1], ids[2] = found[0], found[1], found[2]
+    elif isinstance(value, str):
+        check_count(read_text(value, found, 3), value)
+        ids[0], ids[1], ids[2] = found[0], found[1], found[2]
+    elif not plain_ids(value, ids):
+        cards = read_many(value)
+        check_count(len(cards), value)
+        ids[0], ids[1], ids[2] = cards
+    if ids[0] == ids[1] or ids[0] == ids[2] or ids[1] == ids[2]:
+        refuse_repeats((ids[0], ids[1], ids[2]), value)
+    return 0
+
+
+cdef inline int check_count(Py_ssize_t count, value) except -1:
+    if count != 3:
+        raise CardError(f"a hand has 3 cards, but {quote(value)} has {count}")
+    return 0
+
+
+cdef int refuse_repeats(tuple ids, value) except -1:
+    for position, card in enumerate(ids):
+        if card in ids[:position]:
+            raise DuplicateCardError(f"{format_card(card)} is held twice in {quote(value)}")
+    return 0
+
+
+cdef tuple read_many(value):
+    cdef uint8_t found[DECK_SIZE]
+    cdef Py_ssize_t count, position
+    if isinstance(value, str):
+        count = read_text(value, found, DECK_SIZE)
+        ids = [found[position] for position in range(min(count, DECK_SIZE))]
+    else:
+        # Stopping past a whole deck keeps an endless iterator from hanging the caller.
+        ids = [read_card(card) for card in islice(iterate_cards(value), DECK_SIZE + 1)]
+        count = len(ids)
+    if count > DECK_SIZE:
+        raise CardError(f"{quote(value)} has more cards than a deck")
+    return tuple(ids)
+
+
+cdef object iterate_cards(value):
+    # Bytes could be meant as text or as ids, and b"235" would pass for either.
+    if not isinstance(value, (bytes, bytearray, dict)):
+        try:
+            return iter(value)
+        except TypeError:
+            pass
+    raise TypeError(f"expected cards as text or as a list, not {quote(value)}")
+
+
+cdef int read_card(value) except -1:
+    cdef uint8_t card = plain_id(value)
+    if card < DECK_SIZE:
+        return card
+    if isinstance(value, str):
+        if read_text(value, &card, 1) != 1:
+            raise CardError(f"{quote(value)} is not one card")
+        return card
+    if isinstance(value, bool) or not PyIndex_Check(value):
+        raise TypeError(f"a card is text or an integer id, not {quote(value)}")
+    number = PyNumber_Index(value)
+    if not 0 <= number < DECK_SIZE:
+        raise CardError(f"card id {quote(number)} is not from 0 to 51")
+    return number
+
+
+cdef inline Py_ssize_t read_text(text, uint8_t* ids, Py_ssize_t room) except -1:
+    """Stores the first `room` cards of the text, and returns how many it has."""
+    cdef Py_ssize_t size
+    cdef const uint8_t* utf8
+    try:
+        utf8 = <const uint8_t*>PyUnicode_AsUTF8AndSize(text, &size)
+    except UnicodeEncodeError:
+        raise CardError(f"{quote(text)} is not valid Unicode text") from None
+    cdef Reading reading = read_cards(utf8, size, ids, room)
+    if reading.fault:
+        raise CardError(describe_fault(utf8, size, reading))
+    return reading.count

@@ -1,0 +1,88 @@
+/* The table of one ranking, and the rules that read it. lookup.pyx fills it in. */
+#ifndef ZJH_TABLE_H
+#define ZJH_TABLE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { ZJH_DECK_SIZE = 52, ZJH_HAND_COUNT = 22100 };
+
+enum { ZJH_HIGH_CARD, ZJH_PAIR, ZJH_STRAIGHT, ZJH_FLUSH, ZJH_STRAIGHT_FLUSH, ZJH_LEOPARD };
+
+enum { ZJH_KNOCKOUT, ZJH_PROMOTE, ZJH_VOID };
+
+/* All that is known of a hand: its strength in bits 0-11, its category in bits 12-14, and in
+ * bit 15 whether it is a special 2-3-5. Zero means "not a hand". */
+typedef uint16_t zjh_entry;
+
+enum { ZJH_CATEGORY_SHIFT = 12, ZJH_SPECIAL_BIT = 1 << 15 };
+
+typedef struct {
+    zjh_entry by_hand[ZJH_HAND_COUNT];
+    /* The same entries under every order of their cards, which saves sorting. A side of 64
+     * lets a mask keep any index in bounds. */
+    zjh_entry by_cards[64 * 64 * 64];
+    int cycle;
+    int suits_count;          /* whether suits break ties */
+    uint8_t suit_priority[4]; /* by suit, from 0 for the worst */
+} zjh_table;
+
+static inline unsigned zjh_strength(zjh_entry entry) { return entry & 0xFFF; }
+static inline unsigned zjh_category(zjh_entry entry) { return entry >> ZJH_CATEGORY_SHIFT & 7; }
+static inline int zjh_is_special(zjh_entry entry) { return entry >= ZJH_SPECIAL_BIT; }
+static inline int zjh_is_leopard(zjh_entry entry) { return zjh_category(entry) == ZJH_LEOPARD; }
+
+/* A hand's place among the 22,100, from its ids in descending order. */
+static inline unsigned zjh_hand_index(unsigned high, unsigned middle, unsigned low) {
+    return high * (high - 1) * (high - 2) / 6 + middle * (middle - 1) / 2 + low;
+}
+
+/* The entry of three ids in any order; zero if one is out of range or repeats. */
+static inline zjh_entry zjh_entry_of(const zjh_table *table, unsigned a, unsigned b, unsigned c) {
+    return (a | b | c) < 64 ? table->by_cards[a << 12 | b << 6 | c] : 0;
+}
+
+/* 1, 0 or -1 as `a` beats, ties or loses to `b`. */
+static inline int zjh_compare(zjh_entry a, zjh_entry b) {
+    if (zjh_is_special(a) && zjh_is_leopard(b)) return 1;
+    if (zjh_is_special(b) && zjh_is_leopard(a)) return -1;
+    return (zjh_strength(a) > zjh_strength(b)) - (zjh_strength(a) < zjh_strength(b));
+}
+
+/* Which hands of a showdown may win it. */
+enum { ZJH_ALL_CONTEND, ZJH_ALL_BUT_LEOPARDS, ZJH_SPECIALS_ONLY };
+
+static inline int zjh_contenders(const zjh_entry *entries, size_t count, int cycle) {
+    size_t specials = 0, leopards = 0;
+    for (size_t seat = 0; seat < count; seat++) {
+        specials += zjh_is_special(entries[seat]);
+        leopards += zjh_is_leopard(entries[seat]);
+    }
+    if (!specials || !leopards) return ZJH_ALL_CONTEND;
+    if (cycle == ZJH_KNOCKOUT) return ZJH_ALL_BUT_LEOPARDS;
+    if (cycle == ZJH_VOID && specials + leopards < count) return ZJH_ALL_CONTEND;
+    return ZJH_SPECIALS_ONLY;
+}
+
+/* A hand's strength in a showdown, or zero if the 2-3-5 exception puts it out. */
+static inline unsigned zjh_standing(zjh_entry entry, int contenders) {
+    if (contenders == ZJH_ALL_BUT_LEOPARDS && zjh_is_leopard(entry)) return 0;
+    if (contenders == ZJH_SPECIALS_ONLY && !zjh_is_special(entry)) return 0;
+    return zjh_strength(entry);
+}
+
+/* The winners among at most 32 hands: bit p is set where hand p wins. */
+static inline uint32_t zjh_showdown(const zjh_entry *entries, size_t count, int cycle) {
+    int contenders = zjh_contenders(entries, count, cycle);
+    unsigned best = 0;
+    uint32_t winners = 0;
+    for (size_t seat = 0; seat < count; seat++) {
+        unsigned standing = zjh_standing(entries[seat], contenders);
+        best = standing > best ? standing : best;
+    }
+    for (size_t seat = 0; seat < count; seat++)
+        winners |= (uint32_t)(zjh_standing(entries[seat], contenders) == best) << seat;
+    return winners;
+}
+
+#endif

@@ -1,0 +1,74 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
+
+
+cdef extern from "kernels/table.h" nogil:
+    enum:
+        DECK_SIZE "ZJH_DECK_SIZE"
+        HAND_COUNT "ZJH_HAND_COUNT"
+        CATEGORY_SHIFT "ZJH_CATEGORY_SHIFT"
+        SPECIAL_BIT "ZJH_SPECIAL_BIT"
+
+    enum:
+        HIGH_CARD "ZJH_HIGH_CARD"
+        PAIR "ZJH_PAIR"
+        STRAIGHT "ZJH_STRAIGHT"
+        FLUSH "ZJH_FLUSH"
+        STRAIGHT_FLUSH "ZJH_STRAIGHT_FLUSH"
+        LEOPARD "ZJH_LEOPARD"
+
+    enum:
+        KNOCKOUT "ZJH_KNOCKOUT"
+        PROMOTE "ZJH_PROMOTE"
+        VOID "ZJH_VOID"
+
+    ctypedef uint16_t Entry "zjh_entry"
+
+    ctypedef struct Table "zjh_table":
+        Entry by_hand[22100]
+        Entry by_cards[262144]
+        int cycle
+        bint suits_count
+        uint8_t suit_priority[4]
+
+    unsigned strength_of "zjh_strength"(Entry entry)
+    unsigned category_of "zjh_category"(Entry entry)
+    bint is_special "zjh_is_special"(Entry entry)
+    bint is_leopard "zjh_is_leopard"(Entry entry)
+    unsigned hand_index "zjh_hand_index"(unsigned high, unsigned middle, unsigned low)
+    Entry entry_of "zjh_entry_of"(const Table* table, unsigned a, unsigned b, unsigned c)
+    int compare_entries "zjh_compare"(Entry a, Entry b)
+    int contenders_among "zjh_contenders"(const Entry* entries, size_t count, int cycle)
+    unsigned standing_of "zjh_standing"(Entry entry, int contenders)
+    uint32_t showdown_entries "zjh_showdown"(const Entry* entries, size_t count, int cycle)
+
+
+cdef enum:
+    MAX_STRENGTH = 2769
+    MAX_SEATS = 17
+
+# Ranks count from 0 for the two.
+cdef enum:
+    TWO = 0
+    THREE = 1
+    FIVE = 3
+    ACE = 12
+
+
+cdef inline int classify(int high, int middle, int low) noexcept nogil:
+    """The category of three ids in descending order, which no ranking changes."""
+    cdef int top = high >> 2, second = middle >> 2, third = low >> 2
+    cdef bint suited = (high & 3) == (middle & 3) == (low & 3)
+    if top == third:
+        return LEOPARD
+    if top == second or second == third:
+        return PAIR
+    if top - third == 2 or (top == ACE and second == THREE):
+        return STRAIGHT_FLUSH if suited else STRAIGHT
+    return FLUSH if suited else HIGH_CARD
+
+
+@cython.final
+cdef class Lookup:
+    cdef Table* table
+    cdef readonly object ranking
