@@ -1,0 +1,112 @@
+"""Columns of hand texts, from lists, NumPy, pandas, polars or Arrow, as arrays of card ids."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Mapping, Set
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zjh.cards import Hand
+from zjh.errors import CardError, ZjhError, quote
+from zjh_fast.column_arrow import parse_arrow
+from zjh_fast.column_text import parse_fixed_utf8, parse_fixed_utf32, parse_objects
+
+_MARK = 255
+
+
+class _Parsed(NamedTuple):
+    rows: bytearray  # three card ids for each, or three marks
+    first_bad: object  # the item of the first marked row
+
+
+def parse_hands(column: object, *, errors: Literal["raise", "mark"] = "raise") -> NDArray[np.uint8]:
+    """An `(N, 3)` array of card ids for a column of N hand texts, each in the order written.
+
+    A null, or a text that is not three different cards, raises `CardError` with its row, counted
+    from 0. With `errors="mark"` its row holds 255 instead, which the batch calls mark in turn.
+    """
+    if errors not in ("raise", "mark"):
+        raise ZjhError(f"errors must be 'raise' or 'mark', not {quote(errors)}")
+    rows, first_bad = _parse(column)
+    if errors == "raise" and _MARK in rows:
+        raise _error(rows.index(_MARK) // 3, first_bad)
+    return np.frombuffer(rows, dtype=np.uint8).reshape(-1, 3)
+
+
+def _parse(column: Any) -> _Parsed:
+    if isinstance(column, np.ndarray):
+        return _parse_numpy(column)
+    # Nobody can hold a pandas object without having imported pandas.
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(column, pandas.DataFrame):
+        raise TypeError("expected one column of hand texts, not a table of columns")
+    if pandas and isinstance(column, (pandas.Series, pandas.Index)):
+        column = column.array
+    if pandas and isinstance(column, pandas.api.extensions.ExtensionArray):
+        return _parse_pandas(column, pandas)
+    if hasattr(column, "__arrow_c_stream__") or hasattr(column, "__arrow_c_array__"):
+        return _Parsed(*parse_arrow(column))
+    if isinstance(column, (str, bytes, Mapping, Set)) or not isinstance(column, Iterable):
+        raise TypeError(f"expected a column of hand texts, such as a list, not {quote(column)}")
+    return _parse_list(column if type(column) is list else list(column))
+
+
+def _parse_list(items: list[Any]) -> _Parsed:
+    return _with_first_bad(parse_objects(items), items)
+
+
+def _parse_numpy(column: NDArray[Any]) -> _Parsed:
+    if column.ndim != 1:
+        raise TypeError(f"expected one column of hand texts, not an array of shape {column.shape}")
+    kind = column.dtype.kind
+    # A reader that meets only empty cells calls them floats.
+    if kind not in "OTSU" and len(column) and not (kind == "f" and np.isnan(column).all()):
+        raise TypeError(
+            f"expected a column of hand texts, not of {column.dtype}; for card numbers use a Codec"
+        )
+    if kind not in "SU" or np.ma.is_masked(column) or not column.itemsize:
+        return _parse_list(column.tolist())
+    texts = np.require(column, column.dtype.newbyteorder("="), ["C", "ALIGNED", "ENSUREARRAY"])
+    if kind == "S":
+        return _with_first_bad(parse_fixed_utf8(texts[:, np.newaxis].view(np.uint8)), texts)
+    return _with_first_bad(parse_fixed_utf32(texts[:, np.newaxis].view(np.uint32)), texts)
+
+
+def _parse_pandas(array: Any, pandas: Any) -> _Parsed:
+    """pandas exports Arrow only through pyarrow, so that is used only where it holds the data."""
+    if isinstance(array, pandas.arrays.ArrowExtensionArray):
+        return _Parsed(*parse_arrow(array.__arrow_array__()))
+    if not isinstance(array, pandas.Categorical):
+        return _parse_numpy(np.asarray(array))
+    # The code of a null is -1, which picks the marked row put at the end.
+    entries = _parse(array.categories).rows + bytes([_MARK] * 3)
+    rows = np.frombuffer(entries, dtype=np.uint8).reshape(-1, 3).take(array.codes, axis=0)
+    return _with_first_bad(bytearray(rows), array)
+
+
+def _with_first_bad(rows: bytearray, items: Any) -> _Parsed:
+    found = rows.find(_MARK)
+    return _Parsed(rows, items[found // 3] if found >= 0 else None)
+
+
+def _error(row: int, item: object) -> CardError:
+    """The error that `Hand` gives for the item, with its row."""
+    if isinstance(item, np.generic):
+        item = item.item()
+    if isinstance(item, bytes):
+        try:
+            item = item.decode()
+        except UnicodeDecodeError:
+            return CardError(f"row {row}: {quote(item)} is not UTF-8; decode the column first")
+    if isinstance(item, str):
+        try:
+            Hand(item)
+        except CardError as error:
+            return type(error)(f"row {row}: {error}")
+    # None, NaN and pandas' NA and NaT, without importing pandas.
+    if quote(item) in ("None", "nan", "<NA>", "NaT"):
+        return CardError(f'row {row}: the hand is missing; errors="mark" keeps such rows')
+    return CardError(f"row {row}: {quote(item)} is not a hand's text")
