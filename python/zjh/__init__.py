@@ -14,7 +14,7 @@ from zjh.errors import (
     RulesError,
     ZjhError,
 )
-from zjh.evaluator import Evaluator
+from zjh.evaluator import Evaluator, kernel
 from zjh.ranking import Ranking
 
 __version__ = "1.0.0"
@@ -43,6 +43,7 @@ __all__ = [
     "View",
     "ZjhError",
     "format_card",
+    "kernel",
     "odds",
     "odds_batch",
     "parse_card",

@@ -1,8 +1,13 @@
 from collections.abc import Iterable
-from typing import final, overload
+from typing import Literal, TypeAlias, final, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from zjh_fast.hand import _Card, _Cards
 from zjh_fast.ranking import Ranking
+
+_Errors: TypeAlias = Literal["raise", "mark"]
 
 @final
 class Evaluator:
@@ -20,5 +25,40 @@ class Evaluator:
     def explain(
         self, a: _Cards, b: _Cards, *, lang: str = "en", shared_cards: bool = False
     ) -> str: ...
+    def strength_batch(
+        self,
+        cards: ArrayLike,
+        *,
+        out: NDArray[np.uint16] | None = None,
+        threads: int | None = None,
+        errors: _Errors = "raise",
+    ) -> NDArray[np.uint16]: ...
+    def category_batch(
+        self,
+        cards: ArrayLike,
+        *,
+        out: NDArray[np.uint8] | None = None,
+        threads: int | None = None,
+        errors: _Errors = "raise",
+    ) -> NDArray[np.uint8]: ...
+    def compare_batch(
+        self,
+        a: ArrayLike,
+        b: ArrayLike,
+        *,
+        out: NDArray[np.int8] | None = None,
+        threads: int | None = None,
+        errors: _Errors = "raise",
+        shared_cards: bool = False,
+    ) -> NDArray[np.int8]: ...
+    def showdown_batch(
+        self,
+        deals: ArrayLike,
+        *,
+        out: NDArray[np.uint32] | None = None,
+        threads: int | None = None,
+        errors: _Errors = "raise",
+        shared_cards: bool = False,
+    ) -> NDArray[np.uint32]: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...

@@ -108,6 +108,27 @@ cdef class Evaluator:
         outcome = self.compare(first, second, shared_cards=shared_cards)
         return explain_comparison(first, second, outcome, self.ranking, lang)
 
+    def strength_batch(self, cards, *, out=None, threads=None, errors="raise"):
+        """The uint16 strengths of (..., 3) ids. With `errors="mark"`, a bad row gets 0."""
+        return arrays().evaluate(self.lookup, "strength", (cards,), out, threads, errors, False)
+
+    def category_batch(self, cards, *, out=None, threads=None, errors="raise"):
+        """The uint8 Category values of (..., 3) ids. With `errors="mark"`, a bad row gets 255."""
+        return arrays().evaluate(self.lookup, "category", (cards,), out, threads, errors, False)
+
+    def compare_batch(self, a, b, *, out=None, threads=None, errors="raise", shared_cards=False):
+        """`compare` for two (N, 3) arrays, as int8. With `errors="mark"`, a bad row gets -128."""
+        return arrays().evaluate(self.lookup, "compare", (a, b), out, threads, errors, shared_cards)
+
+    def showdown_batch(self, deals, *, out=None, threads=None, errors="raise", shared_cards=False):
+        """The winners of (N, P, 3) deals, as uint32 with bit p set where hand p wins.
+
+        With `errors="mark"`, a bad row gets 0.
+        """
+        return arrays().evaluate(
+            self.lookup, "showdown", (deals,), out, threads, errors, shared_cards
+        )
+
     def __repr__(self):
         return f"Evaluator({self.ranking!r})"
 
@@ -121,6 +142,12 @@ cdef class Evaluator:
 
     def __reduce__(self):
         return Evaluator, (self.ranking,)
+
+
+cdef object arrays():
+    """The module behind the batch calls, imported late because it loads NumPy."""
+    import zjh_fast.arrays as module
+    return module
 
 
 cdef inline Entry look_up_plain(const Table* table, hand, uint64_t* bits) noexcept:

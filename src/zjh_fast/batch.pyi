@@ -1,0 +1,22 @@
+from typing import Any, final
+
+from numpy.typing import NDArray
+
+from zjh_fast.lookup import Lookup
+
+def usable_kernels() -> tuple[str, ...]: ...
+def kernel() -> str: ...
+
+@final
+class Batch:
+    def __new__(
+        cls,
+        lookup: Lookup,
+        kernel: str,
+        operation: int,
+        cards: NDArray[Any],
+        rivals: NDArray[Any] | None,
+        results: NDArray[Any] | None,
+        shared_cards: bool,
+    ) -> Batch: ...
+    def run(self, start: int, stop: int) -> int: ...

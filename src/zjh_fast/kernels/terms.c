@@ -1,0 +1,98 @@
+/* Derives the vector kernels' terms by reading sample hands from a ranking's table. */
+#include "terms.h"
+
+#include <string.h>
+
+enum { TWO, THREE, FOUR, FIVE, JACK = 9, QUEEN, KING, ACE, RANK_COUNT };
+enum { YES = 0xFF };
+enum { SAME, NEXT, ACE_TO_THREE, APART, GAP_CODES };
+
+/* A hand of these ranks whose top and middle cards are in the worst suits that they can be. */
+static zjh_entry sample(const zjh_table *table, int top, int middle, int low, int suited) {
+    uint8_t suit_at[4];
+    for (int suit = 0; suit < 4; suit++) suit_at[table->suit_priority[suit]] = (uint8_t)suit;
+    int middle_suit = suit_at[top == middle ? 1 : 0];
+    int low_suit = suit_at[suited ? 0 : top == middle ? 2 : 1];
+    return zjh_entry_of(table, 4 * top + suit_at[0], 4 * middle + middle_suit, 4 * low + low_suit);
+}
+
+static void derive_patterns(zjh_terms *terms) {
+    for (int gap = 0; gap < 16; gap++) {
+        int code = gap == 0 ? SAME : gap == 1 ? NEXT : APART;
+        terms->upper_gap_code[gap] = gap == ACE - THREE ? ACE_TO_THREE : code;
+        terms->lower_gap_code[gap] = GAP_CODES * code;
+    }
+    for (int code = 0; code < GAP_CODES; code++) {
+        terms->pattern[SAME + GAP_CODES * code] = ZJH_HIGH_PAIR;
+        terms->pattern[code + GAP_CODES * SAME] = ZJH_LOW_PAIR;
+    }
+    terms->pattern[SAME + GAP_CODES * SAME] = ZJH_TRIPLE;
+    terms->pattern[NEXT + GAP_CODES * NEXT] = ZJH_RUN;
+    terms->pattern[ACE_TO_THREE + GAP_CODES * NEXT] = ZJH_A23;
+    terms->suited_flag[0] = ZJH_SUITED;
+}
+
+static void derive_places(zjh_terms *terms) {
+    for (int rank = 0; rank < RANK_COUNT; rank++) {
+        int sets_of_three_below = rank * (rank - 1) * (rank - 2) / 6;
+        int straights_below = rank < FIVE ? 0 : rank - FOUR + (rank == ACE);
+        terms->loose_below_top[rank] = sets_of_three_below - straights_below;
+        terms->loose_below_middle[rank] = rank * (rank - 1) / 2;
+        terms->pairs_below[rank] = 12 * rank;
+    }
+}
+
+/* `lowest` is the weakest hand of the kind, and `offset` what the formula adds for it. */
+static void define_kind(zjh_terms *terms, int kind, zjh_entry lowest, int step, int offset) {
+    unsigned base = zjh_strength(lowest) - offset;
+    terms->base_low[kind] = base & 0xFF;
+    terms->base_high[kind] = base >> 8;
+    terms->step[kind] = step;
+    terms->suit_mask[kind] = step > 1 ? 3 : 0;
+    terms->category[kind] = zjh_category(lowest);
+}
+
+static void derive_unpaired_kinds(const zjh_table *table, zjh_terms *terms, int suited) {
+    int step = table->suits_count ? 4 : 1, flag = suited ? ZJH_SUITED : 0;
+    zjh_entry a23 = sample(table, ACE, THREE, TWO, suited);
+    zjh_entry lowest_run = sample(table, FOUR, THREE, TWO, suited);
+    unsigned jqk = zjh_strength(sample(table, KING, QUEEN, JACK, suited));
+    unsigned qka = zjh_strength(sample(table, ACE, KING, QUEEN, suited));
+
+    define_kind(terms, ZJH_LOOSE | flag, sample(table, FIVE, THREE, TWO, suited), step, 0);
+    terms->is_loose[ZJH_LOOSE | flag] = YES;
+
+    define_kind(terms, ZJH_RUN | flag, lowest_run, step, 0);
+    terms->is_run[ZJH_RUN | flag] = YES;
+    terms->run_lift[KING] = (qka - jqk) / step - 1; /* A-2-3 may stand between the two */
+
+    define_kind(terms, ZJH_A23 | flag, a23, step, 0);
+    terms->middle_suit_decides[ZJH_A23 | flag] = a23 < lowest_run ? YES : 0;
+}
+
+static void derive_paired_kinds(const zjh_table *table, zjh_terms *terms) {
+    /* The better suit of a pair is never the worst of the four, so three strengths suffice. */
+    int step = table->suits_count ? 3 : 1, least_suit = table->suits_count ? 1 : 0;
+
+    define_kind(terms, ZJH_HIGH_PAIR, sample(table, THREE, THREE, TWO, 0), step,
+                step * terms->pairs_below[THREE] + least_suit);
+    define_kind(terms, ZJH_LOW_PAIR, sample(table, THREE, TWO, TWO, 0), step,
+                step * THREE + least_suit);
+    terms->is_pair[ZJH_HIGH_PAIR] = terms->is_pair[ZJH_LOW_PAIR] = YES;
+    terms->odd_card_is_top[ZJH_LOW_PAIR] = terms->middle_suit_decides[ZJH_LOW_PAIR] = YES;
+
+    define_kind(terms, ZJH_TRIPLE, sample(table, TWO, TWO, TWO, 0), 1, 0);
+}
+
+void zjh_derive_terms(const zjh_table *table, zjh_terms *terms) {
+    memset(terms, 0, sizeof *terms);
+    for (int bits = 0; bits < 16; bits++) {
+        terms->suit_shift[bits] = table->suit_priority[bits & 3] - (bits & 3);
+        terms->reorders_suits |= terms->suit_shift[bits] != 0;
+    }
+    derive_patterns(terms);
+    derive_places(terms);
+    derive_unpaired_kinds(table, terms, 0);
+    derive_unpaired_kinds(table, terms, 1);
+    derive_paired_kinds(table, terms);
+}

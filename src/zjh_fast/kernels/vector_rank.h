@@ -1,0 +1,154 @@
+/* Ranks a vector of hands, one to a byte lane, for any instruction set.
+ *
+ * The including file supplies STEP, the type `vec` of LANES bytes and the vec_ and wide_
+ * operations; avx2.c describes each. A vector is one or more 16-byte blocks, and no shuffle
+ * crosses a block. A "soundness" vector is zero in the lanes that need a closer look. */
+#include "kernel.h"
+
+typedef struct { vec top, middle, low; } three_vecs;
+
+/* Sixteen-bit lanes: the first and the second half of each block of byte lanes. */
+typedef struct { vec first, second; } wide;
+
+typedef struct {
+    three_vecs cards, ranks;
+    vec kind;
+    vec soundness; /* zero where an id is out of range or repeats */
+} hands;
+
+/* Three blocks hold sixteen packed hands. Each byte position holds a first card in one of them,
+ * a second card in another and a third card in the last, so selecting by position collects one
+ * card of every hand, and a shuffle puts those in order. */
+STEP three_vecs load_hands(const uint8_t *cards) {
+    static const zjh_lut every_third[3] = {
+        {255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255},
+        {0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0},
+        {0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0},
+    };
+    static const zjh_lut hand_order[3] = {
+        {0, 3, 6, 9, 12, 15, 2, 5, 8, 11, 14, 1, 4, 7, 10, 13},
+        {1, 4, 7, 10, 13, 0, 3, 6, 9, 12, 15, 2, 5, 8, 11, 14},
+        {2, 5, 8, 11, 14, 1, 4, 7, 10, 13, 0, 3, 6, 9, 12, 15},
+    };
+    vec start = vec_load_blocks(cards, 48);
+    vec centre = vec_load_blocks(cards + 16, 48);
+    vec end = vec_load_blocks(cards + 32, 48);
+    vec at_0 = vec_repeat(every_third[0]);
+    vec at_1 = vec_repeat(every_third[1]);
+    vec at_2 = vec_repeat(every_third[2]);
+    vec first = vec_select(at_0, start, vec_select(at_2, centre, end));
+    vec second = vec_select(at_1, start, vec_select(at_0, centre, end));
+    vec third = vec_select(at_2, start, vec_select(at_1, centre, end));
+    return (three_vecs){
+        vec_shuffle(first, vec_repeat(hand_order[0])),
+        vec_shuffle(second, vec_repeat(hand_order[1])),
+        vec_shuffle(third, vec_repeat(hand_order[2])),
+    };
+}
+
+STEP vec look_up(const zjh_lut table, vec index) { return vec_shuffle(vec_repeat(table), index); }
+
+/* Renumbers the suits by priority, so that a plain sort puts a pair's better suit first. */
+STEP vec reorder_suit(const zjh_terms *terms, vec card) {
+    return vec_add(card, look_up(terms->suit_shift, vec_and(card, vec_splat(3))));
+}
+
+STEP three_vecs sort_cards(const zjh_terms *terms, three_vecs dealt) {
+    vec a = dealt.top, b = dealt.middle, c = dealt.low;
+    if (terms->reorders_suits) {
+        a = reorder_suit(terms, a);
+        b = reorder_suit(terms, b);
+        c = reorder_suit(terms, c);
+    }
+    vec larger = vec_max(a, b), smaller = vec_min(a, b), rest = vec_max(smaller, c);
+    return (three_vecs){vec_max(larger, rest), vec_min(larger, rest), vec_min(smaller, c)};
+}
+
+STEP vec soundness_of(three_vecs sorted) {
+    vec room_in_deck = vec_sub_saturating(vec_splat(ZJH_DECK_SIZE), sorted.top);
+    vec upper_gap = vec_sub(sorted.top, sorted.middle);
+    vec lower_gap = vec_sub(sorted.middle, sorted.low);
+    return vec_min(room_in_deck, vec_min(upper_gap, lower_gap));
+}
+
+STEP vec kind_of(const zjh_terms *terms, three_vecs cards, three_vecs ranks) {
+    vec upper_code = look_up(terms->upper_gap_code, vec_sub(ranks.top, ranks.middle));
+    vec lower_code = look_up(terms->lower_gap_code, vec_sub(ranks.middle, ranks.low));
+    vec pattern = look_up(terms->pattern, vec_add(upper_code, lower_code));
+    vec differences = vec_or(vec_xor(cards.top, cards.middle), vec_xor(cards.top, cards.low));
+    return vec_or(pattern, look_up(terms->suited_flag, vec_and(differences, vec_splat(3))));
+}
+
+STEP hands classify(const zjh_terms *terms, three_vecs dealt) {
+    three_vecs cards = sort_cards(terms, dealt);
+    three_vecs ranks = {vec_rank(cards.top), vec_rank(cards.middle), vec_rank(cards.low)};
+    return (hands){cards, ranks, kind_of(terms, cards, ranks), soundness_of(cards)};
+}
+
+/* A hand's place within its kind can pass 255, so it comes as two bytes to be added. */
+STEP vec coarse_place(const zjh_terms *terms, hands hand) {
+    vec loose = vec_and(look_up(terms->is_loose, hand.kind),
+                        look_up(terms->loose_below_top, hand.ranks.top));
+    vec pair = vec_and(look_up(terms->is_pair, hand.kind),
+                       look_up(terms->pairs_below, hand.ranks.middle));
+    vec run = vec_and(look_up(terms->is_run, hand.kind),
+                      look_up(terms->run_lift, hand.ranks.middle));
+    return vec_or(loose, vec_or(pair, run));
+}
+
+STEP vec fine_place(const zjh_terms *terms, hands hand) {
+    vec middle_term = vec_and(look_up(terms->is_loose, hand.kind),
+                              look_up(terms->loose_below_middle, hand.ranks.middle));
+    vec last_rank = vec_select(look_up(terms->odd_card_is_top, hand.kind),
+                               hand.ranks.top, hand.ranks.low);
+    return vec_add(middle_term, last_rank);
+}
+
+STEP vec deciding_suit(const zjh_terms *terms, hands hand) {
+    vec card = vec_select(look_up(terms->middle_suit_decides, hand.kind),
+                          hand.cards.middle, hand.cards.top);
+    return vec_and(card, look_up(terms->suit_mask, hand.kind));
+}
+
+STEP wide strength_of(const zjh_terms *terms, hands hand) {
+    vec coarse = coarse_place(terms, hand), fine = fine_place(terms, hand);
+    vec step = look_up(terms->step, hand.kind);
+    /* No ranking has a base whose low byte would carry when a suit is added. */
+    vec base_low = vec_add(look_up(terms->base_low, hand.kind), deciding_suit(terms, hand));
+    vec base_high = look_up(terms->base_high, hand.kind);
+    return (wide){
+        wide_add(vec_zip_first(base_low, base_high),
+                 wide_dot(vec_zip_first(coarse, fine), vec_zip_first(step, step))),
+        wide_add(vec_zip_second(base_low, base_high),
+                 wide_dot(vec_zip_second(coarse, fine), vec_zip_second(step, step))),
+    };
+}
+
+STEP wide stronger(wide a, wide b) {
+    return (wide){wide_max(a.first, b.first), wide_max(a.second, b.second)};
+}
+
+/* Ones in the byte lanes where the strengths are equal, else zeros. */
+STEP vec equally_strong(wide a, wide b) {
+    return wide_to_flags(wide_equal(a.first, b.first), wide_equal(a.second, b.second));
+}
+
+/* The two halves of the 2-3-5 exception, each zero where it may hold. */
+STEP vec not_leopard(hands hand) { return vec_sub(hand.ranks.top, hand.ranks.low); }
+
+STEP vec not_five_three(hands hand) {
+    enum { THREE = 1, FIVE = 3 };
+    return vec_or(vec_xor(hand.ranks.top, vec_splat(FIVE)),
+                  vec_xor(hand.ranks.middle, vec_splat(THREE)));
+}
+
+/* Zero where the hand holds the card. */
+STEP vec lacks_card(three_vecs hand, vec card) {
+    return vec_min(vec_xor(hand.top, card),
+                   vec_min(vec_xor(hand.middle, card), vec_xor(hand.low, card)));
+}
+
+/* Zero where the two hands have a card in common. */
+STEP vec no_shared_card(three_vecs a, three_vecs b) {
+    return vec_min(lacks_card(a, b.top), vec_min(lacks_card(a, b.middle), lacks_card(a, b.low)));
+}
