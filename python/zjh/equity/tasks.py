@@ -1,0 +1,84 @@
+"""Shares long work among threads, in pieces short enough for Ctrl-C to get between them."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+
+from zjh.equity.question import Question
+from zjh_fast.equity import DEALS_PER_BLOCK, figures_of
+
+# A task first surveys the deck, which fewer deals would not repay; more would delay Ctrl-C.
+_FEWEST_BLOCKS_PER_TASK = 32
+_MOST_BLOCKS_PER_TASK = 1024
+
+
+def estimate(question: Question, hands: Sequence[int]) -> list[list[float]]:
+    """Each hand's figures, from the same seed."""
+    threads = count_threads(question)
+    blocks = _divide_up(question.samples, DEALS_PER_BLOCK)
+    fair_share = _divide_up(blocks * len(hands), threads)
+    blocks_per_task = min(max(fair_share, _FEWEST_BLOCKS_PER_TASK), _MOST_BLOCKS_PER_TASK)
+    tasks_per_hand = _divide_up(blocks, blocks_per_task)
+    tallies: dict[int, list[int]] = {}
+    lock = threading.Lock()
+
+    def sample(task: int) -> None:
+        row, part = divmod(task, tasks_per_hand)
+        first_block = part * blocks_per_task
+        deals = min(
+            blocks_per_task * DEALS_PER_BLOCK, question.samples - first_block * DEALS_PER_BLOCK
+        )
+        tally = question.opposition.sample(hands[row], question.seed, first_block, deals)
+        with lock:
+            if row in tallies:
+                tally = [old + new for old, new in zip(tallies[row], tally, strict=True)]
+            tallies[row] = tally
+
+    run_tasks(sample, len(hands) * tasks_per_hand, threads)
+    return [figures_of(tallies[row], exact=False) for row in range(len(hands))]
+
+
+def count_threads(question: Question) -> int:
+    if question.threads is not None:
+        return question.threads
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def run_tasks(run: Callable[[int], None], count: int, threads: int) -> None:
+    """Call `run` with each number below `count`. An exception on any thread stops them all."""
+    tasks = iter(range(count))
+    lock = threading.Lock()
+    stopped = threading.Event()
+
+    def next_task() -> int | None:
+        with lock:
+            return None if stopped.is_set() else next(tasks, None)
+
+    def work() -> None:
+        try:
+            for task in iter(next_task, None):
+                run(task)
+        finally:
+            stopped.set()
+
+    helpers = min(threads, count) - 1
+    if helpers <= 0:
+        work()
+        return
+
+    from concurrent.futures import ThreadPoolExecutor  # slow to import, and seldom needed
+
+    with ThreadPoolExecutor(helpers, thread_name_prefix="zjh-odds") as pool:
+        try:
+            futures = [pool.submit(work) for _ in range(helpers)]
+            work()
+        finally:
+            stopped.set()
+    for future in futures:
+        future.result()
+
+
+def _divide_up(total: int, size: int) -> int:
+    return -(-total // size)

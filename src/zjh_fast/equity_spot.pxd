@@ -1,0 +1,58 @@
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+
+from zjh_fast.lookup cimport Entry, Table
+
+cdef enum:
+    MAX_PLAYERS = 17
+    MAX_LIVE = 49
+    ROW = 56  # MAX_LIVE, rounded up to whole vectors
+
+# An opponent's hand is of one of nine kinds: a sort, plus how its strength stands to the player's.
+cdef enum:
+    ORDINARY = 0
+    SPECIAL_235 = 3
+    THREE_ALIKE = 6
+
+    WEAKER = 0
+    EQUAL = 1
+    STRONGER = 2
+
+    KINDS = 9
+    NOT_A_HAND = KINDS
+
+
+cdef struct Setting:
+    # All that is known of a table but the player's own hand.
+    const Table* table
+    uint64_t gone  # the dead cards, and those of the known hands
+    Entry known[MAX_PLAYERS]
+    int known_count
+    int opponents  # those with random hands
+
+
+cdef struct Spot:
+    # One hand in a Setting. Its live cards are numbered from 0, lowest first.
+    int cycle
+    int opponents
+    int seated  # the player, then the opponents whose hands are known
+    Entry entries[MAX_PLAYERS]
+    int live
+    uint8_t ids[MAX_LIVE]
+    int64_t size[KINDS]  # how many live hands are of each kind
+    Entry example[KINDS]
+    bint hopeful[KINDS]  # whether the player can win with such a hand at the table
+    uint8_t kind[MAX_LIVE][MAX_LIVE][ROW]  # by three live cards in descending order
+
+
+cdef struct Tally:
+    # Deals by how many winners share the pot with the player among them; 0 for those lost.
+    uint64_t deals[MAX_PLAYERS + 1]
+
+
+cdef void survey(const Setting* setting, uint64_t hand, Spot* spot) noexcept nogil
+cdef void index_every_order(Spot* spot) noexcept nogil
+cdef int winners_with(const Spot* spot, const uint8_t* kinds, int count) noexcept nogil
+
+
+cdef inline int64_t hands_among(int64_t cards) noexcept nogil:
+    return cards * (cards - 1) * (cards - 2) // 6
