@@ -1,0 +1,39 @@
+"""Checks of values that come from outside, and a safe way to quote them."""
+
+import operator
+import reprlib
+from typing import Any
+
+from zjh.errors import RulesError
+
+
+def quote(value: object) -> str:
+    """A short `repr` that never walks all of a value: a client's may be huge, or very deep."""
+    try:
+        return reprlib.repr(value)
+    except ValueError:  # Python refuses to write an integer of thousands of digits.
+        return "a value too long to show"
+
+
+def whole_number(name: str, value: Any) -> int:
+    """`value` as a plain int. NumPy's integers pass; `True` and `2.0` do not."""
+    if type(value) is int:
+        return value
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be a whole number, not {quote(value)}")
+    return operator.index(value)
+
+
+def number_within(name: str, value: object, lowest: int, highest: int | None = None) -> int:
+    """`value` as a plain int in a range that includes its ends."""
+    number = whole_number(name, value)
+    if number < lowest or (highest is not None and number > highest):
+        allowed = f"at least {lowest}" if highest is None else f"from {lowest} to {highest}"
+        raise RulesError(f"{name} must be {allowed}, not {quote(number)}")
+    return number
+
+
+def checked_switch(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise TypeError(f"{name} must be True or False, not {quote(value)}")
+    return value

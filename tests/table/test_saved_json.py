@@ -1,0 +1,160 @@
+"""Saved games and tables: the stored format, and damage of every kind."""
+
+import json
+
+import pytest
+from table_helpers import HERE, everything, new_game
+
+import zjh
+
+GAME_V1 = (HERE / "saved" / "game-v1.json").read_text("utf-8")
+TABLE_V1 = (HERE / "saved" / "table-v1.json").read_text("utf-8")
+BOTH = pytest.mark.parametrize(
+    ("kind", "text"), [(zjh.Game, GAME_V1), (zjh.Table, TABLE_V1)], ids=["game", "table"]
+)
+MISSING = object()
+
+
+def changed(text, path, value):
+    document = node = json.loads(text)
+    for key in path[:-1]:
+        node = node[key]
+    if value is MISSING:
+        del node[path[-1]]
+    else:
+        node[path[-1]] = value
+    return json.dumps(document)
+
+
+def paths(node, path=()):
+    children = enumerate(node) if isinstance(node, list) else ()
+    for key, child in node.items() if isinstance(node, dict) else children:
+        yield (*path, key)
+        yield from paths(child, (*path, key))
+
+
+def test_a_version_1_game_loads():
+    game = zjh.Game.from_json(GAME_V1)
+    assert (game.reason, game.winners, game.rake) == ("all_in", (0,), 9)
+    assert game.payoffs == (231, -65, -30, -30, -65, -50)
+
+
+def test_a_version_1_table_loads_and_plays_on():
+    table = zjh.Table.from_json(TABLE_V1)
+    assert table.chairs == ("ann", "张三", 7, None, "di")
+    assert (table.games_dealt, table.sitting_out) == (2, (7,))
+    table.game.compare(table.seat_of("张三"), table.seat_of("ann"))
+    assert table.stacks == {"ann": 1364, "张三": 656, 7: 480, "di": 300}
+
+
+@BOTH
+def test_the_current_version_is_written_as_it_was_stored(kind, text):
+    assert json.loads(kind.from_json(text).to_json()) == json.loads(text)
+
+
+@BOTH
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_any_unicode_encoding_and_line_ending_loads(kind, text, encoding):
+    clean = kind.from_json(text).to_json()
+    assert kind.from_json(text.replace("\n", "\r\n").encode(encoding)).to_json() == clean
+    assert kind.from_json("\ufeff" + text).to_json() == clean
+
+
+def test_a_game_that_the_antes_ended_loads():
+    game = new_game(cap=10)
+    assert everything(zjh.Game.from_json(game.to_json())) == everything(game)
+
+
+@pytest.mark.parametrize("kind", [zjh.Game, zjh.Table])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" \n", "empty"),
+        (GAME_V1[:200], "not valid JSON: .* line"),
+        (b"\x89PNG\r\n", "not valid JSON"),
+        ("[" * 200_000, "nested too deeply"),
+        ('{"version": 1, "version": 2}', "'version' is given twice"),
+        ("[]", "expected a JSON object"),
+        ('{"format": "other"}', "not 'other'"),
+        (" " * (16 * 2**20 + 1), "larger than the limit"),
+    ],
+    ids=lambda value: repr(value[:12]),
+)
+def test_what_is_no_saved_document_is_refused(kind, text, cause):
+    with pytest.raises(zjh.FileFormatError, match=cause):
+        kind.from_json(text)
+
+
+@BOTH
+def test_the_size_limit_can_be_changed(kind, text):
+    kind.from_json(text, max_size=len(text))
+    with pytest.raises(zjh.FileFormatError, match="larger than the limit"):
+        kind.from_json(text, max_size=len(text) - 1)
+
+
+@BOTH
+def test_a_newer_version_is_named_before_any_field_that_it_adds(kind, text):
+    with pytest.raises(zjh.FileFormatError, match="version 2 is from a newer zjh"):
+        kind.from_json(changed(changed(text, ["version"], 2), ["jokers"], 2))
+
+
+@BOTH
+def test_a_decoded_document_is_a_type_error(kind, text):
+    with pytest.raises(TypeError, match="str or bytes, not dict"):
+        kind.from_json(json.loads(text))
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "cause"),
+    [
+        (["actions", 0, "seat"], 3, "step 1 is impossible: it is the turn of seat 1"),
+        (["actions", 1, "stake"], 101, "step 2 is impossible: .* the limit is 100"),
+        (["actions", 0, "kind"], "peek", "step 1 is impossible: there is no action 'peek'"),
+        (["actions", 4], {"seat": 2, "kind": "forfeit"}, "step 5 is impossible: seat 2 is out"),
+        (["actions", 0, "seat"], MISSING, 'step 1 .* "seat" is missing'),
+        (["rules", "cap"], 10, "step 1 is impossible: the game is over"),
+        (["rules", "max_bets"], MISSING, 'rules: the field "max_bets" is missing'),
+        (["rules", "ranking", "a23"], MISSING, 'ranking: the field "a23" is missing'),
+        (["rules", "jokers"], 2, "'jokers' is unknown"),
+        (["hands", 1, 0], "As", "seats 0 and 1 both hold As"),
+        (["hands"], None, '"hands" must be a list'),
+        (["stacks", 2], -5, "seat 2 has -5 chips"),
+        (["version"], True, '"version" must be a whole number'),
+    ],
+)
+def test_a_damaged_game_is_refused_with_the_place_named(path, value, cause):
+    with pytest.raises(zjh.FileFormatError, match=cause):
+        zjh.Game.from_json(changed(GAME_V1, path, value))
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "cause"),
+    [
+        (["players", 1, "player"], "ann", "player 2: 'ann' is already at the table"),
+        (["players", 1, "chair"], 0, "player 2: chair 0 is taken"),
+        (["players", 1, "chips_aside"], -1, "player 2: chips_aside must be at least 0"),
+        (["players", 2, "seat"], 1, "seats must rise with the chairs"),
+        (["players", 2, "seat"], 2, "player 3: there is no seat 2"),
+        (["players", 0], MISSING, r"has 2 seats, but only \[1\] have players"),
+        (["rules", "ante"], 5, "the game's rules are not the table's"),
+        (["game"], None, "games_dealt is 2, but there is no game"),
+        (["game", "actions", 0, "seat"], 0, "saved game: step 1 is impossible"),
+    ],
+)
+def test_a_damaged_table_is_refused_with_the_place_named(path, value, cause):
+    with pytest.raises(zjh.FileFormatError, match=cause):
+        zjh.Table.from_json(changed(TABLE_V1, path, value))
+
+
+@BOTH
+def test_any_one_change_is_refused_or_gives_a_document_that_saves_and_loads(kind, text):
+    values = [MISSING, None, True, -1, 0, 1.5, float("nan"), 10**40, "x", [], [[]], {}]
+    for path in paths(json.loads(text)):
+        for value in values:
+            try:
+                saved = kind.from_json(changed(text, path, value)).to_json()
+            except zjh.FileFormatError:
+                continue
+            assert kind.from_json(saved).to_json() == saved
+            assert value is not MISSING or isinstance(path[-1], int) or "bonus" in path
+            assert not isinstance(value, float)
