@@ -1,0 +1,140 @@
+"""A game's events in words, for `zjh replay` and `zjh play`."""
+
+from collections.abc import Sequence
+
+from zjh.cards import Hand
+from zjh.table import Event, View
+
+# English is in the past tense, where "you" and "seat 1" take the same verb.
+_ENGLISH = {
+    "seat": "seat {}",
+    "you": "you",
+    "hand": "{cards} ({category})",
+    "deal": "{seat} dealt, and everyone paid an ante of {stake}.",
+    "look": "{seat} looked.",
+    "call": "{seat} called, paying {amount}.",
+    "raise_to": "{seat} raised the stake to {stake}, paying {amount}.",
+    "compare": "{seat} paid {amount} to compare with {target}: {loser} lost.",
+    "all_in": "{seat} went all in with {amount} against {target}: {loser} lost.",
+    "all_in_again": "{seat} then challenged {target}: {loser} lost.",
+    "fold": "{seat} folded.",
+    "forfeit": "{seat} forfeited.",
+    "cap": "The cap was reached, which forced a showdown.",
+    "max_rounds": "The last round ended, which forced a showdown.",
+    "refund": "{seat} took back {amount} that the winner had not matched.",
+    "rake": "The house took a rake of {amount}.",
+    "win": "{seat} won {amount}.",
+    "bonus": "{seat} paid {target} a bonus of {amount}.",
+    "holding": "{seat} held {hand}.",
+    "round": "Round {round}",
+    "stacks": "Chips: {}.",
+    "payoffs": "Result: {}.",
+    "by_seat": "{} for {}",
+    "comma": ", ",
+    "unfinished": "The game is not over. Pot: {pot}. Next to act: {seat}.",
+}
+_CHINESE = {
+    "seat": "{}号位",
+    "you": "你",
+    "hand": "{cards}（{category}）",
+    "deal": "{seat}坐庄，每人下底注 {stake}。",
+    "look": "{seat}看牌。",
+    "call": "{seat}跟注，付 {amount}。",
+    "raise_to": "{seat}加注到 {stake}，付 {amount}。",
+    "compare": "{seat}付 {amount} 与{target}比牌：{loser}输。",
+    "all_in": "{seat}孤注一掷，付 {amount} 与{target}比牌：{loser}输。",
+    "all_in_again": "{seat}接着与{target}比牌：{loser}输。",
+    "fold": "{seat}弃牌。",
+    "forfeit": "{seat}弃权。",
+    "cap": "达到封顶，强制开牌。",
+    "max_rounds": "达到轮数上限，强制开牌。",
+    "refund": "{seat}收回超出赢家投入的 {amount}。",
+    "rake": "抽水 {amount}。",
+    "win": "{seat}赢得 {amount}。",
+    "bonus": "{seat}付给{target}喜钱 {amount}。",
+    "holding": "{seat}的牌是 {hand}。",
+    "round": "第 {round} 轮",
+    "stacks": "筹码：{}。",
+    "payoffs": "结果：{}。",
+    "by_seat": "{1} {0}",
+    "comma": "，",
+    "unfinished": "本局尚未结束。底池 {pot}，轮到{seat}。",
+}
+_ACTION_KINDS = ("look", "call", "raise_to", "compare", "all_in", "fold", "forfeit")
+
+
+class Narrator:
+    """Tells one game from its first event, numbering the steps as a saved game does.
+
+    The seat `you`, if any, is spoken to. `card_style` is a style of `Hand.format`.
+    """
+
+    def __init__(self, lang: str, card_style: str, you: int | None = None) -> None:
+        self._lang = lang
+        self._words = _CHINESE if lang == "zh" else _ENGLISH
+        self._card_style = card_style
+        self._you = you
+        self._step = 0
+        self._round = 0
+        self._all_in_turn: int | None = None
+
+    def tell(self, event: Event) -> list[str]:
+        """The lines for the next event: none for one that another line already covers."""
+        if event.kind in ("ante", "end"):
+            return []
+        if event.kind == "reveal":
+            return self.holdings(event.hands)
+        if event.kind not in _ACTION_KINDS:
+            return [self._sentence(event.reason or event.kind, event)]
+        lines = self._action(event)
+        return lines + [f"      {line}" for line in self.holdings(event.hands)]
+
+    def holdings(self, hands: tuple[Hand | None, ...]) -> list[str]:
+        return [
+            self._say("holding", seat=self.name(seat), hand=self.hand(hand))
+            for seat, hand in enumerate(hands)
+            if hand is not None
+        ]
+
+    def outcome(self, view: View) -> str:
+        if not view.is_over:
+            return self._say("unfinished", pot=view.pot, seat=self.name(view.actor))
+        return self._by_seat("payoffs", [f"{chips:+}" if chips else 0 for chips in view.payoffs])
+
+    def stacks(self, stacks: tuple[int, ...]) -> str:
+        return self._by_seat("stacks", stacks)
+
+    def name(self, seat: int | None) -> str:
+        return self._words["you"] if seat == self._you else self._words["seat"].format(seat)
+
+    def hand(self, hand: Hand) -> str:
+        category = hand.category.chinese if self._lang == "zh" else hand.category.english
+        return self._words["hand"].format(cards=hand.format(self._card_style), category=category)
+
+    def _action(self, event: Event) -> list[str]:
+        if event.kind == "all_in":
+            if event.turn == self._all_in_turn:
+                return [f"      {self._sentence('all_in_again', event)}"]
+            self._all_in_turn = event.turn
+        heading = [self._say("round", round=event.round)] if event.round > self._round else []
+        self._round = event.round
+        self._step += 1
+        return [*heading, f"{self._step:>4}. {self._sentence(event.kind, event)}"]
+
+    def _sentence(self, key: str, event: Event) -> str:
+        return self._say(
+            key,
+            seat=self.name(event.seat),
+            target=self.name(event.target),
+            loser=self.name(event.loser),
+            amount=event.amount,
+            stake=event.stake,
+        )
+
+    def _by_seat(self, key: str, values: Sequence[object]) -> str:
+        parts = (self._words["by_seat"].format(v, self.name(seat)) for seat, v in enumerate(values))
+        return self._words[key].format(self._words["comma"].join(parts))
+
+    def _say(self, key: str, **values: object) -> str:
+        text = self._words[key].format(**values)
+        return text[0].upper() + text[1:]
