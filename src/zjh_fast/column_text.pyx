@@ -9,7 +9,7 @@ from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
 from libc.stdint cimport uint16_t, uint32_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memset
+from libc.string cimport memcmp, memcpy, memset
 
 from zjh_fast.cardtext cimport Reading, read_cards
 from zjh_fast.hand cimport Hand
@@ -21,10 +21,15 @@ cdef extern from "Python.h":
 cdef enum:
     SHORT_TEXT = 64  # characters
     WIDEST_CHARACTER = 3  # bytes of UTF-8; no card is written with a longer one
+    SUIT_NAME_SIZE = 6  # bytes of UTF-8 in a Chinese suit
+    TEN = 8
 
 # A byte's part of a card id, or MARK, which survives being or-ed with any other part.
 cdef uint8_t RANK_PART[256]
 cdef uint8_t SUIT_PART[256]
+cdef uint8_t SUIT_NAMES[4][SUIT_NAME_SIZE]
+# The four names differ in their second byte. Any other byte gives a suit that then fails to match.
+cdef uint8_t SUIT_BY_SECOND_BYTE[256]
 
 
 cdef void define_parts():
@@ -34,6 +39,10 @@ cdef void define_parts():
         RANK_PART[ord(letter)] = RANK_PART[ord(letter.lower())] = 4 * rank
     for suit, letter in enumerate("DCHS"):
         SUIT_PART[ord(letter)] = SUIT_PART[ord(letter.lower())] = suit
+    for suit, name in enumerate(["方块", "梅花", "红桃", "黑桃"]):
+        utf8 = name.encode()
+        memcpy(SUIT_NAMES[suit], <const char*>utf8, SUIT_NAME_SIZE)
+        SUIT_BY_SECOND_BYTE[utf8[1]] = suit
 
 
 define_parts()
@@ -147,11 +156,18 @@ cdef inline int write_utf8(uint32_t code, uint8_t* out) noexcept nogil:
 cdef void parse_row(const uint8_t* text, Py_ssize_t size, uint8_t* row) noexcept nogil:
     cdef uint8_t first = MARK, second = MARK, third = MARK
     cdef Reading reading
-    # Programs write `As Kh Qd` or `AsKhQd`, and those need no tokenizer.
+    cdef const uint8_t* at = text
+    # Programs write `As Kh Qd`, `AsKhQd` or `黑桃A 红桃K 方块Q`, and those need no tokenizer.
     if size == 8 and text[2] == c" " and text[5] == c" ":
         first, second, third = plain_card(text), plain_card(text + 3), plain_card(text + 6)
     elif size == 6:
         first, second, third = plain_card(text), plain_card(text + 2), plain_card(text + 4)
+    elif size > 3 * SUIT_NAME_SIZE:
+        first = chinese_card(&at, text + size)
+        second = chinese_card(&at, text + size)
+        third = chinese_card(&at, text + size)
+        if at != text + size:
+            third = MARK
     if (first | second | third) == MARK:
         reading = read_cards(text, size, row, 3)
         if reading.fault or reading.count != 3:
@@ -166,3 +182,20 @@ cdef void parse_row(const uint8_t* text, Py_ssize_t size, uint8_t* row) noexcept
 
 cdef inline uint8_t plain_card(const uint8_t* text) noexcept nogil:
     return RANK_PART[text[0]] | SUIT_PART[text[1]]
+
+
+cdef inline uint8_t chinese_card(const uint8_t** at, const uint8_t* end) noexcept nogil:
+    """Reads a card like `黑桃A` or `方块10`, and steps past it and one space."""
+    cdef const uint8_t* text = at[0]
+    if end - text <= SUIT_NAME_SIZE:
+        return MARK
+    cdef uint8_t suit = SUIT_BY_SECOND_BYTE[text[1]], rank_part = RANK_PART[text[SUIT_NAME_SIZE]]
+    if memcmp(text, SUIT_NAMES[suit], SUIT_NAME_SIZE):
+        return MARK
+    text += SUIT_NAME_SIZE
+    if end - text >= 2 and text[0] == c"1" and text[1] == c"0":
+        rank_part = 4 * TEN
+        text += 1
+    text += 1
+    at[0] = text + (text < end and text[0] == c" ")
+    return rank_part | suit

@@ -162,6 +162,25 @@ def test_every_plain_hand_in_every_order():
         assert np.array_equal(parse_hands(texts), ids)
 
 
+def test_every_chinese_hand():
+    ids = list(itertools.combinations(range(52), 3))
+    ranks = [*"23456789", "10", *"JQKA"]
+    names = [suit + rank for rank in ranks for suit in ("方块", "梅花", "红桃", "黑桃")]
+    for gap in (" ", ""):
+        assert np.array_equal(parse_hands([gap.join(names[c] for c in hand) for hand in ids]), ids)
+
+
+@pytest.mark.parametrize("text", ["As Kh Qd", "AsKhQd", "黑桃A 红桃10 方块10", "黑桃2梅花3方块A"])
+def test_near_misses_of_the_usual_forms_agree_with_hand(text):
+    texts = [
+        text[:cut] + change + text[cut + dropped :]
+        for cut in range(len(text) + 1)
+        for dropped in (0, 1, len(text))
+        for change in ["", *" ,01KtSx桃片黑♠\0", "黑桃5"]
+    ]
+    assert parse_hands(texts, errors="mark").tolist() == list(map(as_hand_reads_it, texts))
+
+
 def test_wide_dictionary_indices_are_unsigned():
     entries = pa.array([*["x"] * 40_000, "As Kh Qd"])
     column = pa.DictionaryArray.from_arrays(pa.array([40_000], pa.uint16()), entries)
@@ -259,3 +278,8 @@ for column in (pl.Series(texts), pl.Series(texts, dtype=pl.Categorical),
 """
     output = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert output.splitlines() == ["51 46 40"] * 4
+
+
+def test_the_batch_calls_mark_the_same_rows():
+    cards = parse_hands(["As Kh Qd", None], errors="mark")
+    assert zjh.Evaluator().strength_batch(cards, errors="mark").tolist() == [1612, 0]
