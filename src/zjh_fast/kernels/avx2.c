@@ -55,8 +55,8 @@ STEP vec wide_equal(vec a, vec b) { return _mm256_cmpeq_epi16(a, b); }
 /* The sum of each lane's two bytes times their small weights. */
 STEP vec wide_dot(vec bytes, vec weights) { return _mm256_maddubs_epi16(bytes, weights); }
 
-/* Undoes the zips: wide flags back to one byte a row. */
-STEP vec wide_to_flags(vec first, vec second) { return _mm256_packs_epi16(first, second); }
+/* Undoes the zips: one byte a lane. Flags and values to 127 are kept; 128 to 255 stay over 63. */
+STEP vec wide_to_bytes(vec first, vec second) { return _mm256_packs_epi16(first, second); }
 
 /* Stores the two halves of every block in row order. */
 STEP void wide_store(uint16_t *at, vec first, vec second) {

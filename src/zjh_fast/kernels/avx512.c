@@ -57,7 +57,7 @@ STEP vec wide_equal(vec a, vec b) {
 }
 
 STEP vec wide_dot(vec bytes, vec weights) { return _mm512_maddubs_epi16(bytes, weights); }
-STEP vec wide_to_flags(vec first, vec second) { return _mm512_packs_epi16(first, second); }
+STEP vec wide_to_bytes(vec first, vec second) { return _mm512_packs_epi16(first, second); }
 
 STEP void wide_store(uint16_t *at, vec first, vec second) {
     /* In 8-byte units, where 0-7 are of `first` and 8-15 of `second`; listed last to first. */

@@ -1,10 +1,10 @@
 #include "feed.h"
 
-#define STEP static inline
-#include "narrow.h"
+#include "unaligned.h"
 
 /* A block's ids stay in the first-level cache between narrowing and ranking. */
-enum { BLOCK_HANDS = 2048, WIDEST_VECTOR = 64 };
+enum { WIDEST_VECTOR = 64, BLOCK_HANDS = WIDEST_VECTOR * ZJH_MAX_BATCH_SEATS };
+enum { SHORT_BLOCK_HANDS = 128 };
 
 static const size_t RESULT_SIZES[ZJH_OPERATION_COUNT] = {
     [ZJH_STRENGTH] = 2, [ZJH_CATEGORY] = 1, [ZJH_COMPARE] = 1, [ZJH_SHOWDOWN] = 4};
@@ -23,7 +23,7 @@ static inline void gather_items(zjh_array array, size_t item_size, size_t rows, 
         for (ptrdiff_t row = 0; row < (ptrdiff_t)rows; row++) {
             const char *hand = array.data + row * array.row_stride + seat * array.seat_stride;
             for (ptrdiff_t card = 0; card < 3; card++) {
-                uint64_t id = load_unsigned(hand + card * array.card_stride, item_size);
+                uint64_t id = zjh_load_unsigned(hand + card * array.card_stride, item_size);
                 ids[3 * (row * seats + seat) + card] = id < UINT8_MAX ? (uint8_t)id : UINT8_MAX;
             }
         }
@@ -47,18 +47,29 @@ static const uint8_t *packed_ids(const zjh_batch *batch, zjh_array array, size_t
     array.data += (ptrdiff_t)start * array.row_stride;
     if (is_packed(&array, seats)) {
         if (array.item_size == 1) return (const uint8_t *)array.data;
-        if (batch->kernel->narrow(array.data, array.item_size, 3 * seats * rows, buffer))
-            return buffer;
+        zjh_narrower *narrow = batch->kernel->narrow;
+        if (narrow && narrow(array.data, array.item_size, 3 * seats * rows, buffer)) return buffer;
     }
     gather(array, rows, seats, buffer);
     return buffer;
 }
 
+/* Whole vectors. 64-bit ids are bound by memory, which keeps busy only if the pauses to rank
+ * are short. */
+static size_t rows_in_a_block(const zjh_batch *batch) {
+    size_t hands = batch->cards.item_size == 8 ? SHORT_BLOCK_HANDS : BLOCK_HANDS;
+    size_t vectors = hands / batch->job.seats / WIDEST_VECTOR;
+    return (vectors ? vectors : 1) * WIDEST_VECTOR;
+}
+
 size_t zjh_run_batch(const zjh_batch *batch, size_t start, size_t stop) {
     uint8_t card_buffer[3 * BLOCK_HANDS], rival_buffer[3 * BLOCK_HANDS];
     uint32_t discarded[BLOCK_HANDS];
-    zjh_operation *operate = batch->kernel->operations[batch->operation];
-    size_t block_rows = BLOCK_HANDS / batch->job.seats / WIDEST_VECTOR * WIDEST_VECTOR;
+    /* Categories find the same bad rows as strengths, and sooner. */
+    int only_checking = !batch->results && batch->operation == ZJH_STRENGTH;
+    zjh_operation *operate =
+        batch->kernel->operations[only_checking ? ZJH_CATEGORY : batch->operation];
+    size_t block_rows = rows_in_a_block(batch);
     size_t bad = 0;
     for (; start < stop; start += block_rows) {
         size_t rows = stop - start < block_rows ? stop - start : block_rows;

@@ -30,13 +30,14 @@ typedef struct {
 typedef size_t zjh_operation(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                              size_t rows, void *results);
 
-/* Copies the low byte of each wide integer. Returns zero if that might have hidden a bad id. */
+/* Copies the low byte of each wide integer. Returns zero, and leaves the work to the caller,
+ * if that might hide a bad id or the count is not a whole number of vectors. */
 typedef int zjh_narrower(const char *wide, size_t item_size, size_t count, uint8_t *ids);
 
 typedef struct {
     const char *name;
     zjh_operation *operations[ZJH_OPERATION_COUNT];
-    zjh_narrower *narrow;
+    zjh_narrower *narrow; /* may be NULL */
 } zjh_kernel;
 
 extern const zjh_kernel zjh_scalar_kernel, zjh_avx2_kernel, zjh_avx512_kernel, zjh_neon_kernel;

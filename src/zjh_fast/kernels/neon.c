@@ -47,7 +47,7 @@ STEP vec wide_dot(vec bytes, vec weights) {
     return as_bytes(vpaddq_u16(first_products, vmull_high_u8(bytes, weights)));
 }
 
-STEP vec wide_to_flags(vec first, vec second) { return vuzp1q_u8(first, second); }
+STEP vec wide_to_bytes(vec first, vec second) { return vuzp1q_u8(first, second); }
 
 STEP void wide_store(uint16_t *at, vec first, vec second) {
     vst1q_u16(at, as_wide(first));

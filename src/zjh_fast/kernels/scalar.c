@@ -2,9 +2,6 @@
  * tails, their bad rows and the rare rows in which the 2-3-5 exception may apply. */
 #include "kernel.h"
 
-#define STEP static inline
-#include "narrow.h"
-
 static inline zjh_entry entry_at(const zjh_job *job, const uint8_t *hand) {
     return zjh_entry_of(job->table, hand[0], hand[1], hand[2]);
 }
@@ -77,4 +74,4 @@ static size_t showdowns(const zjh_job *job, const uint8_t *cards, const uint8_t 
 }
 
 const zjh_kernel zjh_scalar_kernel = {
-    "scalar", {strengths, categories, comparisons, showdowns}, narrow};
+    "scalar", {strengths, categories, comparisons, showdowns}, NULL};

@@ -61,10 +61,12 @@ static void derive_unpaired_kinds(const zjh_table *table, zjh_terms *terms, int 
 
     define_kind(terms, ZJH_LOOSE | flag, sample(table, FIVE, THREE, TWO, suited), step, 0);
     terms->is_loose[ZJH_LOOSE | flag] = YES;
+    terms->coarse_step[ZJH_LOOSE | flag] = step;
 
     define_kind(terms, ZJH_RUN | flag, lowest_run, step, 0);
     terms->is_run[ZJH_RUN | flag] = YES;
-    terms->run_lift[KING] = (qka - jqk) / step - 1; /* A-2-3 may stand between the two */
+    terms->run_lift[KING] = (qka - jqk) / step - 1;
+    terms->lifts_top_run = terms->run_lift[KING];
 
     define_kind(terms, ZJH_A23 | flag, a23, step, 0);
     terms->middle_suit_decides[ZJH_A23 | flag] = a23 < lowest_run ? YES : 0;
@@ -78,7 +80,7 @@ static void derive_paired_kinds(const zjh_table *table, zjh_terms *terms) {
                 step * terms->pairs_below[THREE] + least_suit);
     define_kind(terms, ZJH_LOW_PAIR, sample(table, THREE, TWO, TWO, 0), step,
                 step * THREE + least_suit);
-    terms->is_pair[ZJH_HIGH_PAIR] = terms->is_pair[ZJH_LOW_PAIR] = YES;
+    terms->coarse_step[ZJH_HIGH_PAIR] = terms->coarse_step[ZJH_LOW_PAIR] = step;
     terms->odd_card_is_top[ZJH_LOW_PAIR] = terms->middle_suit_decides[ZJH_LOW_PAIR] = YES;
 
     define_kind(terms, ZJH_TRIPLE, sample(table, TWO, TWO, TWO, 0), 1, 0);

@@ -23,10 +23,14 @@ typedef struct {
     zjh_lut suited_flag; /* by the bits in which the three suits differ */
 
     /* By rank: how many hands of the pattern lie below those with this top or middle rank. */
-    zjh_lut loose_below_top, loose_below_middle, pairs_below, run_lift;
+    zjh_lut loose_below_top, loose_below_middle, pairs_below;
+    /* By middle rank: 1 for Q-K-A where A-2-3 stands just under it. */
+    zjh_lut run_lift;
+    int lifts_top_run;
 
     /* By kind. Each yes or no is a byte of ones or of zeros. */
-    zjh_lut is_loose, is_pair, is_run, odd_card_is_top, middle_suit_decides;
+    zjh_lut is_loose, is_run, odd_card_is_top, middle_suit_decides;
+    zjh_lut coarse_step; /* the step, or zero for the kinds that the low card alone orders */
     zjh_lut suit_mask, step, base_low, base_high, category;
 } zjh_terms;
 

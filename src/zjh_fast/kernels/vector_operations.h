@@ -2,19 +2,13 @@
  *
  * A vector that holds a bad row, or one that the 2-3-5 exception may decide, is done again by the
  * scalar kernel. Both are rare, and so the vector code needs to know no rule about either. */
-#include "narrow.h"
+#include "vector_narrow.h"
 #include "vector_rank.h"
 
-/* How far ahead of the loads to ask for input, in bytes. */
-enum { LOOK_AHEAD = 2048, CACHE_LINE = 64 };
-
-STEP void prefetch(const uint8_t *cards, size_t size) {
-    for (size_t line = 0; line < size; line += CACHE_LINE)
-        __builtin_prefetch((const void *)((uintptr_t)cards + LOOK_AHEAD + line));
-}
-
-STEP size_t by_table(int operation, const zjh_job *job, const uint8_t *cards,
-                     const uint8_t *rivals, size_t rows, void *results) {
+/* Marked cold so that the vector loops keep their constants in registers. */
+__attribute__((cold, noinline))
+static size_t by_table(int operation, const zjh_job *job, const uint8_t *cards,
+                       const uint8_t *rivals, size_t rows, void *results) {
     return zjh_scalar_kernel.operations[operation](job, cards, rivals, rows, results);
 }
 

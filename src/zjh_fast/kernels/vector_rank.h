@@ -87,13 +87,9 @@ STEP hands classify(const zjh_terms *terms, three_vecs dealt) {
 
 /* A hand's place within its kind can pass 255, so it comes as two bytes to be added. */
 STEP vec coarse_place(const zjh_terms *terms, hands hand) {
-    vec loose = vec_and(look_up(terms->is_loose, hand.kind),
-                        look_up(terms->loose_below_top, hand.ranks.top));
-    vec pair = vec_and(look_up(terms->is_pair, hand.kind),
-                       look_up(terms->pairs_below, hand.ranks.middle));
-    vec run = vec_and(look_up(terms->is_run, hand.kind),
-                      look_up(terms->run_lift, hand.ranks.middle));
-    return vec_or(loose, vec_or(pair, run));
+    return vec_select(look_up(terms->is_loose, hand.kind),
+                      look_up(terms->loose_below_top, hand.ranks.top),
+                      look_up(terms->pairs_below, hand.ranks.middle));
 }
 
 STEP vec fine_place(const zjh_terms *terms, hands hand) {
@@ -101,6 +97,9 @@ STEP vec fine_place(const zjh_terms *terms, hands hand) {
                               look_up(terms->loose_below_middle, hand.ranks.middle));
     vec last_rank = vec_select(look_up(terms->odd_card_is_top, hand.kind),
                                hand.ranks.top, hand.ranks.low);
+    if (terms->lifts_top_run)
+        last_rank = vec_add(last_rank, vec_and(look_up(terms->is_run, hand.kind),
+                                               look_up(terms->run_lift, hand.ranks.middle)));
     return vec_add(middle_term, last_rank);
 }
 
@@ -112,15 +111,16 @@ STEP vec deciding_suit(const zjh_terms *terms, hands hand) {
 
 STEP wide strength_of(const zjh_terms *terms, hands hand) {
     vec coarse = coarse_place(terms, hand), fine = fine_place(terms, hand);
+    vec coarse_step = look_up(terms->coarse_step, hand.kind);
     vec step = look_up(terms->step, hand.kind);
     /* No ranking has a base whose low byte would carry when a suit is added. */
     vec base_low = vec_add(look_up(terms->base_low, hand.kind), deciding_suit(terms, hand));
     vec base_high = look_up(terms->base_high, hand.kind);
     return (wide){
         wide_add(vec_zip_first(base_low, base_high),
-                 wide_dot(vec_zip_first(coarse, fine), vec_zip_first(step, step))),
+                 wide_dot(vec_zip_first(coarse, fine), vec_zip_first(coarse_step, step))),
         wide_add(vec_zip_second(base_low, base_high),
-                 wide_dot(vec_zip_second(coarse, fine), vec_zip_second(step, step))),
+                 wide_dot(vec_zip_second(coarse, fine), vec_zip_second(coarse_step, step))),
     };
 }
 
@@ -130,7 +130,7 @@ STEP wide stronger(wide a, wide b) {
 
 /* Ones in the byte lanes where the strengths are equal, else zeros. */
 STEP vec equally_strong(wide a, wide b) {
-    return wide_to_flags(wide_equal(a.first, b.first), wide_equal(a.second, b.second));
+    return wide_to_bytes(wide_equal(a.first, b.first), wide_equal(a.second, b.second));
 }
 
 /* The two halves of the 2-3-5 exception, each zero where it may hold. */
