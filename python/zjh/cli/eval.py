@@ -1,0 +1,107 @@
+"""`zjh eval`: a row of results for every hand in files of deals."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import stat
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from typing import IO, cast
+
+from zjh.cli.inputs import add_input_arguments, input_sources, note, reading_options
+from zjh.cli.options import UsageError, add_lang, add_ranking
+from zjh.cli.progress import progress
+from zjh.evaluator import Evaluator
+from zjh.files.evaluate import Evaluation
+from zjh.files.output import OverwriteError, refuse_inputs, replacing
+from zjh.files.reader import make_options
+from zjh.files.streams import Source
+from zjh.files.writers import CsvWriter, ParquetWriter, Writer
+
+_FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet", ".pq": "parquet"}
+_NOT_WRITTEN = (".json", ".tsv", ".xls", ".xlsx", ".zip", ".bz2", ".xz", ".zst")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_ranking(parser)
+    add_lang(parser)
+    add = parser.add_argument
+    add("-o", "--output", metavar="OUT", help="write here, once the output is complete")
+    add("--format", choices=("csv", "jsonl", "parquet"), help="default: by OUT's ending, or csv")
+    add(
+        "--bom",
+        action=argparse.BooleanOptionalAction,
+        help="open the CSV with the mark that Excel needs (default: in a file that is not ASCII)",
+    )
+    add("--skip-bad", action="store_true", help="report each bad deal, and go on")
+    add_input_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    sources = input_sources(args)
+    options = make_options(**reading_options(args), skip_bad=args.skip_bad)
+    output_format = args.format or _format_of(args.output or "")
+    skipped = 0
+    with ExitStack() as stack:
+        file = _open_output(args, output_format, sources, stack)
+        evaluation = Evaluation(sources, options, stack)
+        writer = stack.enter_context(closing(_writer(output_format, file, evaluation.names, args)))
+        advance = stack.enter_context(progress(sources, wanted=not file.isatty()))
+        for step in evaluation.steps(Evaluator(args.ranking), args.lang, writer.takes_json):
+            writer.write(step.render(step.rows))
+            for deal in step.bad:
+                note(deal.message)
+            skipped += len(step.bad)
+            advance(step.bytes_read)
+        writer.finish()
+    if skipped:
+        note(f"skipped {skipped:,} bad deal{'s' if skipped > 1 else ''}")
+    return 1 if skipped else 0
+
+
+def _format_of(path: str) -> str:
+    ending = os.path.splitext(path.lower().removesuffix(".gz"))[1]
+    if ending in _NOT_WRITTEN:
+        raise UsageError(f"{ending} is not written; use .csv, .jsonl or .parquet, or give --format")
+    return _FORMATS.get(ending, "csv")
+
+
+def _open_output(
+    args: argparse.Namespace, output_format: str, sources: list[Source], stack: ExitStack
+) -> IO[bytes]:
+    inputs = [*sources, args.codec] if args.codec else sources
+    try:
+        if args.output in (None, "-"):
+            if output_format == "parquet" and sys.stdout.isatty():
+                raise UsageError("Parquet is not for a terminal; name a file with -o")
+            refuse_inputs(sys.stdout.buffer, inputs)
+            return sys.stdout.buffer
+        file = stack.enter_context(replacing(args.output, inputs))
+    except OverwriteError as error:
+        raise UsageError(str(error)) from None
+    if not args.output.lower().endswith(".gz"):
+        return file
+    import gzip
+
+    return cast("IO[bytes]", stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0)))
+
+
+def _writer(
+    output_format: str, file: IO[bytes], names: Sequence[str], args: argparse.Namespace
+) -> Writer:
+    if output_format == "parquet":
+        return ParquetWriter(file, names)
+    if output_format == "jsonl":
+        return Writer(file)
+    return CsvWriter(file, names, args.bom if _starts_a_file(file) else bool(args.bom))
+
+
+def _starts_a_file(file: IO[bytes]) -> bool:
+    """A byte-order mark would trouble the next program of a pipe, and the middle of a file."""
+    try:
+        status = os.fstat(file.fileno())
+    except OSError:
+        return False
+    return stat.S_ISREG(status.st_mode) and status.st_size == 0

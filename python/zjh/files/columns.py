@@ -1,0 +1,270 @@
+"""Which columns of a table hold hands, and which are carried through."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from zjh.errors import FileFormatError
+from zjh.files.cells import Classifier, Kind, Row
+from zjh.files.options import Options
+from zjh_fast.cellsplit import MAX_COLUMNS
+from zjh_fast.scanner import MAX_SEATS
+
+Seat = tuple[int, ...]  # the column of a hand, or the three columns of its cards
+
+_HAND_KINDS = (Kind.HAND, Kind.CARD)
+_HAND_WORD = re.compile(r"hand|card|seat|player|牌|座|玩家")
+_CARD_WORD = re.compile(r"card|hand|牌|张|張|(?<![a-z])c_?\d")
+_COMPASS = re.compile(r"north|east|south|west|[nesw]|[东東南西北][家位]?")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The part that each column of a table plays. Columns are numbered from 0."""
+
+    names: tuple[str, ...]  # of every column, each different
+    seats: tuple[Seat, ...]
+    carried: tuple[int, ...]
+    deal_column: int | None
+    header: tuple[str, ...]  # as written; empty if there is none
+    by_content: bool
+    never_filled: frozenset[int]  # carried columns that were empty in the sample
+
+    @property
+    def hand_columns(self) -> tuple[str, ...]:
+        return tuple(self.names[seat[0]] for seat in self.seats) if self.header else ()
+
+
+def column_kinds(rows: Sequence[Row], classify: Classifier) -> list[Kind]:
+    """For each column, HAND, CARD, TEXT or BLANK."""
+    width = max((len(row.cells) for row in rows), default=0)
+    check_width(width)
+    counts = [Counter(classify(row.cell(column)) for row in rows) for column in range(width)]
+    vague_counts = not any(count[Kind.HAND] for count in counts)
+    return [_column_kind(count, vague_counts) for count in counts]
+
+
+def _column_kind(count: Counter[Kind], vague_counts: bool) -> Kind:
+    filled = count.total() - count[Kind.BLANK]
+    if not filled:
+        return Kind.BLANK
+    if 2 * count[Kind.CARD] >= filled:
+        return Kind.CARD
+    # One sure hand is enough: the column's other cells are then reported, not carried unsaid.
+    likely = count[Kind.DAMAGED] + (count[Kind.VAGUE] if vague_counts else 0)
+    return Kind.HAND if count[Kind.HAND] or 2 * likely > filled else Kind.TEXT
+
+
+def check_width(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise FileFormatError(f"there are {columns:,} columns, and the limit is {MAX_COLUMNS:,}")
+
+
+def lay_out(header: Sequence[str], rows: Sequence[Row], options: Options) -> Layout:
+    """Give each column its part, from the header (if there is one) and the first rows."""
+    check_width(len(header))
+    kinds = column_kinds(rows, Classifier(options.notation))
+    width = _width(header, rows, kinds)
+    kinds = (kinds + [Kind.BLANK] * width)[:width]
+    labels = [" ".join(cell.split()) for cell in header[:width]] + [""] * (width - len(header))
+    deal_column = None
+    if options.deal_column is not None:
+        deal_column = _find(options.deal_column, labels, "--deal-column")
+        kinds[deal_column] = Kind.TEXT
+    if options.hands:
+        seats = _named_seats(options.hands, labels, kinds)
+    else:
+        seats = _found_seats(labels, kinds, options)
+    in_seats = [column for seat in seats for column in seat]
+    _check_seats(seats, [*in_seats, deal_column], labels)
+    used = [c for c in range(width) if labels[c] or kinds[c] is not Kind.BLANK]
+    carried = tuple(column for column in used if column not in in_seats)
+    if not (header or options.names_columns) and seats[-1][-1] == used[-1]:
+        seats = _with_further_seats(seats)
+    labels += [""] * (max(map(max, seats)) + 1 - width)
+    return Layout(
+        names=_distinct_names(labels),
+        seats=tuple(seats),
+        carried=carried,
+        deal_column=deal_column,
+        header=tuple(header),
+        by_content=not options.hands,
+        never_filled=frozenset(column for column in carried if kinds[column] is Kind.BLANK),
+    )
+
+
+def _width(header: Sequence[str], rows: Sequence[Row], kinds: list[Kind]) -> int:
+    """The header's width, so that a row with a stray delimiter is refused, not shifted."""
+    wider = [row for row in rows if any(cell.strip() for cell in row.cells[len(header) :])]
+    only_hands_beyond = all(kind is not Kind.TEXT for kind in kinds[len(header) - 1 :])
+    if not header or 2 * len(wider) > len(rows) or (wider and only_hands_beyond):
+        return max(len(kinds), len(header))
+    return len(header)
+
+
+def _named_seats(hands: Sequence[str], labels: list[str], kinds: list[Kind]) -> list[Seat]:
+    named = [_find_seat(name, labels) for name in hands]
+    singles = [seat[0] for seat in named if len(seat) == 1]
+    seen = {kinds[column] for column in singles}
+    if len(singles) < len(named) or Kind.CARD not in seen or Kind.HAND in seen:
+        return named
+    if len(singles) % 3:
+        raise FileFormatError(
+            f"--hands names {len(singles)} columns of single cards, and a hand takes three"
+        )
+    return _in_threes(singles)
+
+
+def _find_seat(name: str, labels: list[str]) -> Seat:
+    parts = name.split("+")
+    if len(parts) != 3 or name in labels:
+        parts = [name]
+    return tuple(_find(part, labels, "--hands") for part in parts)
+
+
+def _find(name: str, labels: list[str], option: str) -> int:
+    """The column with this name, or else with this number."""
+    matches = [column for column, label in enumerate(labels) if label == name]
+    matches = matches or [c for c, label in enumerate(labels) if fold(label) == fold(name)]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        numbers = " and ".join(str(column + 1) for column in matches)
+        raise FileFormatError(f"{option}: columns {numbers} are named {name!r}; give a number")
+    if name.strip().isdecimal() and 1 <= int(name) <= len(labels):
+        return int(name) - 1
+    known = f"the columns are {_listed(labels, range(len(labels)))}"
+    if not any(labels):
+        known = f"with no header, columns go by their numbers, 1 to {len(labels)}"
+    raise FileFormatError(f"{option}: there is no column {name!r}; {known}")
+
+
+def fold(name: str) -> str:
+    """A name without the differences that people don't mean: case, width and spacing."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _found_seats(labels: list[str], kinds: list[Kind], options: Options) -> list[Seat]:
+    if options.notation.numbered:
+        kinds = _without_other_numbers(labels, kinds)
+    kinds = _with_unfilled_seats(labels, kinds)
+    seats: list[Seat] = []
+    for kind, group in groupby(range(len(kinds)), kinds.__getitem__):
+        run = list(group)
+        if kind is Kind.HAND:
+            seats += [(column,) for column in run]
+        elif kind is Kind.CARD and len(run) % 3 == 0:
+            seats += _in_threes(run)
+        elif kind is Kind.CARD and len(run) == 1 and _family(labels[run[0]]) not in _families(
+            labels, kinds, but=run[0]
+        ):
+            options.notify(f"column {_listed(labels, run)} has single cards: carried, not a hand")
+        elif kind is Kind.CARD:
+            raise FileFormatError(
+                f"columns {_listed(labels, run)} hold single cards that don't come in threes; "
+                "name the columns of each hand with --hands, as in --hands a+b+c,d+e+f"
+            )
+    if not seats:
+        raise FileFormatError(no_hands_message(labels, options))
+    return seats
+
+
+def no_hands_message(labels: Sequence[str], options: Options) -> str:
+    among = f" among {_listed(labels, range(len(labels)))}" if any(labels) else ""
+    numbers = "" if options.notation.numbered else ", and use --codec if cards are numbers"
+    return f"found no column of hands{among}; name the hand columns with --hands{numbers}"
+
+
+def _without_other_numbers(labels: list[str], kinds: list[Kind]) -> list[Kind]:
+    """An id or a bet can pass for a card's number, so a lone number needs a card's heading."""
+    headed = [bool(_CARD_WORD.search(fold(label))) for label in labels]
+    unsure = [c for c, kind in enumerate(kinds) if kind is Kind.CARD and not headed[c]]
+    if unsure and Kind.HAND not in kinds and not any(headed):
+        raise FileFormatError(
+            f"columns {_listed(labels, unsure)} hold numbers that may or may not be cards; "
+            "name the columns of each hand with --hands, as in --hands a+b+c,d+e+f"
+        )
+    return [Kind.TEXT if column in unsure else kind for column, kind in enumerate(kinds)]
+
+
+def _with_unfilled_seats(labels: list[str], kinds: list[Kind]) -> list[Kind]:
+    """Count as seats the columns that show no hand in the sample but stand where one should."""
+    found = [column for column, kind in enumerate(kinds) if kind in _HAND_KINDS]
+    families = {_family(labels[c]): kinds[c] for c in found if _family(labels[c])}
+    result = list(kinds)
+    for column, kind in enumerate(kinds):
+        family = _family(labels[column])
+        if kind in _HAND_KINDS:
+            continue
+        if family in families and (kind is Kind.BLANK or _HAND_WORD.search(family)):
+            result[column] = families[family]
+    for left, right in zip(found, found[1:], strict=False):
+        gap = range(left + 1, right)
+        whole_seats = kinds[left] is kinds[right] and (kinds[left] is Kind.HAND or len(gap) % 3 == 0)
+        # Under a header, an unnamed column is a spacer; without one it is an empty seat.
+        unexplained = not families and all(bool(labels[c]) == any(labels) for c in gap)
+        if whole_seats and unexplained and all(kinds[c] is Kind.BLANK for c in gap):
+            result[left:right] = [kinds[left]] * (right - left)
+    return result
+
+
+def _family(label: str) -> str:
+    """What the names of a series share: "hand#" for hand1 and hand2. Empty if none."""
+    name = fold(label)
+    if _COMPASS.fullmatch(name):
+        return "seat by compass"
+    family = re.sub(r"\d+|[一二三四五六七八九十甲乙丙丁]|(?<![a-z])[a-q]$", "#", name)
+    return family if family != name else ""
+
+
+def _families(labels: list[str], kinds: list[Kind], *, but: int) -> set[str]:
+    others = (c for c, kind in enumerate(kinds) if kind in _HAND_KINDS and c != but)
+    return {_family(labels[column]) for column in others} - {""}
+
+
+def _in_threes(columns: list[int]) -> list[Seat]:
+    return [tuple(columns[start : start + 3]) for start in range(0, len(columns), 3)]
+
+
+def _check_seats(seats: list[Seat], columns: list[int | None], labels: list[str]) -> None:
+    if len(seats) > MAX_SEATS:
+        raise FileFormatError(
+            f"{len(seats)} columns hold hands, and a deal has at most {MAX_SEATS}; "
+            "name the right ones with --hands"
+        )
+    repeated = [c for c, times in Counter(columns).items() if times > 1 and c is not None]
+    if repeated:
+        raise FileFormatError(f"column {_listed(labels, repeated[:1])} is named twice")
+
+
+def _with_further_seats(seats: list[Seat]) -> list[Seat]:
+    """Rows with no header may go on for as many hands as their deals have."""
+    seats = list(seats)
+    while 1 < len(seats) < MAX_SEATS and seats[-1][0] == seats[-2][-1] + 1:
+        if seats[-1][-1] + len(seats[-1]) >= MAX_COLUMNS:
+            break
+        seats.append(tuple(column + len(seats[-1]) for column in seats[-1]))
+    return seats
+
+
+def _distinct_names(labels: list[str]) -> tuple[str, ...]:
+    names: dict[str, None] = {}
+    written = set(labels)
+    for column, label in enumerate(labels):
+        name = base = label or f"column_{column + 1}"
+        copy = 1
+        while name in names or (name != label and name in written):
+            copy += 1
+            name = f"{base}_{copy}"
+        names[name] = None
+    return tuple(names)
+
+
+def _listed(labels: Sequence[str], columns: Sequence[int]) -> str:
+    shown = [repr(labels[c][:40]) if labels[c] else str(c + 1) for c in columns[:20]]
+    return ", ".join(shown) + (", ..." if len(columns) > 20 else "")

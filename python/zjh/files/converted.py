@@ -1,0 +1,54 @@
+"""Rows from JSON, workbooks and Parquet, rewritten as CSV so that one scanner checks them all.
+
+Each row opens with two more cells: its place in the original, and any complaint about it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from zjh.files.cells import Row
+from zjh.files.columns import Layout, fold, lay_out
+from zjh.files.options import BLOCK_BYTES, Options
+from zjh_fast.scanner import MAX_LINE_BYTES
+
+TOO_LONG = f"the record is longer than the limit of {MAX_LINE_BYTES >> 20} MiB"
+
+
+class Complaint(NamedTuple):
+    """Stands for a row that could not be converted."""
+
+    line: int
+    message: str
+
+
+def lay_out_named(names: Sequence[str], rows: Sequence[Row], options: Options) -> Layout:
+    """The layout of records whose fields have names. One called `hands` holds the hands."""
+    if not options.hands:
+        options = replace(options, hands=tuple(name for name in names if fold(name) == "hands"))
+    return lay_out(names, rows, options)
+
+
+def csv_blocks(rows: Iterable[Row | Complaint]) -> Iterator[bytes]:
+    block = bytearray()
+    try:
+        for row in rows:
+            block += _csv_line(row)
+            if len(block) >= BLOCK_BYTES:
+                yield bytes(block)
+                block.clear()
+    except ValueError:
+        if block:
+            yield bytes(block)  # the deals before the fault still count
+        raise
+    if block:
+        yield bytes(block)
+
+
+def _csv_line(row: Row | Complaint) -> bytes:
+    cells = [row.message, ""] if isinstance(row, Complaint) else ["", *row.cells, ""]
+    quoted = '","'.join([cell.replace('"', '""') for cell in cells])
+    line = f'{row.line},"{quoted}"\n'.encode("utf-8", "surrogatepass")
+    return line if len(line) <= MAX_LINE_BYTES else _csv_line(Complaint(row.line, TOO_LONG))

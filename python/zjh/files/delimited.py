@@ -1,0 +1,138 @@
+"""Works out the delimiter and the layout of a text file from its first rows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from zjh.errors import FileFormatError, quote
+from zjh.files.cells import Classifier, Kind, Row
+from zjh.files.columns import Layout, column_kinds, lay_out, no_hands_message
+from zjh.files.header import Parts, divide, has_heading_word, report, without_remarks
+from zjh.files.options import MAX_TITLE_ROWS, SAMPLE_ROWS, Options
+from zjh.files.plan import Plan
+from zjh_fast.cellsplit import Splitter
+from zjh_fast.scanner import MAX_LINE_BYTES
+
+# Someone who switches keyboards mixes a mark with its full-width form, so pairs are tried too.
+_DELIMITERS = (",", "\t", ";", "|", "，", "；", "｜", ",，", ";；", "|｜")
+_SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?:[\r\n]|$)', re.I)
+_SAMPLE_BYTES = 2 * MAX_LINE_BYTES
+
+
+def plan_delimited(blocks: Iterator[bytes], options: Options) -> Plan:
+    sample, final, blocks = _take_sample(blocks)
+    classify = Classifier(options.notation)
+    declared = _SEP_LINE.match(sample[:200].decode("utf-8", "replace"))
+    delimiters = options.delimiter or (declared and declared[1])
+    delimiters = delimiters or _choose_delimiters(sample, final, classify)
+    rows = _rows(sample, final, delimiters, SAMPLE_ROWS)
+    rows = without_remarks([row for row in rows if row.line > bool(declared)], classify)
+    if not rows:
+        return Plan(blocks, first_line=1 + bool(declared))
+    parts = divide(rows, options)
+    if parts is None:
+        return _plan_without_hands(rows, blocks, options)
+    # Whatever follows the last row left out is scanned, even if the sample stopped short of it.
+    left_out = parts.header or (parts.titles[-1] if parts.titles else None)
+    first_line = left_out.line + 1 if left_out else 1 + bool(declared)
+    layout = _layout(parts, delimiters, classify, options)
+    report(parts, layout, options)
+    if layout is None:
+        first_line += sum(cell.count("\n") for cell in left_out.cells) if left_out else 0
+        return Plan(blocks, first_line=first_line)
+    return Plan(blocks, layout, first_line, delimiters, trim=_is_padded(parts.body, layout))
+
+
+def _take_sample(blocks: Iterator[bytes]) -> tuple[bytes, bool, Iterator[bytes]]:
+    """The start of the text, whether that is all of it, and the whole text again."""
+    head = b""
+    for block in blocks:
+        head += block
+        if len(head) > _SAMPLE_BYTES or max(map(head.count, b"\r\n")) > 2 * SAMPLE_ROWS:
+            return head[:_SAMPLE_BYTES], False, chain([head], blocks)
+    return head, True, iter([head])
+
+
+def _rows(sample: bytes, final: bool, delimiters: str, limit: int) -> list[Row]:
+    return [Row(*row) for row in Splitter(delimiters).rows(sample, final, limit)]
+
+
+def _choose_delimiters(sample: bytes, final: bool, classify: Classifier) -> str:
+    def score(delimiters: str) -> tuple[int, ...]:
+        rows = _rows(sample, final, delimiters, 2 * MAX_TITLE_ROWS)
+        cards = hands = damaged = 0
+        for row in rows:
+            kinds = [classify(cell) for cell in row.cells]
+            sure = [cell for cell in row.cells if classify(cell) in (Kind.HAND, Kind.VAGUE)]
+            cards += sum(max(classify.count_cards(cell), 0) for cell in sure)
+            cards += kinds.count(Kind.CARD) // 3 * 3
+            hands += kinds.count(Kind.HAND)
+            damaged += kinds.count(Kind.DAMAGED)
+        return cards, hands, damaged, sum(len(row.cells) > 1 for row in rows)
+
+    present = [marks for marks in _DELIMITERS if all(mark.encode() in sample for mark in marks)]
+    if not present:
+        return ","
+    # A file of one column may have commas in its cells, so no delimiter is a candidate too.
+    return max([*present, ""], key=score)
+
+
+def _plan_without_hands(rows: Sequence[Row], blocks: Iterator[bytes], options: Options) -> Plan:
+    """Nothing in the sample is like a hand. Only a lone header is no mistake."""
+    first = rows[0]
+    if not has_heading_word(first):
+        if not options.names_columns:
+            return Plan(blocks)  # whose scanner says what is wrong with each line
+        return Plan(blocks, lay_out((), rows, options), first.line)
+    if len(rows) > 1:
+        labels = [cell.strip() for cell in first.cells]
+        raise FileFormatError(f"line {rows[1].line}: {no_hands_message(labels, options)}")
+    options.notify(f"line {first.line}: taken as the header, with no deals below it")
+    return Plan(blocks, first_line=first.line + 1)
+
+
+def _layout(parts: Parts, delimiters: str, classify: Classifier, options: Options) -> Layout | None:
+    """The table's layout, or None if its lines are better read as plain deals."""
+    header = parts.header.cells if parts.header else []
+    if parts.header and re.search("[\udc80-\udcff]", "".join(header)):
+        shown = quote(", ".join(header).encode("utf-8", "replace").decode())
+        raise FileFormatError(
+            f"line {parts.header.line}: {shown} has bytes that are not text in the file's "
+            "encoding; if that was misjudged, name it with --encoding"
+        )
+    if options.names_columns or not _has_only_cards(parts, delimiters, classify):
+        return lay_out(header, parts.body, options)
+    if sum(bool(cell.strip()) for cell in header) < 2 or not parts.body:
+        return None
+    layout = lay_out(header, parts.body, options)
+    freely_separated = any(
+        classify.count_cards(cell) > 3 for row in parts.body for cell in row.cells
+    )
+    return None if freely_separated and not layout.carried else layout
+
+
+def _has_only_cards(parts: Parts, delimiters: str, classify: Classifier) -> bool:
+    """Whether the scanner of plain lines can read these rows, with nothing to carry."""
+    if not all(mark in "".join(_DELIMITERS) for mark in delimiters):
+        return False
+    if any("\n" in cell or "\r" in cell for row in parts.body for cell in row.cells):
+        return False
+    rows = [_without_end_comment(row) for row in parts.body]
+    kinds = column_kinds(rows, classify)
+    numbers_beside_hands = classify.numbered and Kind.HAND in kinds and Kind.CARD in kinds
+    return Kind.TEXT not in kinds and not numbers_beside_hands
+
+
+def _without_end_comment(row: Row) -> Row:
+    for column, cell in enumerate(row.cells):
+        if comment := re.search(r"\S\s+[#＃]", cell):
+            return Row(row.line, [*row.cells[:column], cell[: comment.start() + 1]])
+    return row
+
+
+def _is_padded(body: Sequence[Row], layout: Layout) -> bool:
+    """Spaces around the hands show that those around other cells are no part of their text."""
+    cells = [row.cell(seat[0]) for row in body[:20] for seat in layout.seats]
+    return any(cell != cell.strip() for cell in cells)

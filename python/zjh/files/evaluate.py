@@ -1,0 +1,72 @@
+"""Runs inputs through the evaluator to a writer: the work of `zjh eval`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import NamedTuple
+
+from zjh.cards import Category, format_card
+from zjh.evaluator import Evaluator
+from zjh.files.options import Options
+from zjh.files.reader import BadDeal, DealReader
+from zjh.files.streams import Source
+from zjh.files.writers import output_names
+from zjh_fast.handrows import HandRows
+from zjh_fast.render import Renderer
+
+_RESULTS = {"en": ("win", "tie", "lose"), "zh": ("胜", "平", "负")}
+
+
+class Step(NamedTuple):
+    """A batch of hands, ready to be rendered, and how far the reading has come."""
+
+    render: Callable[[HandRows], bytes]
+    rows: HandRows
+    bad: list[BadDeal]
+    bytes_read: int
+
+
+class Evaluation:
+    """Several inputs as one table: deals count on, and every input's columns have a place."""
+
+    def __init__(self, sources: Sequence[Source], options: Options, stack: ExitStack) -> None:
+        self._options = options
+        self._inputs: list[DealReader | Source] = []
+        carried: dict[str, None] = {}
+        for source in sources:
+            # Files are opened again in their turn, since there may be thousands. A pipe can't be.
+            if self._inputs and isinstance(source, (str, os.PathLike)) and os.path.isfile(source):
+                with DealReader(source, replace(options, notify=lambda _: None)) as reader:
+                    self._inputs.append(source)
+            else:
+                reader = stack.enter_context(DealReader(source, options))
+                self._inputs.append(reader)
+            carried.update(dict.fromkeys(reader.columns))
+        self._carried = list(carried)
+        self.names = output_names(self._carried)
+
+    def steps(self, evaluator: Evaluator, lang: str, json: bool) -> Iterator[Step]:
+        deals = bytes_before = 0
+        while self._inputs:
+            item = self._inputs.pop(0)
+            with item if isinstance(item, DealReader) else DealReader(item, self._options) as reader:
+                render = self._renderer(reader, evaluator, lang, json).render
+                for rows, bad in reader.batches(deals):
+                    yield Step(render, rows, bad, bytes_before + reader.bytes_read)
+                deals = reader.last_deal
+                bytes_before += reader.bytes_read
+
+    def _renderer(self, reader: DealReader, evaluator: Evaluator, lang: str, json: bool) -> Renderer:
+        places = {name: place for place, name in enumerate(reader.columns)}
+        chinese = lang == "zh"
+        return Renderer(
+            evaluator,
+            [format_card(card, "chinese" if chinese else "ascii") for card in range(52)],
+            [category.chinese if chinese else category.name.lower() for category in Category],
+            _RESULTS[lang],
+            [(new, places.get(old, -1)) for new, old in zip(self.names, self._carried, strict=True)],
+            json,
+        )

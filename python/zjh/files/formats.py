@@ -1,0 +1,83 @@
+"""Tells a file's format by its content, never by its name.
+
+Each format's module is imported only when it is met, so that plain text starts quickly.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain
+
+from zjh.errors import FileFormatError
+from zjh.files.decoding import utf8_blocks
+from zjh.files.options import Options
+from zjh.files.plan import Plan
+from zjh.files.streams import Stream, unpacked
+from zjh_fast.scanner import MAX_LINE_BYTES
+
+_UNSUPPORTED = {
+    b"\xd0\xcf\x11\xe0": "an old (.xls) or encrypted workbook; save it as a plain .xlsx or .csv",
+    b"BZh9": "compressed with bzip2; unpack it, or use gzip",
+    b"\xfd7zX": "compressed with xz; unpack it, or use gzip",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd; unpack it, or use gzip",
+    b"7z\xbc\xaf": "a 7z archive; unpack it",
+    b"Rar!": "a RAR archive; unpack it",
+}
+_FIRST_LINE = re.compile(rb"(?:\s|\xef\xbb\xbf|(?:# |#(?=[\r\n])|//)[^\r\n]*)*([^\r\n]*)([\r\n]?)")
+_JSON = re.compile(rb'\{|\[\s*([\[{\]]|null|$|["\d][^\]]*(\]\s*)?$)')
+# An id such as H123 and a heading such as c1 read as cards.
+_DOUBTFUL = re.compile(rb"(?:^|[,;|\t])[ \"]*[cdhs](?:1|\d{3})[ \"]*(?:$|[,;|\t\xef])", re.I)
+
+
+def plan_for(stream: Stream, options: Options, stack: ExitStack) -> Plan:
+    stream = unpacked(stream)
+    magic = stream.peek(4)
+    if magic in _UNSUPPORTED:
+        raise FileFormatError(f"the file is {_UNSUPPORTED[magic]}")
+    if magic == b"PK\x03\x04":
+        from zjh.files.workbook import plan_workbook
+
+        return plan_workbook(stack.enter_context(stream.seekable()), options)
+    if magic == b"PAR1":
+        from zjh.files.parquet import plan_parquet
+
+        return plan_parquet(stack.enter_context(stream.seekable()), options)
+    return _plan_text(utf8_blocks(stream, options.encoding), options)
+
+
+def _plan_text(blocks: Iterator[bytes], options: Options) -> Plan:
+    head, line = _first_line(blocks)
+    blocks = chain([head] if head else [], blocks)
+    if b"\0" in line:
+        raise FileFormatError("line 1: the file is not text; if it is, name its --encoding")
+    if _JSON.match(line) and options.delimiter is None:
+        from zjh.files.jsonfile import plan_json
+
+        return plan_json(blocks, options)
+    if not line or _is_plain(line, options):
+        return Plan(blocks)
+    from zjh.files.delimited import plan_delimited
+
+    return plan_delimited(blocks, options)
+
+
+def _first_line(blocks: Iterator[bytes]) -> tuple[bytes, bytes]:
+    """Read no further than the first line that says anything: a pipe may be slow to give more."""
+    head = line = b""
+    for block in blocks:
+        head += block
+        match = _FIRST_LINE.match(head)
+        assert match is not None  # every part of the pattern is optional
+        line = match[1]
+        if match[2] or len(head) > 2 * MAX_LINE_BYTES:
+            break
+    return head, line
+
+
+def _is_plain(line: bytes, options: Options) -> bool:
+    if options.names_columns or options.header or options.delimiter or _DOUBTFUL.search(line):
+        return False
+    count = options.notation.count_cards(line)
+    return count > 0 and count % 3 == 0 and line.count(b'"') % 2 == 0

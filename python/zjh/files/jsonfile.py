@@ -1,0 +1,250 @@
+"""Deals from JSON Lines and JSON, one at a time, so that a huge array is never held whole."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from zjh.errors import FileFormatError, quote
+from zjh.files.converted import TOO_LONG, Complaint
+from zjh.files.options import MAX_JSON_DEPTH, Options
+from zjh.files.plan import Plan
+from zjh.files.records import Number, Record, plan_records, record_of
+from zjh_fast.scanner import MAX_LINE_BYTES
+
+_SPACE = re.compile(r"(?:[\s\ufeff\x1a]+|(?:#|//)[^\n]*\n)*")
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*"?|[\[\]{}]')
+_LISTS_OF_DEALS = {"data", "deals", "games", "items", "list", "log", "logs", "records", "results"}
+_LISTS_OF_DEALS |= {"rounds", "rows"}
+_TOO_DEEP = f"the JSON is nested deeper than the limit of {MAX_JSON_DEPTH}"
+
+
+class _Unreadable(Exception):
+    """The next value is not JSON, or is past a limit."""
+
+
+class _Cursor:
+    """A place in JSON text, with enough read ahead for one value."""
+
+    def __init__(self, blocks: Iterator[bytes]) -> None:
+        self._blocks = blocks
+        self._decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
+        self._parse = json.JSONDecoder(
+            object_pairs_hook=self._object,
+            parse_int=Number,
+            parse_float=Number,
+            parse_constant=Number,
+            strict=False,
+        ).raw_decode
+        self._text = ""
+        self._at = 0
+        self._after_cr = False
+        self.line = 1
+        self.repeated_key: str | None = None
+
+    def peek(self, ahead: int = 0) -> tuple[str, int]:
+        """The first character after any space `ahead` of here ("" at the end), and how far it is."""
+        while True:
+            space = _SPACE.match(self._text, self._at + ahead)
+            end = space.end() if space else 0
+            character = self._text[end : end + 1]
+            distance = end - self._at
+            if character not in ("", "#", "/") or distance > MAX_LINE_BYTES or not self._fill():
+                return character, distance
+
+    def next_character(self) -> str:
+        """Move to the next character that is not space."""
+        while True:
+            character, distance = self.peek()
+            self.skip(distance)
+            if character or not distance:
+                return character
+
+    def look(self, ahead: int = 0) -> tuple[Any, int]:
+        """The value `ahead` of here, and how far off it ends."""
+        while True:
+            start = self._at + ahead
+            self.repeated_key = None
+            try:
+                value, end = self._parse(self._text, start)
+            except RecursionError:
+                raise _Unreadable(_TOO_DEEP) from None
+            except json.JSONDecodeError as error:
+                cut_short = "\n" not in self._text[error.pos :] or error.msg.startswith("Unterm")
+                if cut_short and len(self._text) - start > MAX_LINE_BYTES:
+                    raise _Unreadable(TOO_LONG) from None
+                if not (cut_short and self._fill()):
+                    raise _Unreadable(self._describe(error, start)) from None
+            else:
+                _check_limits(self._text[start:end])
+                if end < len(self._text) or isinstance(value, (dict, list)) or not self._fill():
+                    return value, ahead + end - start
+
+    def skip(self, size: int) -> None:
+        self.line += self._text.count("\n", self._at, self._at + size)
+        self._at += size
+
+    def skip_line(self) -> None:
+        while (end := self._text.find("\n", self._at)) < 0:
+            self._at = len(self._text)
+            if not self._fill():
+                return
+        self.skip(end + 1 - self._at)
+
+    def rest_of_line(self) -> str:
+        return self._text[self._at : self._at + 200].partition("\n")[0].strip()
+
+    def _fill(self) -> bool:
+        block = next(self._blocks, b"")
+        more = self._decoder.decode(block, final=not block)
+        if self._after_cr:
+            more = more.removeprefix("\n")
+        self._after_cr = block.endswith(b"\r")
+        more = more.replace("\r\n", "\n").replace("\r", "\n")
+        self._text, self._at = self._text[self._at :] + more, 0
+        return bool(block or more)
+
+    def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        fields = dict(pairs)
+        if len(fields) < len(pairs):
+            keys = sorted(key for key, _ in pairs)
+            self.repeated_key = next(a for a, b in zip(keys, keys[1:], strict=False) if a == b)
+        return fields
+
+    def _describe(self, error: json.JSONDecodeError, start: int) -> str:
+        text = error.doc[start : error.pos + 20].strip()[-60:]
+        return f"not valid JSON near {quote(text)}: {error.msg.removesuffix(' at').lower()}"
+
+
+def _check_limits(text: str) -> None:
+    if len(text) > MAX_LINE_BYTES:
+        raise _Unreadable(TOO_LONG)
+    if text.count("[") + text.count("{") <= MAX_JSON_DEPTH:
+        return
+    depth = 0
+    for token in _STRING_OR_BRACKET.findall(text):
+        depth += (token in "[{") - (token in "]}")
+        if depth > MAX_JSON_DEPTH:
+            raise _Unreadable(_TOO_DEEP)
+
+
+def plan_json(blocks: Iterator[bytes], options: Options) -> Plan:
+    return plan_records(_records(_Cursor(blocks), options), options, "line")
+
+
+def _records(cursor: _Cursor, options: Options) -> Iterator[Record | Complaint]:
+    cursor.next_character()
+    try:
+        if _opens_list_of_deals(cursor, options):
+            yield from _elements(cursor)
+        elif wrapper := _find_wrapped_list(cursor):
+            yield from _wrapped_elements(cursor, *wrapper, options)
+        else:
+            yield from _values(cursor)
+        if cursor.next_character():
+            raise _Unreadable(f"{quote(cursor.rest_of_line())} follows the end of the JSON")
+    except _Unreadable as error:
+        raise FileFormatError(f"line {cursor.line}: {error}") from None
+
+
+def _take(cursor: _Cursor) -> Record | Complaint:
+    line = cursor.line
+    value, size = cursor.look()
+    cursor.skip(size)
+    if cursor.repeated_key is not None:
+        return Complaint(line, f"the key {quote(cursor.repeated_key)} is there twice")
+    return record_of(line, value)
+
+
+def _values(cursor: _Cursor) -> Iterator[Record | Complaint]:
+    """Deals one after another. A bad one can be stepped over if it has a line to itself."""
+    while character := cursor.next_character():
+        if character == ",":
+            cursor.skip(1)
+            continue
+        try:
+            yield _take(cursor)
+        except _Unreadable as error:
+            if cursor.rest_of_line() in ("{", "["):
+                raise
+            yield Complaint(cursor.line, str(error))
+            cursor.skip_line()
+
+
+def _elements(cursor: _Cursor) -> Iterator[Record | Complaint]:
+    cursor.skip(1)
+    while cursor.next_character() != "]":
+        yield _take(cursor)
+        _step_over_comma(cursor, "]")
+    cursor.skip(1)
+
+
+def _step_over_comma(cursor: _Cursor, closing: str) -> None:
+    character = cursor.next_character()
+    if character == ",":
+        cursor.skip(1)
+    elif not character:
+        raise _Unreadable(f"the JSON is truncated: it ends with no {closing!r}")
+    elif character != closing:
+        raise _Unreadable(f"not valid JSON near {quote(cursor.rest_of_line())}: expecting ','")
+
+
+def _opens_list_of_deals(cursor: _Cursor, options: Options) -> bool:
+    """Rather than one deal: a list of hands, each a text or a list of cards."""
+    character, distance = cursor.peek(1)
+    if cursor.peek()[0] != "[" or character not in ("[", "{", "]"):
+        return False
+    if character != "[":
+        return True
+    try:
+        first, _ = cursor.look(distance)
+    except _Unreadable:
+        return False
+    texts = [item.encode("utf-8", "replace") for item in first if isinstance(item, str)]
+    has_lists = any(isinstance(item, list) for item in first)
+    return has_lists or any(options.notation.count_cards(text) >= 3 for text in texts)
+
+
+def _find_wrapped_list(cursor: _Cursor) -> tuple[str, int] | None:
+    """The key and the distance of the list in a document such as {"deals": [{...}, ...]}."""
+    character, at = cursor.peek()
+    try:
+        while character in ("{", ",") and at < MAX_LINE_BYTES:
+            key, at = cursor.look(cursor.peek(at + 1)[1])
+            colon, at = cursor.peek(at)
+            character, at = cursor.peek(at + 1)
+            if colon != ":" or not isinstance(key, str):
+                break
+            opening, first_at = cursor.peek(at + 1)
+            if character == "[" and opening == "{" and _holds_deals(key, cursor.look(first_at)[0]):
+                return key, at
+            character, at = cursor.peek(cursor.look(at)[1])
+            if character != ",":
+                break
+    except _Unreadable:
+        pass  # it is reported when the same text is read as a deal
+    return None
+
+
+def _holds_deals(key: str, first: dict[str, Any]) -> bool:
+    return "hands" in first or (key.lower() in _LISTS_OF_DEALS and "hand" not in first)
+
+
+def _wrapped_elements(
+    cursor: _Cursor, key: str, distance: int, options: Options
+) -> Iterator[Record | Complaint]:
+    options.notify(f"read the deals under {quote(key)}, and nothing that is beside them")
+    cursor.skip(distance)
+    yield from _elements(cursor)
+    _step_over_comma(cursor, "}")
+    while cursor.next_character() != "}":
+        cursor.skip(cursor.look()[1])
+        if cursor.next_character() != ":":
+            raise _Unreadable(f"not valid JSON near {quote(cursor.rest_of_line())}: expecting ':'")
+        cursor.skip(cursor.peek(1)[1])
+        cursor.skip(cursor.look()[1])
+        _step_over_comma(cursor, "}")
+    cursor.skip(1)

@@ -1,0 +1,44 @@
+"""How one input is to be scanned, whatever its format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from zjh.files.options import Options
+from zjh_fast.scanner import Scanner
+
+if TYPE_CHECKING:
+    from zjh.files.columns import Layout
+
+
+class Plan(NamedTuple):
+    blocks: Iterator[bytes]  # of UTF-8, none of them empty
+    layout: Layout | None = None  # None: one deal to a line, and nothing else
+    first_line: int = 1
+    delimiters: str = ","
+    trim: bool = False  # the spaces around cells are padding
+    converted: bool = False  # see converted.py
+    place: str = "line"  # what messages call a position
+
+    def scanner(self, options: Options, deals_before: int) -> Scanner:
+        skip_bad, first_line = options.skip_bad, self.first_line
+        if self.layout is None:
+            return Scanner(
+                options.notation,
+                skip_bad=skip_bad,
+                first_line=first_line,
+                deals_before=deals_before,
+            )
+        from zjh_fast.cellsplit import Splitter
+        from zjh_fast.tablerow import RowReader
+        from zjh_fast.tablescan import TableScanner
+
+        return TableScanner(
+            Splitter(self.delimiters),
+            RowReader(options.notation, self.layout, self.trim),
+            converted=self.converted,
+            skip_bad=skip_bad,
+            first_line=first_line,
+            deals_before=deals_before,
+        )

@@ -1,0 +1,8 @@
+from typing import final
+
+MAX_COLUMNS: int
+
+@final
+class Splitter:
+    def __new__(cls, delimiters: str) -> Splitter: ...
+    def rows(self, data: bytes, final: bool, limit: int) -> list[tuple[int, list[str]]]: ...

@@ -1,0 +1,42 @@
+cimport cython
+from libc.stdint cimport uint8_t
+
+from zjh_fast.cellsplit cimport COLUMN_LIMIT, Cell
+from zjh_fast.handrows cimport HandRows
+from zjh_fast.notation cimport Notation, Seating
+
+
+cdef enum Trouble:
+    NO_TROUBLE
+    BAD_HAND
+    PART_OF_A_HAND
+    STRAY_CELL
+    STRAY_HAND
+    UNDECODABLE
+
+# What one row holds, or else what is wrong with it.
+cdef struct RowReading:
+    Seating seating
+    Trouble trouble
+    Py_ssize_t column
+
+
+@cython.final
+cdef class RowReader:
+    cdef Notation notation
+    cdef tuple names
+    cdef tuple header
+    cdef bint by_content
+    cdef bint trim
+    cdef Py_ssize_t width
+    cdef Py_ssize_t deal_column  # or -1
+    cdef uint8_t roles[COLUMN_LIMIT]
+    cdef int seat_count
+    cdef int seat_columns[17][3]  # the second is -1 where a hand has one cell
+    cdef Py_ssize_t carried_count
+    cdef int carried[COLUMN_LIMIT]
+
+    cdef bint read(self, const Cell* cells, Py_ssize_t count, RowReading* row) noexcept nogil
+    cdef int carry(self, const Cell* cells, Py_ssize_t count, HandRows rows) except -1 nogil
+    cdef bint is_no_deal(self, const Cell* cells, Py_ssize_t count) except -1
+    cdef str describe(self, const Cell* cells, Py_ssize_t count, const RowReading* row)
