@@ -65,6 +65,8 @@ class Classifier:
             return Kind.CARD
         if count > 0 and count % 3 == 0:
             return Kind.VAGUE if _CODE.fullmatch(cell) else Kind.HAND
+        if re.fullmatch("[1-9]{3}", cell) and not self.numbered:
+            return Kind.VAGUE  # ranks with no suits, or just a number
         if cell.isdigit() or len(cell) > 1000:
             return Kind.TEXT
         text = unicodedata.normalize("NFKC", cell)

@@ -7,7 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from zjh.errors import FileFormatError
 from zjh.files.cells import Classifier, Kind, Row
@@ -45,7 +45,8 @@ def column_kinds(rows: Sequence[Row], classify: Classifier) -> list[Kind]:
     width = max((len(row.cells) for row in rows), default=0)
     check_width(width)
     counts = [Counter(classify(row.cell(column)) for row in rows) for column in range(width)]
-    vague_counts = not any(count[Kind.HAND] for count in counts)
+    card_columns = sum(2 * count[Kind.CARD] > count.total() - count[Kind.BLANK] for count in counts)
+    vague_counts = card_columns < 3 and not any(count[Kind.HAND] for count in counts)
     return [_column_kind(count, vague_counts) for count in counts]
 
 
@@ -160,8 +161,10 @@ def _found_seats(labels: list[str], kinds: list[Kind], options: Options) -> list
             seats += [(column,) for column in run]
         elif kind is Kind.CARD and len(run) % 3 == 0:
             seats += _in_threes(run)
-        elif kind is Kind.CARD and len(run) == 1 and _family(labels[run[0]]) not in _families(
-            labels, kinds, but=run[0]
+        elif (
+            kind is Kind.CARD
+            and len(run) == 1
+            and _family(labels[run[0]]) not in _families(labels, kinds, but=run[0])
         ):
             options.notify(f"column {_listed(labels, run)} has single cards: carried, not a hand")
         elif kind is Kind.CARD:
@@ -203,9 +206,11 @@ def _with_unfilled_seats(labels: list[str], kinds: list[Kind]) -> list[Kind]:
             continue
         if family in families and (kind is Kind.BLANK or _HAND_WORD.search(family)):
             result[column] = families[family]
-    for left, right in zip(found, found[1:], strict=False):
+    for left, right in pairwise(found):
         gap = range(left + 1, right)
-        whole_seats = kinds[left] is kinds[right] and (kinds[left] is Kind.HAND or len(gap) % 3 == 0)
+        whole_seats = kinds[left] is kinds[right] and (
+            kinds[left] is Kind.HAND or len(gap) % 3 == 0
+        )
         # Under a header, an unnamed column is a spacer; without one it is an empty seat.
         unexplained = not families and all(bool(labels[c]) == any(labels) for c in gap)
         if whole_seats and unexplained and all(kinds[c] is Kind.BLANK for c in gap):

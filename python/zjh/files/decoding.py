@@ -24,7 +24,7 @@ _BOMS = (
 _EVIDENCE_BYTES = 16 * 1024
 _MARK_UNDECODABLE = "zjh.mark"
 
-codecs.register_error(_MARK_UNDECODABLE, lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error(_MARK_UNDECODABLE, lambda error: ("\udcff", error.end))
 
 
 def check_encoding(name: str) -> str:

@@ -52,14 +52,18 @@ class Evaluation:
         deals = bytes_before = 0
         while self._inputs:
             item = self._inputs.pop(0)
-            with item if isinstance(item, DealReader) else DealReader(item, self._options) as reader:
+            with (
+                item if isinstance(item, DealReader) else DealReader(item, self._options) as reader
+            ):
                 render = self._renderer(reader, evaluator, lang, json).render
                 for rows, bad in reader.batches(deals):
                     yield Step(render, rows, bad, bytes_before + reader.bytes_read)
                 deals = reader.last_deal
                 bytes_before += reader.bytes_read
 
-    def _renderer(self, reader: DealReader, evaluator: Evaluator, lang: str, json: bool) -> Renderer:
+    def _renderer(
+        self, reader: DealReader, evaluator: Evaluator, lang: str, json: bool
+    ) -> Renderer:
         places = {name: place for place, name in enumerate(reader.columns)}
         chinese = lang == "zh"
         return Renderer(
@@ -67,6 +71,9 @@ class Evaluation:
             [format_card(card, "chinese" if chinese else "ascii") for card in range(52)],
             [category.chinese if chinese else category.name.lower() for category in Category],
             _RESULTS[lang],
-            [(new, places.get(old, -1)) for new, old in zip(self.names, self._carried, strict=True)],
+            [
+                (new, places.get(old, -1))
+                for new, old in zip(self.names, self._carried, strict=True)
+            ],
             json,
         )

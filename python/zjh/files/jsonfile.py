@@ -6,6 +6,7 @@ import codecs
 import json
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from zjh.errors import FileFormatError, quote
@@ -46,7 +47,7 @@ class _Cursor:
         self.repeated_key: str | None = None
 
     def peek(self, ahead: int = 0) -> tuple[str, int]:
-        """The first character after any space `ahead` of here ("" at the end), and how far it is."""
+        """The first character past any space `ahead` of here, if any, and how far it is."""
         while True:
             space = _SPACE.match(self._text, self._at + ahead)
             end = space.end() if space else 0
@@ -111,7 +112,7 @@ class _Cursor:
         fields = dict(pairs)
         if len(fields) < len(pairs):
             keys = sorted(key for key, _ in pairs)
-            self.repeated_key = next(a for a, b in zip(keys, keys[1:], strict=False) if a == b)
+            self.repeated_key = next(a for a, b in pairwise(keys) if a == b)
         return fields
 
     def _describe(self, error: json.JSONDecodeError, start: int) -> str:

@@ -80,14 +80,17 @@ def _rows(
     options: Options,
     place: str,
 ) -> Iterator[Row | Complaint]:
-    known, mentioned = set(names), set()
+    known = set(names)
+    mentioned: set[str] = set()
     for record in records:
         if isinstance(record, Complaint):
             yield record
             continue
         line, fields = record
         late = [] if fields.keys() <= known else [name for name in fields if name not in known]
-        hands = [n for n in late if by_content and Classifier(options.notation)(fields[n]) in _HANDS]
+        hands = [
+            n for n in late if by_content and Classifier(options.notation)(fields[n]) in _HANDS
+        ]
         if hands:
             yield Complaint(line, f"{quote(hands[0])} holds a hand, but no earlier record has it")
             continue
