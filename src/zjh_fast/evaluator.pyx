@@ -1,6 +1,8 @@
 # cython: boundscheck=False, wraparound=False
 """The calls that rank hands. Each reads its hands, looks them up and returns a ready-made value."""
 
+from collections.abc import Iterable
+
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
@@ -26,6 +28,7 @@ cdef extern from "bits.h" nogil:
     int lowest_bit "zjh_lowest_bit"(uint64_t bits)
 
 cdef tuple STRENGTHS = tuple(range(MAX_STRENGTH + 1))
+cdef tuple NOT_LISTS = (str, bytes, set, frozenset, dict, Hand)
 cdef tuple OUTCOMES = (-1, 0, 1)
 cdef tuple SOLE_WINNERS = tuple([(seat,) for seat in range(MAX_SEATS)])
 
@@ -203,8 +206,10 @@ cdef int refuse_shared_card(const uint64_t* held, Py_ssize_t seat, uint64_t bits
 
 
 cdef list list_hands(hands):
-    # Winners are positions, which these have none of or not in the sense meant.
-    if isinstance(hands, (str, bytes, set, frozenset, dict, Hand)):
+    if type(hands) is tuple:
+        return list(hands)
+    # Winners are positions, so the hands need an order; and one hand is not a list of them.
+    if isinstance(hands, NOT_LISTS) or not isinstance(hands, Iterable):
         raise TypeError(f"a showdown takes a list of hands, not {quote(hands)}")
     return list(hands)
 

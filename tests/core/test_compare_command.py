@@ -1,0 +1,52 @@
+import pytest
+
+from zjh.cli import main
+
+
+def run(capsys, *arguments):
+    status = main(["compare", *arguments])
+    output = capsys.readouterr()
+    return status, output.out.splitlines(), output.err
+
+
+def test_says_who_wins_and_why(capsys):
+    assert run(capsys, "As Kh Qd", "黑桃456") == (
+        0,
+        [
+            "6s 5s 4s (straight flush) wins.",
+            "  6s 5s 4s beats As Kh Qd: a straight flush beats a straight",
+        ],
+        "",
+    )
+
+
+def test_a_shared_win_in_chinese(capsys):
+    _, lines, _ = run(capsys, "Kc9c4c", "--ranking", "yimu", "Kd9d4d", "--lang", "zh")
+    assert lines[0] == "梅花K 梅花9 梅花4（金花） 与 方块K 方块9 方块4（金花） 并列获胜。"
+
+
+@pytest.mark.parametrize(
+    ("ranking", "winner", "line"),
+    [
+        ("classic", "Ks Kh 9d", "As Ah Ad (leopard) is out: a special 2-3-5 knocks out"),
+        ("yimu", "5h 3d 2c", "Ks Kh 9d (pair) is out: a special 2-3-5 that meets a leopard"),
+    ],
+)
+def test_the_cycle_is_explained(capsys, ranking, winner, line):
+    _, lines, _ = run(capsys, "2c3d5h", "AsAhAd", "KsKh9d", "--ranking", ranking)
+    assert lines[0].startswith(winner)
+    assert lines[2].startswith(f"  {line}")
+
+
+def test_a_bad_hand_is_bad_data(capsys):
+    status, lines, error = run(capsys, "As Kh Qd", "As 2c 3c")
+    assert (status, lines, error) == (1, [], "zjh: As is in both hand 0 and hand 1\n")
+
+
+@pytest.mark.parametrize(
+    "arguments", [[], ["deal"], ["compare", "AsKhQd"], ["compare", "a", "b", "--ranking", "texas"]]
+)
+def test_bad_usage_exits_with_two(arguments):
+    with pytest.raises(SystemExit) as caught:
+        main(arguments)
+    assert caught.value.code == 2
