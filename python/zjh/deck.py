@@ -38,5 +38,5 @@ def deal_hands(seats: list[int], rng: random.Random | None = None) -> tuple[Hand
     """Deal one card at a time to `seats` in the order given, and return the hands by seat."""
     players = len(seats)
     cards = draw_cards(_HAND_SIZE * players, rng)
-    hands = {seat: Hand(cards[first::players]) for first, seat in enumerate(seats)}
-    return tuple(hands[seat] for seat in range(players))
+    hands = [Hand(cards[first::players]) for first in range(players)]
+    return tuple([hands[seats.index(seat)] for seat in range(players)])

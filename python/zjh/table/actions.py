@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from zjh.errors import IllegalActionError
 from zjh.table.checks import quote
@@ -38,16 +38,13 @@ class LegalAction:
         }
 
 
-class Message(NamedTuple):
-    """A well-formed request, which may still be against the rules."""
+def read_message(
+    message: object, kinds: tuple[str, ...] = PLAYER_KINDS
+) -> tuple[str, tuple[int, ...], int | None]:
+    """The kind, arguments and turn of decoded JSON, which may still be against the rules.
 
-    kind: str
-    arguments: tuple[int, ...]
-    turn: int | None
-
-
-def read_message(message: object, kinds: tuple[str, ...] = PLAYER_KINDS) -> Message:
-    """Check the shape of decoded JSON. Fields that mean nothing here belong to the server."""
+    Fields that mean nothing here are taken to be the server's own.
+    """
     if not isinstance(message, dict):
         raise _bad_message(f"a message must be a JSON object, not {quote(message)}")
     if "kind" not in message:
@@ -65,7 +62,7 @@ def read_message(message: object, kinds: tuple[str, ...] = PLAYER_KINDS) -> Mess
             arguments = (_number(message, name),)
         elif message.get(name) is not None:  # The sender expects something that won't happen.
             raise _bad_message(f'{kind} takes no "{name}", but got {quote(message[name])}')
-    return Message(kind, arguments, _number(message, "turn") if "turn" in message else None)
+    return kind, arguments, _number(message, "turn") if "turn" in message else None
 
 
 def _number(message: dict[str, Any], name: str) -> int:

@@ -4,13 +4,16 @@
 legal action nor an error can give one away.
 """
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable
+from functools import lru_cache
 
 from zjh.errors import IllegalActionError, RulesError
 from zjh.table.actions import LegalAction
-from zjh.table.checks import number_within, quote, whole_number
+from zjh.table.checks import listed, number_within, quote, whole_number
 from zjh.table.rules import Rules
 
+# Listing actions is the busiest job here, and the same few immutable values come up all the time.
+_action = lru_cache(maxsize=4096)(LegalAction)
 _LOOK = LegalAction("look")
 _FOLD = LegalAction("fold")
 
@@ -28,7 +31,8 @@ class Betting:
 
         shortest = min(self.starting_stacks)
         self.cap = shortest if isinstance(rules.cap, str) else rules.cap
-        self.ante = rules.ante or self._cut_to_cap(max(1, shortest * rules.ante_percent // 100))
+        ante = rules.ante or max(1, shortest * rules.ante_percent // 100)
+        self.ante = ante if self.cap is None else min(ante, self.cap)
         self.max_stake = self.ante * rules.max_stake_antes if rules.max_stake_antes else self.cap
 
         self.stacks = [stack - self.ante for stack in self.starting_stacks]
@@ -48,18 +52,18 @@ class Betting:
     # Prices
 
     def bet_price(self, seat: int, stake: int) -> int:
-        """One call at `stake`."""
-        return self._cut_to_cap(2 * stake if self.looked[seat] else stake, self.paid[seat])
+        """One call at `stake`, cut to what the player has left below the cap."""
+        price = 2 * stake if self.looked[seat] else stake
+        if self.cap is not None and self.paid[seat] + price > self.cap:
+            return self.cap - self.paid[seat]
+        return price
 
-    def compare_price(self, seat: int, target: int) -> int:
+    def _compare_prices(self, seat: int) -> tuple[int, int]:
+        """The prices against a blind target and against one who has looked."""
         rules = self.rules
         factor = rules.final_compare_factor if len(self.seats_in) == 2 else rules.compare_factor
-        if not self.looked[target]:
-            factor *= rules.blind_target_factor
-        return self.bet_price(seat, self.stake * factor)
-
-    def _cut_to_cap(self, price: int, paid: int = 0) -> int:
-        return price if self.cap is None else min(price, self.cap - paid)
+        stake = self.stake * factor
+        return self.bet_price(seat, stake * rules.blind_target_factor), self.bet_price(seat, stake)
 
     # What is legal
 
@@ -67,42 +71,40 @@ class Betting:
         return None if self.rules.max_bets is None else self.rules.max_bets - self.bets[seat]
 
     def legal_actions(self, seat: int) -> tuple[LegalAction, ...]:
-        if self.actor is None or seat not in self.seats_in:
-            return ()
         may_look = not self.looked[seat] and self.round > self.rules.blind_rounds
         if seat != self.actor:
-            return (_LOOK,) if may_look and self.rules.look_out_of_turn else ()
-        paying = self._paying_actions(seat) or [LegalAction("all_in", self.stacks[seat])]
+            playing = self.actor is not None and seat in self.seats_in
+            return (_LOOK,) if playing and may_look and self.rules.look_out_of_turn else ()
+        paying = self._paying_actions(seat) or [_action("all_in", self.stacks[seat])]
         return (_LOOK, *paying, _FOLD) if may_look else (*paying, _FOLD)
 
     def _paying_actions(self, seat: int) -> list[LegalAction]:
         """The calls, raises and comparisons that are allowed and that the stack covers."""
         actions = []
-        stack = self.stacks[seat]
-        if self.bets_left(seat) != 0 and (price := self.bet_price(seat, self.stake)) <= stack:
-            actions.append(LegalAction("call", price))
-            lowest, highest = self.stake + 1, self._highest_stake(seat)
-            if lowest <= highest:
-                price = self.bet_price(seat, lowest)
-                actions.append(LegalAction("raise_to", price, None, lowest, highest))
+        stack, stake = self.stacks[seat], self.stake
+        if (
+            self.bets[seat] != self.rules.max_bets
+            and (price := self.bet_price(seat, stake)) <= stack
+        ):
+            actions.append(_action("call", price))
+            highest = self.max_stake
+            if highest is None or self.bet_price(seat, highest) > stack:
+                highest = stack // 2 if self.looked[seat] else stack
+            if highest > stake:
+                price = self.bet_price(seat, stake + 1)
+                actions.append(_action("raise_to", price, None, stake + 1, highest))
         if self._may_compare(seat):
+            prices, looked = self._compare_prices(seat), self.looked
             for target in sorted(self.seats_in):
-                if target != seat and (price := self.compare_price(seat, target)) <= stack:
-                    actions.append(LegalAction("compare", price, target))
+                if target != seat and (price := prices[looked[target]]) <= stack:
+                    actions.append(_action("compare", price, target))
         return actions
-
-    def _highest_stake(self, seat: int) -> int:
-        """The highest stake that is within the limit and that the player can pay for."""
-        stack = self.stacks[seat]
-        if self.max_stake is not None and self.bet_price(seat, self.max_stake) <= stack:
-            return self.max_stake
-        return stack // 2 if self.looked[seat] else stack
 
     def _may_compare(self, seat: int) -> bool:
         return (
             self.round >= self.rules.compare_from_round
             or len(self.seats_in) == 2
-            or self.bets_left(seat) == 0
+            or self.bets[seat] == self.rules.max_bets
         )
 
     # Refusals. Each check of a paying action returns its price.
@@ -128,6 +130,8 @@ class Betting:
         return seat
 
     def check_turn(self, seat: int) -> int:
+        if type(seat) is int and seat == self.actor:
+            return seat
         seat = self.check_in(seat)
         if seat != self.actor:
             raise IllegalActionError(
@@ -167,7 +171,7 @@ class Betting:
                 "too_early",
                 f"seat {seat} may not compare before round {self.rules.compare_from_round}",
             )
-        return self._check_covered(seat, self.compare_price(seat, target))
+        return self._check_covered(seat, self._compare_prices(seat)[self.looked[target]])
 
     def check_all_in(self, seat: int) -> int:
         if actions := self._paying_actions(seat):
@@ -178,7 +182,7 @@ class Betting:
         return self.stacks[seat]
 
     def _check_bets_left(self, seat: int) -> None:
-        if self.bets_left(seat) == 0:
+        if self.bets[seat] == self.rules.max_bets:
             raise IllegalActionError(
                 "no_bets_left", f"seat {seat} has reached the limit of {self.rules.max_bets} bets"
             )
@@ -211,17 +215,18 @@ class Betting:
 
 
 def _checked_stacks(rules: Rules, stacks: Iterable[int]) -> tuple[int, ...]:
-    if not isinstance(stacks, Iterable) or isinstance(stacks, (str, bytes, Mapping, Set)):
-        raise TypeError(f"stacks must list each seat's chips, not {quote(stacks)}")
-    given = list(stacks)
-    if not 2 <= len(given) <= rules.max_players:
-        raise RulesError(f"these rules are for 2 to {rules.max_players} players, not {len(given)}")
-    checked = tuple(whole_number(f"the stack of seat {s}", stack) for s, stack in enumerate(given))
+    checked = listed("stacks", stacks)
+    if not 2 <= len(checked) <= rules.max_players:
+        raise RulesError(
+            f"these rules are for 2 to {rules.max_players} players, not {len(checked)}"
+        )
     least = rules.ante or 1
     for seat, stack in enumerate(checked):
+        if type(stack) is not int:
+            stack = checked[seat] = whole_number(f"the stack of seat {seat}", stack)
         if stack < least:
             raise RulesError(f"seat {seat} has {quote(stack)} chips, and the ante takes {least}")
-    return checked
+    return tuple(checked)
 
 
 def _bad_stake(seat: int, stake: int, why: str) -> IllegalActionError:

@@ -2,6 +2,7 @@
 
 import operator
 import reprlib
+from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 from zjh.errors import RulesError
@@ -37,3 +38,12 @@ def checked_switch(name: str, value: object) -> bool:
     if not isinstance(value, bool):
         raise TypeError(f"{name} must be True or False, not {quote(value)}")
     return value
+
+
+def listed(name: str, values: Iterable[Any]) -> list[Any]:
+    """One value to a seat, from anything that has an order of its own and is not text."""
+    if type(values) is not list and (
+        not isinstance(values, Iterable) or isinstance(values, (str, bytes, Mapping, Set))
+    ):
+        raise TypeError(f"{name} must list one value for each seat, not {quote(values)}")
+    return list(values)

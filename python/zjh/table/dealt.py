@@ -1,12 +1,12 @@
 """The cards of a game, and who may see which."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Set
 from typing import Any
 
 from zjh.cards import Category, Hand, format_card
 from zjh.errors import CardError, DuplicateCardError, RulesError
 from zjh.evaluator import Evaluator
-from zjh.table.checks import quote
+from zjh.table.checks import listed
 from zjh.table.rules import Rules
 
 Hands = tuple[Hand | None, ...]
@@ -73,9 +73,7 @@ class DealtCards:
 
 def checked_hands(hands: Iterable[Any], players: int) -> tuple[Hand, ...]:
     """A known deal: one hand to a seat, and no card twice."""
-    if not isinstance(hands, Iterable) or isinstance(hands, (str, bytes, Mapping, Set)):
-        raise TypeError(f"hands must list each seat's hand, not {quote(hands)}")
-    checked = tuple(_hand_of(seat, cards) for seat, cards in enumerate(hands))
+    checked = tuple(_hand_of(seat, cards) for seat, cards in enumerate(listed("hands", hands)))
     if len(checked) != players:
         raise RulesError(f"{players} players need {players} hands, not {len(checked)}")
     holders: dict[int, int] = {}

@@ -48,11 +48,13 @@ class Event:
 
 
 class EventLog:
-    """The public facts of a game. Cards join them only when they are read for a viewer."""
+    """The public facts of a game, from the deal on. Cards join them when read for a viewer."""
 
     def __init__(self, betting: Betting) -> None:
         self._betting = betting
-        self._facts: list[_Fact] = []
+        ante = betting.ante
+        self._facts: list[_Fact] = [("deal", 0, 1, ante, betting.dealer, 0, None, None, None)]
+        self._facts += [("ante", 0, 1, ante, s, ante, None, None, None) for s in betting.order]
 
     def __len__(self) -> int:
         return len(self._facts)
@@ -62,7 +64,6 @@ class EventLog:
         kind: str,
         seat: int | None = None,
         amount: int = 0,
-        *,
         target: int | None = None,
         loser: int | None = None,
         reason: str | None = None,

@@ -49,9 +49,6 @@ class Game:
         self._result = _UNFINISHED
         self._history: list[tuple[int, str, int | None]] = []  # seat, kind, stake or target
         self._log = EventLog(betting)
-        self._log.add("deal", betting.dealer)
-        for seat in betting.order:
-            self._log.add("ante", seat, betting.ante)
         if betting.ante == betting.cap:
             self._force_showdown("cap")
 
@@ -174,7 +171,9 @@ class Game:
     def look(self, seat: int) -> None:
         """See one's own cards, and pay double from now on. The turn goes on."""
         betting = self._betting
-        seat = betting.check_in(seat) if self.rules.look_out_of_turn else betting.check_turn(seat)
+        seat = (
+            betting.check_in(seat) if betting.rules.look_out_of_turn else betting.check_turn(seat)
+        )
         betting.check_look(seat)
         self._history.append((seat, "look", None))
         betting.looked[seat] = True
@@ -238,7 +237,7 @@ class Game:
         for target in targets:
             loser = self._cards.loser(seat, target)
             betting.seats_in.remove(loser)
-            event = self._log.add(kind, seat, price, target=target, loser=loser)
+            event = self._log.add(kind, seat, price, target, loser)
             price = 0
             if betting.rules.loser_sees_own_hand:
                 self._cards.show_own(loser, event)
@@ -282,7 +281,7 @@ class Game:
     ) -> None:
         betting = self._betting
         bonus = 0
-        if len(winners) == 1:
+        if betting.rules.bonus and len(winners) == 1:
             bonus = betting.ante * betting.rules.bonus.get(self._cards.category(winners[0]), 0)
         self._cards.reveal([*public, *winners] if bonus else public, self._log.add("reveal"))
         self._result = settle(betting, self._log, reason, winners, matched, bonus)

@@ -1,13 +1,13 @@
 """Where the chips go when a game ends."""
 
-from dataclasses import dataclass
+import operator
+from typing import NamedTuple
 
 from zjh.table.betting import Betting
 from zjh.table.events import EventLog
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(NamedTuple):
     """How a game ended. The defaults describe one that has not."""
 
     reason: str | None = None
@@ -31,9 +31,7 @@ def settle(
     _share(pot - rake, winners, betting, log)
     if bonus:
         _collect_bonus(bonus, winners[0], betting, log)
-    payoffs = tuple(
-        now - before for now, before in zip(betting.stacks, betting.starting_stacks, strict=True)
-    )
+    payoffs = tuple(map(operator.sub, betting.stacks, betting.starting_stacks))
     return Result(reason, tuple(sorted(winners)), payoffs, rake)
 
 
