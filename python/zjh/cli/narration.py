@@ -26,6 +26,7 @@ _ENGLISH = {
     "win": "{seat} won {amount}.",
     "bonus": "{seat} paid {target} a bonus of {amount}.",
     "holding": "{seat} held {hand}.",
+    "holding_yours": "Your hand: {hand}.",
     "round": "Round {round}",
     "stacks": "Chips: {}.",
     "payoffs": "Result: {}.",
@@ -53,6 +54,7 @@ _CHINESE = {
     "win": "{seat}赢得 {amount}。",
     "bonus": "{seat}付给{target}喜钱 {amount}。",
     "holding": "{seat}的牌是 {hand}。",
+    "holding_yours": "你的牌是 {hand}。",
     "round": "第 {round} 轮",
     "stacks": "筹码：{}。",
     "payoffs": "结果：{}。",
@@ -91,7 +93,11 @@ class Narrator:
 
     def holdings(self, hands: tuple[Hand | None, ...]) -> list[str]:
         return [
-            self._say("holding", seat=self.name(seat), hand=self.hand(hand))
+            self._say(
+                "holding_yours" if seat == self._you else "holding",
+                seat=self.name(seat),
+                hand=self.hand(hand),
+            )
             for seat, hand in enumerate(hands)
             if hand is not None
         ]

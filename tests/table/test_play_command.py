@@ -1,0 +1,150 @@
+import io
+import json
+import random
+import string
+
+import pytest
+from table_helpers import HANDS, new_game
+
+import zjh
+from zjh.cli import bots, main, narration, screen
+
+# Whatever the state of a game, one of these is legal, and between games any of them deals.
+KEEP_GOING = "c\nv 1\nv 2\nv 3\na\n" * 400
+
+
+@pytest.fixture
+def play(monkeypatch, capsys, tmp_path):
+    """Run `zjh play` on typed text. Returns its output and its latest game."""
+
+    def run(typed, *options):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        path = tmp_path / "latest.json"
+        assert main(["play", "--seed", "3", "--save", str(path), *options]) == 0
+        return capsys.readouterr().out, zjh.Game.from_json(path.read_bytes())
+
+    return run
+
+
+def your_moves(game):
+    actions = json.loads(game.to_json())["actions"]
+    return [tuple(action.values())[1:] for action in actions if action["seat"] == 0]
+
+
+@pytest.mark.parametrize("preset", ["classic", "yimu"])
+@pytest.mark.parametrize(("lang", "heading"), [("en", "Game 2"), ("zh", "第 2 局")])
+def test_whole_games(play, preset, lang, heading):
+    text, game = play("f\n" + KEEP_GOING, "--rules", preset, "--lang", lang, "--games", "2")
+    assert heading in text
+    assert (game.is_over, game.rules) == (True, zjh.Rules.preset(preset))
+    assert f" {game.stacks[0]} " in text.splitlines()[-1]
+
+
+def test_a_seed_repeats_a_session(play):
+    assert play(KEEP_GOING, "--games", "2")[0] == play(KEEP_GOING, "--games", "2")[0]
+
+
+def test_only_your_own_hand_is_shown_and_only_after_a_look(play):
+    for typed, seen in [("q\n", []), ("l\nq\n", [0])]:
+        text, game = play(typed)
+        assert [
+            s for s, hand in enumerate(game.all_hands()) if hand.format("symbols") in text
+        ] == seen
+
+
+@pytest.mark.parametrize(
+    ("typed", "move"),
+    [
+        *(
+            (text, ("raise_to", 50))
+            for text in ("r 50", "R50", " raise to 50 ", "加注到５０", "ｒ　50")
+        ),
+        *((text, ("call",)) for text in ("c", "Call\r", "\ufeff跟注")),
+        *((text, ("compare", 1)) for text in ("v 1", "compare 1", "比牌1")),
+    ],
+)
+def test_a_move_as_people_type_it(play, typed, move):
+    assert your_moves(play(typed + "\n")[1]) == [move]
+
+
+def test_the_last_opponent_need_not_be_named(play):
+    assert your_moves(play("v\n", "--players", "2")[1]) == [("compare", 1)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        *(
+            (text, "Type one of the moves")
+            for text in ("", "xyz", "r 1.5", "r -50", "r " + "9" * 5000)
+        ),
+        *((text, "Type r with a stake") for text in ("r", "v", "c 50")),
+        ("r 9999", "outside the range"),
+        ("v 0", "another seat"),
+        ("a", "All in is only"),
+    ],
+    ids=lambda text: text[:10],
+)
+def test_a_mistake_is_explained_and_costs_nothing(play, typed, answer):
+    text, game = play(typed + "\nf\n")
+    assert answer in text
+    assert your_moves(game) == [("fold",)]
+
+
+def test_bots_buy_in_again_and_the_session_ends_when_you_are_broke(play):
+    text, game = play(KEEP_GOING, "--rules", "yimu", "--chips", "100")
+    assert "bought 100 more chips" in text
+    assert "too few chips" in text
+    assert game.stacks[0] < 10
+
+
+@pytest.mark.parametrize("options", ["--players 1", "--players 6", "--chips 24", "--games 0"])
+def test_bad_options(capsys, options):
+    with pytest.raises(SystemExit, match="2"):
+        main(["play", *options.split()])
+    assert options in capsys.readouterr().err
+
+
+def test_a_file_that_cannot_be_saved_is_refused_before_the_first_deal(tmp_path, capsys):
+    assert main(["play", "--save", str(tmp_path / "missing" / "game.json")]) == 1
+    assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize("module", [narration, screen])
+def test_both_languages_say_the_same_things(module):
+    def fields(words):
+        parse = string.Formatter().parse
+        return {
+            key: {name for _, name, _, _ in parse(text) if name and not name.isdigit()}
+            for key, text in words.items()
+        }
+
+    assert fields(module._ENGLISH) == fields(module._CHINESE)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [zjh.Rules(), zjh.Rules.preset("yimu"), zjh.Rules.preset("yimu", blind_rounds=2, max_bets=2)],
+)
+def test_bots_make_only_legal_moves(rules):
+    rng, kinds = random.Random(0), set()
+    for _ in range(60):
+        game = zjh.Game(rules, [rng.randint(25, 400) for _ in range(rng.randint(2, 5))], rng=rng)
+        while not game.is_over:
+            message = bots.choose(game.view(game.actor), rules.ranking, rng)
+            kinds.add(message["kind"])
+            game.apply(game.actor, message)
+    assert kinds >= {"look", "call", "compare", "fold"}
+    assert "raise_to" in kinds or rules.blind_rounds == rules.max_bets  # they never raise blind
+
+
+def test_bots_fold_bad_hands_and_keep_good_ones():
+    def folds(hand):
+        game = new_game(hands=[hand, *HANDS[1:3]])
+        game.look(0)
+        view, ranking = game.view(0), game.rules.ranking
+        moves = [bots.choose(view, ranking, random.Random(seed)) for seed in range(40)]
+        return sum(move["kind"] == "fold" for move in moves)
+
+    assert folds("As Ah Ad") == 0
+    assert folds("7s 4h 2d") > 30
