@@ -1,0 +1,183 @@
+import csv
+import json
+import random
+
+import pytest
+
+import reference
+import zjh
+from zjh.cli import main
+
+COLUMNS = ["东家", "南家", "西家"]
+PLAYERS = ["张三", "Li Si", "O'Neil, Jr.", "7"]
+BY_ROW = ["--deal-column", "game"]
+TIE = ["As Kh 9d", "Ah Kd 9c", "2c 4d 7h"]
+CYCLE = ["2c 3d 5h", "As Ah Ad", "Ks Kh 9d"]
+
+
+@pytest.fixture
+def check(tmp_path, capsys):
+    """Audits rows as a CSV file, and gives the report on its winners or else the error."""
+
+    def run(rows, *options):
+        with open(tmp_path / "log", "w", encoding="utf-8", newline="") as file:
+            file.write(rows) if isinstance(rows, str) else csv.writer(file).writerows(rows)
+        column = [] if "--winner-column" in options else ["--winner-column", "winner"]
+        main(["audit", str(tmp_path / "log"), "--json", *column, *options])
+        output = capsys.readouterr()
+        return json.loads(output.out)["winners"] if output.out else output.err
+
+    return run
+
+
+def judged_deals(count, wrong):
+    """Hands by seat, players by seat, and the recorded seat, which is false in the wrong deals."""
+    rng, ranking = random.Random(8), zjh.Ranking()
+    for number in range(1, count + 1):
+        cards, seats = rng.sample(range(52), 9), sorted(rng.sample(range(3), rng.choice([2, 3])))
+        hands = {seat: tuple(cards[3 * seat : 3 * seat + 3]) for seat in seats}
+        winners = [seats[at] for at in reference.showdown(list(hands.values()), ranking)]
+        seat = min(set(seats) - set(winners)) if number in wrong else winners[0]
+        texts = {seat: str(zjh.Hand(hand)) for seat, hand in hands.items()}
+        yield texts, rng.sample(PLAYERS, 3), seat
+
+
+def deal_to_a_row(deals, record):
+    yield ["winner", *COLUMNS, "x", "y", "z"]
+    for hands, players, winner in deals:
+        yield [record(winner, players), *(hands.get(seat, "") for seat in range(3)), *players]
+
+
+def hand_to_a_row(deals, record):
+    yield ["game", "chair", "name", "hand", "winner"]
+    for game, (hands, players, winner) in enumerate(deals):
+        for seat, hand in hands.items():
+            yield [game, 5 + seat, players[seat], hand, record(winner, players, seat)]
+
+
+@pytest.mark.parametrize(
+    ("layout", "record", "options", "reading"),
+    [
+        (deal_to_a_row, lambda w, _: w, [], "seat"),
+        (deal_to_a_row, lambda w, _: float(w), [], "seat"),
+        (deal_to_a_row, lambda w, _: [w], [], "seat"),
+        (deal_to_a_row, lambda w, _: w + 1, [], "seat-from-1"),
+        (deal_to_a_row, lambda w, _: f"Seat {w + 1}", [], "seat-from-1"),
+        (deal_to_a_row, lambda w, _: f"{w + 1}号位", [], "seat-from-1"),
+        (deal_to_a_row, lambda w, _: COLUMNS[w], [], "column"),
+        (deal_to_a_row, lambda w, p: p[w], ["--player-column", "x,y,z"], "player"),
+        (deal_to_a_row, lambda w, p: json.dumps([p[w]]), ["--player-column", "x,y,z"], "player"),
+        (deal_to_a_row, lambda w, _: json.dumps([s == w for s in range(3)]), [], "flag"),
+        (hand_to_a_row, lambda w, _, s: int(w == s), BY_ROW, "flag"),
+        (hand_to_a_row, lambda w, _, s: w == s, BY_ROW, "flag"),
+        (hand_to_a_row, lambda w, _, s: "输赢"[w == s], BY_ROW, "flag"),
+        (hand_to_a_row, lambda w, _, s: "1" * (w == s), BY_ROW, "flag"),
+        (hand_to_a_row, lambda w, _, s: 5 + w, [*BY_ROW, "--seat-column", "chair"], "seat"),
+        (hand_to_a_row, lambda w, p, s: p[w], [*BY_ROW, "--player-column", "name"], "player"),
+        (
+            hand_to_a_row,
+            lambda w, p, s: p[w] * (w == s),
+            [*BY_ROW, "--player-column", "name"],
+            "player",
+        ),
+    ],
+)
+def test_wrong_winners_are_found_however_they_are_recorded(check, layout, record, options, reading):
+    winners = check(layout(judged_deals(200, {1, 77, 200}), record), *options)
+    assert (winners["read_as"], winners["count"], winners["unchecked"]) == ([reading], 200, 0)
+    assert [deal["deal"] for deal in winners["listed"]] == [1, 77, 200]
+
+
+def test_a_long_log_keeps_its_reading_and_its_lines(check):
+    rows = deal_to_a_row(judged_deals(12_000, {5, 11_000, 11_999}), lambda w, _: w + 1)
+    winners = check(rows, "--limit", "2")
+    assert (winners["count"], winners["flagged"]) == (12_000, 3)
+    assert [deal["line"] for deal in winners["listed"]] == [6, 11_001]
+
+
+def test_a_wrong_winner_is_told_in_the_logs_own_terms(check):
+    (deal,) = check([[*COLUMNS, "winner"], [*CYCLE, "南家"]])["listed"]
+    del deal["file"]
+    assert deal == {
+        "line": 2,
+        "deal": 1,
+        "recorded": "南家",
+        "showdown": "西家",
+        "hands": ["5h 3d 2c", "As Ah Ad", "Ks Kh 9d"],
+        "winners": [2],
+    }
+
+
+@pytest.mark.parametrize(
+    ("hands", "recorded", "ranking", "flagged"),
+    [
+        (CYCLE, "2", "classic", 0),
+        (CYCLE, "2", "yimu", 1),
+        (CYCLE, "0", "yimu", 0),
+        (CYCLE, "平局", "classic", 1),
+        (CYCLE, "9", "classic", 1),
+        (TIE, "0,1", "classic", 1),
+        (TIE, "0,1", "yimu", 0),
+        (TIE, "1 0", "yimu", 0),
+        (TIE, "{0,1}", "yimu", 0),
+        (TIE, "1", "yimu", 0),
+        (TIE, "Tie", "yimu", 0),
+        (TIE, "1;2", "yimu", 1),
+    ],
+)
+def test_ties_and_the_ranking(check, hands, recorded, ranking, flagged):
+    rows = [[*COLUMNS, "winner"], [*hands, recorded]]
+    winners = check(rows, "--ranking", ranking, "--winner-as", "seat")
+    assert (winners["count"], winners["flagged"]) == (1, flagged)
+
+
+def test_lone_hands_and_empty_winners_are_not_checked(check):
+    rows = [
+        [*COLUMNS, "winner"],
+        [*TIE, ""],
+        [*TIE, "NULL"],
+        ["As Ks Qs", "", "", "1"],
+        [*TIE, "0"],
+    ]
+    winners = check(rows)
+    assert (winners["count"], winners["flagged"], winners["unchecked"]) == (1, 0, 3)
+
+
+@pytest.mark.parametrize(("best_hand", "flagged"), [("弃牌", 0), ("fold", 0), ("lose", 1)])
+def test_a_folded_hand_is_not_in_the_showdown(check, best_hand, flagged):
+    rows = [["game", "hand", "winner"], *zip("111", TIE, [best_hand, "win", "lose"], strict=True)]
+    assert check(rows, *BY_ROW)["flagged"] == flagged
+
+
+def test_players_as_json_objects(check):
+    line = {
+        "players": [
+            {"name": "a", "hand": TIE[2], "won": True},
+            {"name": "b", "hand": TIE[0], "won": False},
+        ]
+    }
+    winners = check(json.dumps(line), "--winner-column", "players.won")
+    assert (winners["read_as"], winners["flagged"]) == (["flag"], 1)
+
+
+def test_the_output_of_eval_passes(check, tmp_path, capsys):
+    deals = [TIE, CYCLE, *(hands.values() for hands, _, _ in judged_deals(50, ()))]
+    (tmp_path / "deals").write_text("\n".join(map(", ".join, deals)))
+    for lang in ("en", "zh"):
+        main(["eval", str(tmp_path / "deals"), "--ranking", "yimu", "--lang", lang])
+        options = ["--deal-column", "deal", "--winner-column", "result", "--ranking", "yimu"]
+        winners = check(capsys.readouterr().out, *options)
+        assert (winners["count"], winners["flagged"]) == (52, 0)
+
+
+def test_an_ambiguous_column_accuses_nobody(check):
+    rows = [[*COLUMNS, "winner"], [*TIE, "1"]]
+    assert "--winner-as seat or --winner-as seat-from-1" in check(rows)
+    assert check(rows, "--winner-as", "seat")["flagged"] == 1
+    assert check(rows, "--winner-as", "seat-from-1")["flagged"] == 0
+
+
+def test_winners_that_name_nobody_are_explained(check):
+    rows = [[*COLUMNS, "winner"], [*TIE, "张三"]]
+    assert "line 2: the winner '张三' is not a seat" in check(rows)
+    assert "--winner-as player needs --player-column" in check(rows, "--winner-as", "player")
