@@ -1,0 +1,99 @@
+import csv
+import io
+import random
+import runpy
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from dask.distributed import Client, LocalCluster, get_task_stream
+
+import zjh
+from zjh.cli import main
+
+RECIPE = str(Path(__file__).parents[2] / "examples" / "dask_eval.py")
+HANDS = ["east", "south", "west"]
+HEADER = ["id", *HANDS, "result"]
+RARE_DEALS = [
+    ["2c 3d 5h", "As Ah Ad", "Ks Kh 9d"],
+    ["As Kh 9d", "Ah Kd 9c", "2c 4d 7h"],
+    ["", "黑桃456", ""],
+]
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    # With no dashboard the scheduler still serves its health page, by default on every interface.
+    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(n_workers=2, scheduler_kwargs=quiet, **options) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+@pytest.fixture(scope="module")
+def recipe():
+    return runpy.run_path(RECIPE)
+
+
+def write_csv(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([HEADER, *rows])
+
+
+@pytest.fixture
+def log(tmp_path):
+    """Three files of deals with empty seats, ties, lone hands and several notations."""
+    rng = random.Random(6)
+    for part in range(3):
+        deals = list(RARE_DEALS)
+        for _ in range(600):
+            cards, style = rng.sample(range(52), 9), rng.choice(["ascii", "symbols", "chinese"])
+            hands = [zjh.Hand(cards[n : n + 3]).format(style) for n in (0, 3, 6)]
+            deals.append(
+                [hand if seat == 1 or rng.random() < 0.8 else "" for seat, hand in enumerate(hands)]
+            )
+        rows = [
+            [f"{part}{n:05}", *deal, rng.choice(["NA", "好, 很好", ""])]
+            for n, deal in enumerate(deals)
+        ]
+        write_csv(tmp_path / f"log-{part}.csv", rows)
+    return tmp_path
+
+
+def zjh_eval(log, capsys, *options):
+    assert main(["eval", *map(str, sorted(log.glob("log-*.csv"))), *options]) == 0
+    return rows_of(capsys.readouterr().out.removeprefix("\ufeff"))
+
+
+def rows_of(text):
+    return list(csv.reader(io.StringIO(text)))
+
+
+@pytest.mark.parametrize("ranking", ["classic", "yimu"])
+def test_two_workers_give_what_zjh_eval_gives(client, recipe, log, capsys, ranking):
+    deals = recipe["read_log"](str(log / "log-*.csv"), blocksize=8000)
+    assert deals.npartitions > 6
+    with get_task_stream(client) as tasks:
+        results = recipe["evaluate"](deals, HANDS, ranking).compute()
+    assert len({task["worker"] for task in tasks.data}) == 2
+    assert rows_of(results.to_csv(index=False)) == zjh_eval(log, capsys, "--ranking", ranking)
+
+
+def test_the_script_writes_the_same_rows(client, log, capsys, monkeypatch):
+    files, output = str(log / "log-*.csv"), str(log / "results")
+    options = ["--hands", ",".join(HANDS), "--scheduler", client.scheduler.address]
+    monkeypatch.setattr(sys, "argv", [RECIPE, files, output, *options])
+    runpy.run_path(RECIPE, run_name="__main__")
+    assert rows_of(pd.read_parquet(output).to_csv(index=False)) == zjh_eval(log, capsys)
+
+
+@pytest.mark.parametrize("hands", [["As Kh Qd", "As 2c 3c", ""], ["As Kh Qx", "", ""]])
+def test_an_impossible_deal_is_named(client, recipe, log, hands):
+    write_csv(log / "log-3.csv", [["x", *hands, ""]])
+    results = recipe["evaluate"](recipe["read_log"](str(log / "log-*.csv")), HANDS)
+    with pytest.raises(zjh.CardError, match=f"deal 1810 is impossible.*{hands[0]}"):
+        results.compute()
