@@ -15,7 +15,7 @@ static inline unsigned zjh_plain_id(PyObject *value) {
     size_t id = (size_t)PyUnstable_Long_CompactValue(number);
 #else
     if ((size_t)Py_SIZE(value) > 1) return ZJH_NOT_PLAIN;
-    size_t id = Py_SIZE(value) ? number->ob_digit[0] : 0;
+    size_t id = Py_SIZE(value) * number->ob_digit[0]; /* zero has no digits, but room for one */
 #endif
     return id < 52 ? (unsigned)id : ZJH_NOT_PLAIN;
 }

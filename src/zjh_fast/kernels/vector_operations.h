@@ -120,10 +120,10 @@ STEP void store_winners(const wide *strength, size_t seats, wide best, uint32_t 
 }
 
 /* Stores a vector of showdowns, and returns its soundness. Reads up to 15 bytes past the rows. */
-STEP vec showdown_vector(const zjh_job *job, const uint8_t *cards, uint32_t *winners) {
+STEP vec showdown_vector(const zjh_job *job, size_t seats, const uint8_t *cards,
+                         uint32_t *winners) {
     vec columns[3 * ZJH_MAX_BATCH_SEATS];
     wide strength[ZJH_MAX_BATCH_SEATS];
-    size_t seats = job->seats;
     for (size_t column = 0; column < 3 * seats; column += 16)
         load_columns(cards + column, 3 * seats, columns + column);
 
@@ -142,6 +142,18 @@ STEP vec showdown_vector(const zjh_job *job, const uint8_t *cards, uint32_t *win
     return vec_min(soundness, vec_or(no_leopard, no_five_three));
 }
 
+/* A constant size lets the compiler drop the unused columns and unroll over the seats. */
+STEP vec showdown_vector_unrolled(const zjh_job *job, const uint8_t *cards, uint32_t *winners) {
+    switch (job->seats) {
+    case 2: return showdown_vector(job, 2, cards, winners);
+    case 3: return showdown_vector(job, 3, cards, winners);
+    case 4: return showdown_vector(job, 4, cards, winners);
+    case 5: return showdown_vector(job, 5, cards, winners);
+    case 6: return showdown_vector(job, 6, cards, winners);
+    default: return showdown_vector(job, job->seats, cards, winners);
+    }
+}
+
 STEP size_t showdowns(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                       size_t rows, void *results) {
     uint8_t padded[3 * ZJH_MAX_BATCH_SEATS * LANES + 16];
@@ -154,7 +166,7 @@ STEP size_t showdowns(const zjh_job *job, const uint8_t *cards, const uint8_t *r
             memset(padded + vector_size, 0, 16);
         }
         prefetch(cards, vector_size);
-        if (vec_any_zero(showdown_vector(job, readable, winners)))
+        if (vec_any_zero(showdown_vector_unrolled(job, readable, winners)))
             bad += by_table(ZJH_SHOWDOWN, job, cards, rivals, LANES, winners);
     }
     return bad + by_table(ZJH_SHOWDOWN, job, cards, rivals, rows, winners);
