@@ -10,7 +10,7 @@ import numpy as np
 
 import zjh
 
-PIECE = 1 << 14
+PIECE = 1 << 16
 LEOPARD = 1 << 14
 SPECIAL = 1 << 15
 STRENGTH = LEOPARD - 1
@@ -28,9 +28,12 @@ class NumpyEvaluator:
         self.cube = np.zeros((64, 64, 64), np.uint16)
         self.cube[tuple(hands.T)] = evaluator.strength_batch(hands)
         self.flat = self.cube.ravel()
-        flagged = self.cube.copy()
-        flagged[tuple(hands.T)] |= (leopard * LEOPARD + special * SPECIAL).astype(np.uint16)
-        self.flagged = flagged.ravel()
+        # Tables with a side of 256 are indexed by a hand's three bytes as they lie in memory.
+        spread = np.zeros((64, 256, 256), np.uint16)
+        spread[:, :64, :64] = self.cube
+        self.spread = spread.flatten()
+        spread[tuple(hands.T)] |= (leopard * LEOPARD + special * SPECIAL).astype(np.uint16)
+        self.flagged = spread.ravel()
 
     def strength_by_indexing(self, cards):
         return self.cube[cards[:, 0], cards[:, 1], cards[:, 2]]
@@ -39,6 +42,12 @@ class NumpyEvaluator:
         strengths = np.empty(len(cards), np.uint16)
         for piece in pieces(len(cards)):
             self.flat.take(positions(cards[piece]), out=strengths[piece], mode="wrap")
+        return strengths
+
+    def strength_by_words(self, cards):
+        strengths = np.empty(len(cards), np.uint16)
+        for piece in pieces(len(cards)):
+            self.spread.take(words(cards[piece]), out=strengths[piece], mode="wrap")
         return strengths
 
     def compare(self, a, b):
@@ -68,8 +77,7 @@ class NumpyEvaluator:
         return winners
 
     def entries(self, cards):
-        hands = cards.reshape(-1, 3)
-        return self.flagged.take(positions(hands), mode="wrap").reshape(cards.shape[:-1])
+        return self.flagged.take(words(cards), mode="wrap").reshape(cards.shape[:-1])
 
 
 def pieces(rows, size=PIECE):
@@ -83,4 +91,13 @@ def positions(hands):
     index |= hands[:, 1]
     index <<= 6
     index |= hands[:, 2]
+    return index
+
+
+def words(hands):
+    """Reads each hand as one overlapping 32-bit word, less the byte of the next hand."""
+    padded = np.empty(hands.size + 1, np.uint8)
+    padded[:-1] = hands.ravel()
+    index = np.ndarray(hands.size // 3, "<u4", padded, strides=3).astype(np.intp)
+    index &= 0xFFFFFF
     return index

@@ -50,7 +50,7 @@ def test_strength_batch(benchmark, dtype, ranking):
 
 @rankings
 @widths
-@pytest.mark.parametrize("method", ["indexing", "take"])
+@pytest.mark.parametrize("method", ["indexing", "take", "words"])
 def test_numpy_strength(benchmark, method, dtype, ranking):
     call = getattr(baseline(ranking), f"strength_by_{method}")
     cards = hands(dtype)
