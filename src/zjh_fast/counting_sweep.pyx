@@ -3,7 +3,8 @@
 
 Each card in turn goes to an opponent or to nobody. A part-dealt hand matters only by its
 *prospect*: which kind of hand each choice of the remaining cards would make it. There are a few
-dozen prospects at a time, so all the part-dealt tables fall into few enough *states* to count.
+dozen prospects at a time, so an array can count the ways to reach each *state*: the opponents'
+prospects, in ascending order.
 
 Opponents are not told apart. In order, five hands can be dealt in 2.7e20 ways, which overflows 64
 bits; without order there are 2.2e18.
@@ -15,187 +16,253 @@ from libc.stdlib cimport calloc, free
 from zjh_fast.equity_spot cimport KINDS, MAX_LIVE, Spot, Tally, hands_among, winners_with
 
 cdef enum:
-    SEATS = MOST_BY_SWEEP
-
-    # Prospects that no card changes. The others are numbered afresh at each card.
-    LOST = 0  # can't be completed, or only so that the player loses
-    VACANT = 1  # a seat that is not dealt to
-    COMPLETE = 2  # plus the hand's kind
-    FIRST_OPEN = COMPLETE + KINDS
+    LOST = 0  # the prospect of a hand that can't be completed, or only so that the player loses
+    COMPLETE = 1  # plus a hand's kind: the other prospects once every card has been dealt
 
     # Room for every hand of under three cards to differ, so that no ranking can overflow it.
-    MAX_PROSPECTS = FIRST_OPEN + 1 + MAX_LIVE * (MAX_LIVE + 1) // 2
-    PROSPECT_BITS = 12
+    MAX_PROSPECTS = COMPLETE + KINDS + 1 + MAX_LIVE * (MAX_LIVE + 1) // 2
 
 
 cdef struct Step:
-    # What one card does to each prospect.
+    # What each prospect before a card becomes after it. `passed` ascends, so a state whose
+    # hands all pass the card stays in order.
     uint16_t passed[MAX_PROSPECTS]
     uint16_t taken[MAX_PROSPECTS]
     int prospects
-    uint16_t empty  # the prospect of a hand with no cards yet
+    int empty  # the prospect of a hand with no cards yet
+
+
+cdef struct Plan:
+    Step steps[MAX_LIVE]
+    # A state's index is the sum of its seats' offsets: the combinatorial number system.
+    uint64_t offsets[MOST_BY_SWEEP][MAX_PROSPECTS + 1]
 
 
 cdef struct Prospects:
-    # Of every part-dealt hand, at one point of the sweep.
+    # Of every hand, at one point of the sweep.
     uint16_t empty
     uint16_t one[MAX_LIVE]
     uint16_t two[MAX_LIVE][MAX_LIVE]
-
-
-cdef struct Slot:
-    uint64_t state  # the seats' prospects, sorted and packed; 0 in an unused slot
-    uint64_t ways
-
-
-cdef struct States:
-    # A hash table with linear probing.
-    Slot* slots
-    int bits
-    size_t used
+    uint16_t complete[KINDS]
 
 
 cdef bint count_by_sweep(const Spot* spot, Tally* tally) noexcept nogil:
     """Add every deal to `tally`, once. Return false if memory runs out."""
-    cdef Step* steps = <Step*>calloc(MAX_LIVE, sizeof(Step))
-    cdef States states = States(NULL, 0, 0)
+    cdef Plan* plan = <Plan*>calloc(1, sizeof(Plan))
+    cdef uint64_t* ways = NULL
+    cdef uint64_t states
     cdef bint done = False
 
-    if steps != NULL:
-        plan_steps(spot, steps)
-        done = sweep(spot, steps, &states)
-    if done:
-        tally_states(spot, &states, tally)
-    free(states.slots)
-    free(steps)
+    if plan != NULL:
+        plan_steps(spot, plan)
+        plan_offsets(plan)
+        states = most_states(spot, plan)
+        ways = <uint64_t*>calloc(states, 2 * sizeof(uint64_t))
+    if ways != NULL:
+        tally_states(spot, sweep(spot, plan, ways, ways + states), tally)
+        done = True
+    free(ways)
+    free(plan)
     return done
 
 
 # The prospects
 
 
-cdef void plan_steps(const Spot* spot, Step* steps) noexcept nogil:
-    """Number the prospects, from the last card dealt (0, the lowest) back to the first.
+cdef void plan_steps(const Spot* spot, Plan* plan) noexcept nogil:
+    """Number the prospects, from the last card dealt (0, the lowest) back to the first."""
+    cdef Prospects hands, trial
+    cdef int card
 
-    Two hands have the same prospect before a card if they have the same one after passing it, and
-    the same one after taking it.
-    """
-    cdef Prospects hands
-    cdef int card, a, b
+    settle_prospects(spot, &hands)
+    for card in range(spot.live):
+        # A new prospect shifts the numbers of those after it, so a trial run finds them all.
+        trial = hands
+        step_back(spot, card, &trial, &plan.steps[card])
+        step_back(spot, card, &hands, &plan.steps[card])
 
+
+cdef void settle_prospects(const Spot* spot, Prospects* hands) noexcept nogil:
+    """The prospects when no cards remain."""
+    cdef int kind, a, b
+
+    for kind in range(KINDS):
+        hands.complete[kind] = COMPLETE + kind if spot.hopeful[kind] else LOST
     hands.empty = LOST
     for a in range(spot.live):
         hands.one[a] = LOST
         for b in range(a):
             hands.two[a][b] = LOST
-    for card in range(spot.live):
-        plan_step(spot, card, &hands, &steps[card])
 
 
-cdef void plan_step(const Spot* spot, int card, Prospects* hands, Step* step) noexcept nogil:
-    """Take `hands` from just after this card to just before it."""
-    cdef int a, b
-    cdef uint8_t kind
+cdef void step_back(const Spot* spot, int card, Prospects* hands, Step* step) noexcept nogil:
+    """Take `hands` from just after this card to just before it.
 
-    for a in range(FIRST_OPEN):
-        step.passed[a], step.taken[a] = a, LOST
-    step.prospects = FIRST_OPEN
+    Two hands have the same prospect before a card if they have the same one after passing it, and
+    the same one after taking it.
+    """
+    cdef int kind, a, b
 
+    prospect_of(step, LOST, LOST)
     hands.empty = step.empty = prospect_of(step, hands.empty, hands.one[card])
     for a in range(card + 1, spot.live):
         hands.one[a] = prospect_of(step, hands.one[a], hands.two[a][card])
         for b in range(card + 1, a):
             kind = spot.kind[a][b][card]
-            hands.two[a][b] = prospect_of(
-                step, hands.two[a][b], COMPLETE + kind if spot.hopeful[kind] else LOST
+            hands.two[a][b] = prospect_of(step, hands.two[a][b], hands.complete[kind])
+    for kind in range(KINDS):
+        hands.complete[kind] = prospect_of(step, hands.complete[kind], LOST)
+
+
+cdef int prospect_of(Step* step, uint16_t passed, uint16_t taken) noexcept nogil:
+    """Find a prospect in the step's list, or insert it in order."""
+    cdef int later, place = 0
+
+    while place < step.prospects and step.passed[place] <= passed:
+        if step.passed[place] == passed and step.taken[place] == taken:
+            return place
+        place += 1
+    for later in range(step.prospects, place, -1):
+        step.passed[later], step.taken[later] = step.passed[later - 1], step.taken[later - 1]
+    step.passed[place], step.taken[place] = passed, taken
+    step.prospects += 1
+    return place
+
+
+# The states
+
+
+cdef void plan_offsets(Plan* plan) noexcept nogil:
+    """An offset counts the states of this seat and those before it that stay below a prospect."""
+    cdef int seat, prospect
+
+    for seat in range(MOST_BY_SWEEP):
+        for prospect in range(LOST + 2, MAX_PROSPECTS + 1):
+            plan.offsets[seat][prospect] = plan.offsets[seat][prospect - 1] + (
+                plan.offsets[seat - 1][prospect] if seat else 1
             )
 
 
-cdef uint16_t prospect_of(Step* step, uint16_t passed, uint16_t taken) noexcept nogil:
-    cdef int prospect
+cdef uint64_t most_states(const Spot* spot, const Plan* plan) noexcept nogil:
+    cdef int card, prospects = COMPLETE + KINDS
 
-    for prospect in range(step.prospects):
-        if step.passed[prospect] == passed and step.taken[prospect] == taken:
-            return prospect
-    step.passed[step.prospects], step.taken[step.prospects] = passed, taken
-    step.prospects += 1
-    return step.prospects - 1
+    for card in range(spot.live):
+        prospects = max(prospects, plan.steps[card].prospects)
+    return plan.offsets[spot.opponents - 1][prospects]
+
+
+cdef inline void first_state(int* state, int seats) noexcept nogil:
+    cdef int seat
+
+    for seat in range(seats):
+        state[seat] = LOST + 1
+
+
+cdef inline void next_state(int* state, int seats) noexcept nogil:
+    """Step to the state with the next index."""
+    cdef int seat = 0
+
+    while seat + 1 < seats and state[seat] == state[seat + 1]:
+        state[seat] = LOST + 1
+        seat += 1
+    state[seat] += 1
+
+
+cdef inline uint64_t index_of(const Plan* plan, const int* state, int seats) noexcept nogil:
+    cdef uint64_t index = 0
+    cdef int seat
+
+    for seat in range(seats):
+        index += plan.offsets[seat][state[seat]]
+    return index
 
 
 # The sweep
 
 
-cdef bint sweep(const Spot* spot, const Step* steps, States* states) noexcept nogil:
+cdef const uint64_t* sweep(
+    const Spot* spot, const Plan* plan, uint64_t* before, uint64_t* after
+) noexcept nogil:
     """Deal from the highest card down, which settles soonest how a hand compares."""
-    cdef uint16_t seats[SEATS]
+    cdef int state[MOST_BY_SWEEP]
     cdef int seat, card
 
-    for seat in range(SEATS):
-        seats[seat] = steps[spot.live - 1].empty if seat < spot.opponents else VACANT
-    if not allocate(states, 1):
-        return False
-    add_ways(states, seats, 1)
+    for seat in range(MOST_BY_SWEEP):
+        state[seat] = plan.steps[spot.live - 1].empty
+    before[index_of(plan, state, spot.opponents)] = state[0] != LOST
     for card in reversed(range(spot.live)):
-        if not deal_card(&steps[card], states):
-            return False
-    return True
+        # With a constant number of seats, the compiler unrolls the loops over them.
+        if spot.opponents == 4:
+            deal_card(plan, &plan.steps[card], before, after, 4)
+        else:
+            deal_card(plan, &plan.steps[card], before, after, 5)
+        before, after = after, before
+    return before
 
 
-cdef bint deal_card(const Step* step, States* states) noexcept nogil:
-    """Replace the states with those after one more card."""
-    cdef States after
-    cdef size_t slot
-    cdef bint has_room = allocate(&after, states.used)
+cdef inline void deal_card(
+    const Plan* plan, const Step* step, uint64_t* before, uint64_t* after, int seats
+) noexcept nogil:
+    """Move all the ways from `before` to `after`."""
+    cdef int state[MOST_BY_SWEEP]
+    cdef uint64_t index
 
-    for slot in range(capacity(states)):
-        if has_room and states.slots[slot].state:
-            offer_card(step, states.slots[slot], &after)
-            has_room = keep_room(&after)
-    free(states.slots)
-    states[0] = after
-    return has_room
+    first_state(state, seats)
+    for index in range(plan.offsets[seats - 1][step.prospects]):
+        if before[index]:
+            offer_card(plan, step, state, before[index], after, seats)
+            before[index] = 0
+        next_state(state, seats)
 
 
-cdef inline void offer_card(const Step* step, Slot before, States* after) noexcept nogil:
-    cdef uint16_t seats[SEATS]
-    cdef uint16_t passed[SEATS]
+cdef inline void offer_card(
+    const Plan* plan, const Step* step, const int* state, uint64_t ways, uint64_t* after, int seats
+) noexcept nogil:
+    cdef int passed[MOST_BY_SWEEP]
+    cdef int taken[MOST_BY_SWEEP]
     cdef int seat
 
-    unpack(before.state, seats)
-    for seat in range(SEATS):
-        passed[seat] = step.passed[seats[seat]]
-    add_ways(after, passed, before.ways)
-    for seat in range(SEATS):
+    for seat in range(seats):
+        passed[seat] = step.passed[state[seat]]
+    if passed[0] != LOST:
+        after[index_of(plan, passed, seats)] += ways
+    for seat in range(seats):
         # Empty hands are all alike, so only the first of them may take the card.
-        if seat > 0 and seats[seat] == seats[seat - 1] == step.empty:
+        if seat > 0 and state[seat] == state[seat - 1] == step.empty:
             continue
-        passed[seat] = step.taken[seats[seat]]
-        add_ways(after, passed, before.ways)
-        passed[seat] = step.passed[seats[seat]]
+        replace_in_order(passed, seat, step.taken[state[seat]], taken, seats)
+        if taken[0] != LOST:
+            after[index_of(plan, taken, seats)] += ways
 
 
-cdef void tally_states(const Spot* spot, const States* states, Tally* tally) noexcept nogil:
+cdef inline void replace_in_order(
+    const int* state, int replaced, int prospect, int* result, int seats
+) noexcept nogil:
+    cdef int seat, other
+
+    for seat in range(seats - 1):
+        other = state[seat + (seat >= replaced)]
+        result[seat] = min(other, prospect)
+        prospect = max(other, prospect)
+    result[seats - 1] = prospect
+
+
+cdef void tally_states(const Spot* spot, const uint64_t* ways, Tally* tally) noexcept nogil:
     """After the last card, every state is a table of complete hands. All other deals are lost."""
-    cdef size_t slot
+    cdef int state[MOST_BY_SWEEP]
+    cdef uint8_t kinds[MOST_BY_SWEEP]
+    cdef int seat, index = 0
 
     tally.deals[0] = unordered_deals(spot.live, spot.opponents)
-    for slot in range(capacity(states)):
-        if states.slots[slot].state:
-            tally.deals[0] -= states.slots[slot].ways
-            tally.deals[winners_in(spot, states.slots[slot].state)] += states.slots[slot].ways
-
-
-cdef int winners_in(const Spot* spot, uint64_t state) noexcept nogil:
-    cdef uint16_t seats[SEATS]
-    cdef uint8_t kinds[SEATS]
-    cdef int seat, count = 0
-
-    unpack(state, seats)
-    for seat in range(SEATS):
-        if seats[seat] != VACANT:
-            kinds[count] = seats[seat] - COMPLETE
-            count += 1
-    return winners_with(spot, kinds, count)
+    first_state(state, spot.opponents)
+    while state[spot.opponents - 1] < COMPLETE + KINDS:
+        if ways[index]:
+            for seat in range(spot.opponents):
+                kinds[seat] = state[seat] - COMPLETE
+            tally.deals[0] -= ways[index]
+            tally.deals[winners_with(spot, kinds, spot.opponents)] += ways[index]
+        next_state(state, spot.opponents)
+        index += 1
 
 
 cdef uint64_t unordered_deals(int cards, int hands) noexcept nogil:
@@ -205,76 +272,3 @@ cdef uint64_t unordered_deals(int cards, int hands) noexcept nogil:
     for hand in range(hands):
         deals = deals * hands_among(cards - 3 * hand) // (hand + 1)
     return deals
-
-
-# The table of states
-
-
-cdef inline void add_ways(States* states, const uint16_t* seats, uint64_t ways) noexcept nogil:
-    cdef int seat
-
-    for seat in range(SEATS):
-        if seats[seat] == LOST:
-            return
-    insert(states, Slot(pack(seats), ways))
-
-
-cdef inline uint64_t pack(const uint16_t* seats) noexcept nogil:
-    """Sort by counting the seats that come before each, which needs no branch."""
-    cdef uint64_t state = 0
-    cdef int seat, other, place
-
-    for seat in range(SEATS):
-        place = 0
-        for other in range(SEATS):
-            place += seats[other] <= seats[seat] if other < seat else seats[other] < seats[seat]
-        state |= <uint64_t>seats[seat] << (PROSPECT_BITS * place)
-    return state
-
-
-cdef inline void unpack(uint64_t state, uint16_t* seats) noexcept nogil:
-    cdef int seat
-
-    for seat in range(SEATS):
-        seats[seat] = (state >> (PROSPECT_BITS * seat)) & ((1 << PROSPECT_BITS) - 1)
-
-
-cdef inline void insert(States* states, Slot new) noexcept nogil:
-    cdef size_t slot = (new.state * 0x9E3779B97F4A7C15ULL) >> (64 - states.bits)
-
-    while states.slots[slot].state != new.state:
-        if states.slots[slot].state == 0:
-            states.slots[slot].state = new.state
-            states.used += 1
-            break
-        slot = (slot + 1) & (capacity(states) - 1)
-    states.slots[slot].ways += new.ways
-
-
-cdef inline size_t capacity(const States* states) noexcept nogil:
-    return <size_t>1 << states.bits
-
-
-cdef bint allocate(States* states, size_t expected) noexcept nogil:
-    states.bits, states.used = 8, 0
-    while capacity(states) < 3 * expected:
-        states.bits += 1
-    states.slots = <Slot*>calloc(capacity(states), sizeof(Slot))
-    return states.slots != NULL
-
-
-cdef inline bint keep_room(States* states) noexcept nogil:
-    """Move to a larger table once this one is half full."""
-    cdef States larger
-    cdef size_t slot
-
-    if 2 * states.used <= capacity(states):
-        return True
-    if not allocate(&larger, states.used):
-        return False
-    for slot in range(capacity(states)):
-        if states.slots[slot].state:
-            insert(&larger, states.slots[slot])
-    free(states.slots)
-    states[0] = larger
-    return True

@@ -87,7 +87,7 @@ cdef class Opposition:
         return tally.deals
 
     def standardize(self, uint64_t[::1] hands):
-        """Replace each hand with the lowest that differs only by suits which nothing tells apart."""
+        """Replace each hand with the lowest that differs only by suits that nothing tells apart."""
         cdef int renaming[4]
         cdef Py_ssize_t row
         cdef const uint64_t[::1] originals
@@ -184,7 +184,7 @@ cdef void summarize(const Tally* tally, bint exact, double* figures) noexcept no
 
 
 cdef double standard_error(double pots, double squares, double deals) noexcept nogil:
-    """One more win and one more loss keep a run that saw only one outcome from claiming no error."""
+    """An added win and loss keep a run that saw only one outcome from claiming no error."""
     cdef double mean = (pots + 1) / (deals + 2)
     cdef double variance = (squares + 1) / (deals + 2) - mean * mean
     return sqrt(max(variance, 0.0) / deals)

@@ -48,7 +48,7 @@ cdef struct Dealer:
     uint8_t marked_kind[MARKS]
     uint64_t deals[BLOCK]  # those of the block that are not yet lost
     uint64_t waiting[BLOCK]  # those that still need a hand for the present seat
-    uint16_t picks[BLOCK + 2]
+    uint64_t picks[BLOCK + 2]
     uint64_t by_marks[1 << MARKS]  # finished deals
 
 
@@ -184,7 +184,7 @@ cdef size_t pick_for_seat(Dealer* dealer, Random* random, size_t count) noexcept
         draw_picks(dealer, random, count)
         again = 0
         for i in range(count):
-            deal, hand = dealer.waiting[i], dealer.hands[dealer.picks[i]]
+            deal, hand = dealer.waiting[i], dealer.picks[i]
             clashes = cards_in(deal & hand) != 0
             dealer.waiting[again] = deal
             again += clashes
@@ -197,10 +197,13 @@ cdef size_t pick_for_seat(Dealer* dealer, Random* random, size_t count) noexcept
 cdef inline void draw_picks(Dealer* dealer, Random* shared, size_t count) noexcept nogil:
     cdef Random random = shared[0]  # a copy can stay in registers
     cdef uint64_t limit = dealer.hand_count
-    cdef size_t i
+    cdef uint16_t drawn[3]
+    cdef size_t i, j
 
     for i in range(0, count, 3):
-        draw_three(&random, limit, limit, limit, &dealer.picks[i])
+        draw_three(&random, limit, limit, limit, drawn)
+        for j in range(3):
+            dealer.picks[i + j] = dealer.hands[drawn[j]]
     shared[0] = random
 
 
