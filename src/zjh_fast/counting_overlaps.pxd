@@ -3,4 +3,4 @@ from zjh_fast.equity_spot cimport Spot, Tally
 cdef enum:
     MOST_BY_OVERLAPS = 3
 
-cdef void count_by_overlaps(Spot* spot, Tally* tally) noexcept nogil
+cdef bint count_by_overlaps(const Spot* spot, Tally* tally) noexcept nogil

@@ -7,18 +7,14 @@ with no card in common. docs/odds.md derives the sums.
 """
 
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
-from libc.string cimport memset
+from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy, memset
 
-from zjh_fast.equity_spot cimport (
-    KINDS,
-    MAX_LIVE,
-    ROW,
-    Spot,
-    Tally,
-    hands_among,
-    index_every_order,
-    winners_with,
-)
+from zjh_fast.equity_spot cimport KINDS, MAX_LIVE, Spot, Tally, hands_among, winners_with
+from zjh_fast.lookup cimport hand_index
+
+cdef enum:
+    ROW = 56  # MAX_LIVE, rounded up to whole vectors
 
 
 cdef struct Family:
@@ -28,84 +24,133 @@ cdef struct Family:
     int16_t with_pair[MAX_LIVE][ROW]  # how many hold both of these
 
 
+cdef struct Census:
+    int live
+    Family families[KINDS]
+    const Family* hopeful[KINDS]  # those that leave the player a chance, smallest first
+    int hopeful_count
+    uint8_t kind[MAX_LIVE][MAX_LIVE][ROW]  # by three cards in any order; KINDS if not a hand
+
+
 cdef struct Cards:
     int a, b, c
 
 
-cdef void count_by_overlaps(Spot* spot, Tally* tally) noexcept nogil:
-    """Add every deal to `tally`, once for each order of the opponents."""
-    cdef Family families[KINDS]
-    cdef const Family* hopeful[KINDS]
-    cdef int count
+cdef bint count_by_overlaps(const Spot* spot, Tally* tally) noexcept nogil:
+    """Add every deal to `tally`, once per order of the opponents. False if memory runs out."""
+    cdef Census* census = <Census*>malloc(sizeof(Census))
 
+    if census == NULL:
+        return False
     if spot.opponents == 0:
-        tally.deals[winners_with(spot, NULL, 0)] += 1
-        return
-    if spot.opponents == 1:
+        tally.deals[winners_with(spot, NULL, 0)] = 1
+    elif spot.opponents == 1:
         tally_singles(spot, tally)
-        return
-    take_census(spot, families)
-    count = list_hopeful(spot, families, hopeful)
-    if spot.opponents == 2:
-        tally_pairs(spot, hopeful, count, tally)
+    elif spot.opponents == 2:
+        take_census(spot, census)
+        tally_pairs(spot, census, tally)
     else:
-        index_every_order(spot)
-        tally_triples(spot, hopeful, count, tally)
+        take_census(spot, census)
+        index_every_order(census)
+        tally_triples(spot, census, tally)
     tally_losses(spot, tally)
+    free(census)
+    return True
 
 
 # The families
 
 
-cdef void take_census(const Spot* spot, Family* families) noexcept nogil:
-    cdef int kind, a, b, c
+cdef void take_census(const Spot* spot, Census* census) noexcept nogil:
     cdef Family* family
+    cdef int kind
 
-    memset(families, 0, KINDS * sizeof(Family))
+    census.live, census.hopeful_count = spot.live, 0
+    index_descending(spot, census)
+    for kind in range(KINDS):
+        if spot.hopeful[kind]:
+            family = &census.families[kind]
+            family.kind, family.size = kind, spot.size[kind]
+            count_by_pair(census, family)
+            count_by_card(census, family)
+            enlist(census, family)
+
+
+cdef void index_descending(const Spot* spot, Census* census) noexcept nogil:
+    """Fill in `census.kind` for cards in descending order, which is all that two hands need."""
+    cdef int a, b
+
+    memset(census.kind, KINDS, sizeof(census.kind))
     for a in range(spot.live):
         for b in range(a):
+            memcpy(census.kind[a][b], &spot.kinds[hand_index(a, b, 0)], b)
+
+
+cdef void index_every_order(Census* census) noexcept nogil:
+    cdef int a, b, c
+    cdef uint8_t kind
+
+    for a in range(census.live):
+        for b in range(a):
             for c in range(b):
-                family = &families[spot.kind[a][b][c]]
-                family.with_pair[a][b] += 1
-                family.with_pair[a][c] += 1
-                family.with_pair[b][c] += 1
-    for kind in range(KINDS):
-        families[kind].kind = kind
-        families[kind].size = spot.size[kind]
-        if spot.hopeful[kind]:
-            complete_census(&families[kind], spot.live)
+                kind = census.kind[a][b][c]
+                census.kind[a][c][b] = kind
+                census.kind[b][a][c] = census.kind[b][c][a] = kind
+                census.kind[c][a][b] = census.kind[c][b][a] = kind
 
 
-cdef void complete_census(Family* family, int live) noexcept nogil:
-    """Mirror the counts by pair, and sum them by card."""
+cdef void count_by_pair(const Census* census, Family* family) noexcept nogil:
+    cdef int a, b
+
+    memset(family.with_pair, 0, sizeof(family.with_pair))
+    for a in range(census.live):
+        for b in range(a):
+            family.with_pair[a][b] += count_row(
+                census.kind[a][b], family.kind, family.with_pair[a], family.with_pair[b]
+            )
+    for a in range(census.live):
+        for b in range(a):
+            family.with_pair[b][a] = family.with_pair[a][b]
+
+
+cdef inline int16_t count_row(
+    const uint8_t* kinds, uint8_t kind, int16_t* with_a, int16_t* with_b
+) noexcept nogil:
+    """Count the hands of a kind that two cards a and b head, in all and by their third card."""
+    cdef int16_t held[ROW]
+    cdef int16_t total = 0
+    cdef int c
+
+    for c in range(ROW):
+        held[c] = kinds[c] == kind
+        total += held[c]
+    for c in range(ROW):
+        with_a[c] += held[c]
+    for c in range(ROW):
+        with_b[c] += held[c]
+    return total
+
+
+cdef void count_by_card(const Census* census, Family* family) noexcept nogil:
     cdef int a, b
     cdef int16_t pairs
 
-    for a in range(live):
-        for b in range(a):
-            family.with_pair[b][a] = family.with_pair[a][b]
-    for a in range(live):
+    memset(family.with_card, 0, sizeof(family.with_card))
+    for a in range(census.live):
         pairs = 0
         for b in range(ROW):
             pairs += family.with_pair[a][b]
         family.with_card[a] = pairs // 2  # a card is in two of its hand's pairs
 
 
-cdef int list_hopeful(
-    const Spot* spot, const Family* families, const Family** hopeful
-) noexcept nogil:
-    """List the families that leave the player a chance, smallest first."""
-    cdef int kind, place, count = 0
+cdef void enlist(Census* census, const Family* family) noexcept nogil:
+    cdef int place = census.hopeful_count
 
-    for kind in range(KINDS):
-        if spot.hopeful[kind]:
-            place = count
-            while place > 0 and hopeful[place - 1].size > families[kind].size:
-                hopeful[place] = hopeful[place - 1]
-                place -= 1
-            hopeful[place] = &families[kind]
-            count += 1
-    return count
+    while place > 0 and census.hopeful[place - 1].size > family.size:
+        census.hopeful[place] = census.hopeful[place - 1]
+        place -= 1
+    census.hopeful[place] = family
+    census.hopeful_count += 1
 
 
 # From counts to outcomes
@@ -119,11 +164,10 @@ cdef void tally_singles(const Spot* spot, Tally* tally) noexcept nogil:
             tally.deals[winners_with(spot, &kind, 1)] += spot.size[kind]
 
 
-cdef void tally_pairs(
-    const Spot* spot, const Family** families, int count, Tally* tally
-) noexcept nogil:
+cdef void tally_pairs(const Spot* spot, Census* census, Tally* tally) noexcept nogil:
+    cdef const Family** families = census.hopeful
     cdef uint8_t kinds[2]
-    cdef int i, j, winners, orders
+    cdef int i, j, winners, orders, count = census.hopeful_count
 
     for i in range(count):
         for j in range(i, count):
@@ -134,11 +178,10 @@ cdef void tally_pairs(
                 tally.deals[winners] += orders * disjoint_pairs(families[i], families[j], spot.live)
 
 
-cdef void tally_triples(
-    const Spot* spot, const Family** families, int count, Tally* tally
-) noexcept nogil:
+cdef void tally_triples(const Spot* spot, Census* census, Tally* tally) noexcept nogil:
+    cdef const Family** families = census.hopeful
     cdef uint8_t kinds[3]
-    cdef int i, j, k, winners, orders
+    cdef int i, j, k, winners, orders, count = census.hopeful_count
 
     for i in range(count):
         for j in range(i, count):
@@ -148,7 +191,7 @@ cdef void tally_triples(
                 if winners:
                     orders = 1 if i == k else 3 if i == j or j == k else 6
                     tally.deals[winners] += orders * disjoint_triples(
-                        spot, families[i], families[j], families[k]
+                        census, families[i], families[j], families[k]
                     )
 
 
@@ -192,7 +235,7 @@ cdef inline int32_t dot(const int16_t* left, const int16_t* right) noexcept nogi
 
 
 cdef int64_t disjoint_triples(
-    const Spot* spot, const Family* xs, const Family* ys, const Family* zs
+    const Census* census, const Family* xs, const Family* ys, const Family* zs
 ) noexcept nogil:
     """Count the (x, y, z) with no card in common. Only xs and ys are walked.
 
@@ -201,63 +244,63 @@ cdef int64_t disjoint_triples(
     """
     cdef int64_t total = 0
     cdef int a, b, c
-    cdef uint8_t kind
+    cdef Cards hand
 
-    for a in range(spot.live):
+    for a in range(census.live):
         for b in range(a):
             if not (xs.with_pair[a][b] or ys.with_pair[a][b]):
                 continue
             for c in range(b):
-                kind = spot.kind[a][b][c]
-                if kind == xs.kind:
-                    total += avoiding(spot, ys, Cards(a, b, c)) * avoiding(spot, zs, Cards(a, b, c))
-                    total -= sharing_a_card(spot, Cards(a, b, c), ys, zs)
-                if kind == ys.kind:
-                    total += sharing_a_pair(spot, xs, Cards(a, b, c), zs)
-                    total -= avoiding(spot, xs, Cards(a, b, c)) if ys == zs else 0
+                hand = Cards(a, b, c)
+                if census.kind[a][b][c] == xs.kind:
+                    total += avoiding(census, ys, hand) * avoiding(census, zs, hand)
+                    total -= sharing_a_card(census, hand, ys, zs)
+                if census.kind[a][b][c] == ys.kind:
+                    total += sharing_a_pair(census, xs, hand, zs)
+                    total -= avoiding(census, xs, hand) if ys == zs else 0
     return total
 
 
 cdef inline int64_t sharing_a_card(
-    const Spot* spot, Cards x, const Family* ys, const Family* zs
+    const Census* census, Cards x, const Family* ys, const Family* zs
 ) noexcept nogil:
     """Count the (y, z, card of both) that avoid this x."""
     cdef int16_t y_holders[ROW]
     cdef int16_t z_holders[ROW]
 
-    avoiding_by_card(spot, ys, x, y_holders)
+    avoiding_by_card(census, ys, x, y_holders)
     if ys == zs:
         return dot(y_holders, y_holders)
-    avoiding_by_card(spot, zs, x, z_holders)
+    avoiding_by_card(census, zs, x, z_holders)
     return dot(y_holders, z_holders)
 
 
 cdef inline int64_t sharing_a_pair(
-    const Spot* spot, const Family* xs, Cards y, const Family* zs
+    const Census* census, const Family* xs, Cards y, const Family* zs
 ) noexcept nogil:
     """Count the (x, z, pair of both y and z) where x avoids this y, and z's third card too."""
     cdef int16_t x_holders[ROW]
     cdef int16_t third_cards[ROW]
     cdef int card
 
-    avoiding_by_card(spot, xs, y, x_holders)
+    avoiding_by_card(census, xs, y, x_holders)
     for card in range(ROW):
-        third_cards[card] = completions(spot, zs.kind, y, card)
-    return pairs_within(zs, y) * avoiding(spot, xs, y) - dot(x_holders, third_cards)
+        third_cards[card] = completions(census, zs.kind, y, card)
+    return pairs_within(zs, y) * avoiding(census, xs, y) - dot(x_holders, third_cards)
 
 
-cdef inline int64_t avoiding(const Spot* spot, const Family* family, Cards hand) noexcept nogil:
+cdef inline int64_t avoiding(const Census* census, const Family* family, Cards hand) noexcept nogil:
     """Count the family's hands that hold none of these cards."""
     return (
         family.size
         - (family.with_card[hand.a] + family.with_card[hand.b] + family.with_card[hand.c])
         + pairs_within(family, hand)
-        - (spot.kind[hand.a][hand.b][hand.c] == family.kind)
+        - (census.kind[hand.a][hand.b][hand.c] == family.kind)
     )
 
 
 cdef inline void avoiding_by_card(
-    const Spot* spot, const Family* family, Cards hand, int16_t* holders
+    const Census* census, const Family* family, Cards hand, int16_t* holders
 ) noexcept nogil:
     """Count, for every card, the family's hands that hold it and none of these cards."""
     cdef uint8_t kind = family.kind
@@ -269,7 +312,7 @@ cdef inline void avoiding_by_card(
             - family.with_pair[hand.a][card]
             - family.with_pair[hand.b][card]
             - family.with_pair[hand.c][card]
-            + completions(spot, kind, hand, card)
+            + completions(census, kind, hand, card)
         )
     holders[hand.a] = holders[hand.b] = holders[hand.c] = 0
 
@@ -284,11 +327,11 @@ cdef inline int64_t pairs_within(const Family* family, Cards hand) noexcept nogi
 
 
 cdef inline uint8_t completions(
-    const Spot* spot, uint8_t kind, Cards hand, int card
+    const Census* census, uint8_t kind, Cards hand, int card
 ) noexcept nogil:
     """Count the hand's pairs that `card` makes into a hand of this kind."""
     return (
-        (spot.kind[hand.a][hand.b][card] == kind)
-        + (spot.kind[hand.a][hand.c][card] == kind)
-        + (spot.kind[hand.b][hand.c][card] == kind)
+        (census.kind[hand.a][hand.b][card] == kind)
+        + (census.kind[hand.a][hand.c][card] == kind)
+        + (census.kind[hand.b][hand.c][card] == kind)
     )

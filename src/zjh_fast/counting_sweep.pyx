@@ -14,6 +14,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport calloc, free
 
 from zjh_fast.equity_spot cimport KINDS, MAX_LIVE, Spot, Tally, hands_among, winners_with
+from zjh_fast.lookup cimport hand_index
 
 cdef enum:
     LOST = 0  # the prospect of a hand that can't be completed, or only so that the player loses
@@ -108,7 +109,7 @@ cdef void step_back(const Spot* spot, int card, Prospects* hands, Step* step) no
     for a in range(card + 1, spot.live):
         hands.one[a] = prospect_of(step, hands.one[a], hands.two[a][card])
         for b in range(card + 1, a):
-            kind = spot.kind[a][b][card]
+            kind = spot.kinds[hand_index(a, b, card)]
             hands.two[a][b] = prospect_of(step, hands.two[a][b], hands.complete[kind])
     for kind in range(KINDS):
         hands.complete[kind] = prospect_of(step, hands.complete[kind], LOST)

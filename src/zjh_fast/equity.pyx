@@ -134,7 +134,7 @@ cdef bint count_exactly(const Setting* setting, uint64_t hand, Tally* tally) noe
     cdef bint done = spot != NULL
 
     if done and setting.opponents <= MOST_BY_OVERLAPS:
-        count_by_overlaps(spot, tally)
+        done = count_by_overlaps(spot, tally)
     elif done:
         done = count_by_sweep(spot, tally)
     free(spot)
@@ -157,7 +157,7 @@ cdef bint sample(
 
 
 cdef Spot* begin(const Setting* setting, uint64_t hand, Tally* tally) noexcept nogil:
-    """Clear the tally, and survey the hand on the heap: a Spot is too big for a thread's stack."""
+    """Clear the tally, and survey the hand on the heap, to spare a thread's stack."""
     cdef Spot* spot = <Spot*>malloc(sizeof(Spot))
 
     memset(tally, 0, sizeof(Tally))

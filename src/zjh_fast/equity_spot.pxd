@@ -5,7 +5,7 @@ from zjh_fast.lookup cimport Entry, Table
 cdef enum:
     MAX_PLAYERS = 17
     MAX_LIVE = 49
-    ROW = 56  # MAX_LIVE, rounded up to whole vectors
+    MAX_HANDS = MAX_LIVE * (MAX_LIVE - 1) * (MAX_LIVE - 2) // 6
 
 # An opponent's hand is of one of nine kinds: a sort, plus how its strength stands to the player's.
 cdef enum:
@@ -18,7 +18,6 @@ cdef enum:
     STRONGER = 2
 
     KINDS = 9
-    NOT_A_HAND = KINDS
 
 
 cdef struct Setting:
@@ -41,7 +40,7 @@ cdef struct Spot:
     int64_t size[KINDS]  # how many live hands are of each kind
     Entry example[KINDS]
     bint hopeful[KINDS]  # whether the player can win with such a hand at the table
-    uint8_t kind[MAX_LIVE][MAX_LIVE][ROW]  # by three live cards in descending order
+    uint8_t kinds[MAX_HANDS]  # by the hand_index of three live cards
 
 
 cdef struct Tally:
@@ -50,7 +49,6 @@ cdef struct Tally:
 
 
 cdef void survey(const Setting* setting, uint64_t hand, Spot* spot) noexcept nogil
-cdef void index_every_order(Spot* spot) noexcept nogil
 cdef int winners_with(const Spot* spot, const uint8_t* kinds, int count) noexcept nogil
 
 

@@ -5,11 +5,13 @@ Any hand stands for its whole kind, so every method of finding odds counts kinds
 evaluator's own showdown about examples. None of them knows the 2-3-5 exception or `cycle`.
 """
 
-from libc.string cimport memset
+from libc.stdint cimport int16_t
+from libc.string cimport memchr
 
 from zjh_fast.lookup cimport (
     DECK_SIZE,
     entry_of,
+    hand_index,
     is_leopard,
     is_special,
     showdown_entries,
@@ -49,24 +51,45 @@ cdef void seat_players(const Setting* setting, uint64_t hand, Spot* spot) noexce
 
 
 cdef void sort_into_kinds(const Table* table, Spot* spot) noexcept nogil:
-    cdef unsigned strength = strength_of(spot.entries[0])
-    cdef int a, b, c, kind
-    cdef Entry entry
+    """Separate passes, because all but the first can then work on whole vectors."""
+    cdef Entry entries[MAX_HANDS]
+    cdef int16_t strength = strength_of(spot.entries[0])
+    cdef int index, kind, count = hands_among(spot.live)
 
-    memset(spot.size, 0, sizeof(spot.size))
+    look_up_live_hands(table, spot, entries)
+    for index in range(count):
+        spot.kinds[index] = kind_of(entries[index], strength)
+    for kind in range(KINDS):
+        spot.size[kind] = count_kind(spot.kinds, count, kind)
+        if spot.size[kind]:
+            spot.example[kind] = entries[<uint8_t*>memchr(spot.kinds, kind, count) - spot.kinds]
+
+
+cdef void look_up_live_hands(const Table* table, const Spot* spot, Entry* entries) noexcept nogil:
+    cdef const Entry* by_low_card
+    cdef int a, b, c
+
     for a in range(spot.live):
         for b in range(a):
+            by_low_card = &table.by_hand[hand_index(spot.ids[a], spot.ids[b], 0)]
             for c in range(b):
-                entry = entry_of(table, spot.ids[a], spot.ids[b], spot.ids[c])
-                kind = kind_of(entry, strength)
-                spot.kind[a][b][c] = kind
-                spot.example[kind] = entry
-                spot.size[kind] += 1
+                entries[c] = by_low_card[spot.ids[c]]
+            entries += b
 
 
-cdef inline int kind_of(Entry entry, unsigned strength) noexcept nogil:
-    cdef int sort = SPECIAL_235 * is_special(entry) + THREE_ALIKE * is_leopard(entry)
-    return sort + (strength_of(entry) >= strength) + (strength_of(entry) > strength)
+cdef inline uint8_t kind_of(Entry entry, int16_t strength) noexcept nogil:
+    cdef int16_t rival = strength_of(entry)
+    cdef int16_t sort = SPECIAL_235 * is_special(entry) + THREE_ALIKE * is_leopard(entry)
+    return sort + (rival >= strength) + (rival > strength)
+
+
+cdef int count_kind(const uint8_t* kinds, int count, uint8_t kind) noexcept nogil:
+    cdef int16_t total = 0
+    cdef int index
+
+    for index in range(count):
+        total += kinds[index] == kind
+    return total
 
 
 cdef void find_hopeful_kinds(Spot* spot) noexcept nogil:
@@ -89,22 +112,6 @@ cdef void find_hopeful_kinds(Spot* spot) noexcept nogil:
         if count <= spot.opponents and winners_with(spot, mixed, count):
             for i in range(count):
                 spot.hopeful[mixed[i]] = True
-
-
-cdef void index_every_order(Spot* spot) noexcept nogil:
-    """Let `spot.kind` take three cards in any order, and give NOT_A_HAND for any other index."""
-    cdef int a, b, c
-    cdef uint8_t kind
-
-    for a in range(spot.live):
-        memset(spot.kind[a][a], NOT_A_HAND, (MAX_LIVE - a) * ROW)
-        for b in range(a):
-            memset(&spot.kind[a][b][b], NOT_A_HAND, ROW - b)
-            for c in range(b):
-                kind = spot.kind[a][b][c]
-                spot.kind[a][c][b] = kind
-                spot.kind[b][a][c] = spot.kind[b][c][a] = kind
-                spot.kind[c][a][b] = spot.kind[c][b][a] = kind
 
 
 cdef int winners_with(const Spot* spot, const uint8_t* kinds, int count) noexcept nogil:

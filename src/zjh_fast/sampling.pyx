@@ -2,71 +2,58 @@
 """Estimated odds against any number of random hands, by dealing them.
 
 Deals are made in numbered blocks, each from its own random stream, so the totals don't depend on
-how the blocks are shared among threads. A block is dealt one seat at a time, and a deal is dropped
-once the player has lost it.
+how the blocks are shared among threads. There is no deck to shuffle: a deal is a list of *draws*,
+each a position among the cards then left. That makes every step the same for all the deals of a
+block, so compilers can do many at once in vector registers.
 
-A hand, or a deal so far, is one word: a bit for each live card, and above those a *mark* for each
-kind of hand in it.
+All that a deal keeps of its hands is a set of *marks*, a bit for each kind of hand in it.
 """
 
-from libc.stdint cimport uint8_t, uint16_t
-from libc.stdlib cimport free, malloc
+from libc.stdint cimport int8_t, int16_t, uint8_t, uint16_t
+from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
 from zjh_fast.equity_spot cimport (
     EQUAL,
     KINDS,
+    MAX_HANDS,
     MAX_LIVE,
     ORDINARY,
     SPECIAL_235,
-    hands_among,
-    index_every_order,
     winners_with,
 )
-from zjh_fast.sampling_random cimport Random, draw_three, stream_of
-
-
-cdef extern from "bits.h" nogil:
-    int lowest_bit "zjh_lowest_bit"(uint64_t bits)
+from zjh_fast.sampling_random cimport LANES, Random, draw_below, stream_of
 
 cdef enum:
-    MAX_HANDS = MAX_LIVE * (MAX_LIVE - 1) * (MAX_LIVE - 2) // 6
-
     # Hands that tie with the player must be counted, not just noticed. They have the same ranks,
     # so their top cards differ in suit: each of the two kinds that can tie has a mark per suit.
-    # No leopard can tie. The mark after these, the word's top bit, is for a hopeless hand.
+    # No leopard can tie.
     MARKS = KINDS - 3 + 2 * 4
-
-    # Picking whole hands beats shuffling until only one pick in this many is free of clashes.
-    MOST_PICKS_PER_HAND = 6
+    FIRST_MARK = 1
+    LOST = -1  # all the marks at once, which no later hand can change
 
 
 cdef struct Dealer:
-    uint64_t hands[MAX_HANDS]
-    uint64_t hand_count
-    uint64_t marks[KINDS][MAX_LIVE]  # by a hand's kind and top card
+    int16_t mark_of_hand[MAX_HANDS]
+    int16_t mark_of_kind[KINDS][4]  # by the suit of the hand's top card
     uint8_t marked_kind[MARKS]
-    uint64_t deals[BLOCK]  # those of the block that are not yet lost
-    uint64_t waiting[BLOCK]  # those that still need a hand for the present seat
-    uint64_t picks[BLOCK + 2]
-    uint64_t by_marks[1 << MARKS]  # finished deals
+    uint8_t draws[MAX_LIVE][BLOCK + LANES]  # padded, or the rows would compete for the cache
+    uint16_t hands[BLOCK]  # of the seat being dealt
+    int16_t marks[BLOCK]
+    uint64_t by_marks[1 << MARKS]  # how many finished deals have each set
 
 
 cdef bint sample_deals(
-    Spot* spot, uint64_t seed, uint64_t first_block, uint64_t deals, Tally* tally
+    const Spot* spot, uint64_t seed, uint64_t first_block, uint64_t deals, Tally* tally
 ) noexcept nogil:
     """Add so many random deals to `tally`. Return false if memory runs out."""
-    cdef Dealer* dealer = <Dealer*>malloc(sizeof(Dealer))
+    cdef Dealer* dealer = <Dealer*>calloc(1, sizeof(Dealer))
     cdef uint64_t block
     cdef Random random
 
     if dealer == NULL:
         return False
-    assign_marks(spot, dealer)
-    list_hands(spot, dealer)
-    if seats_to_pick(spot) < spot.opponents:
-        index_every_order(spot)
-    memset(dealer.by_marks, 0, sizeof(dealer.by_marks))
+    mark_hands(spot, dealer)
     for block in range((deals + BLOCK - 1) // BLOCK):
         random = stream_of(seed, first_block + block)
         deal_block(spot, dealer, &random, min(<uint64_t>BLOCK, deals - block * BLOCK))
@@ -75,174 +62,158 @@ cdef bint sample_deals(
     return True
 
 
-# Words
+# The marks
 
 
-cdef inline uint64_t bit(int position) noexcept nogil:
-    return <uint64_t>1 << position
+cdef void mark_hands(const Spot* spot, Dealer* dealer) noexcept nogil:
+    cdef int a, b, index = 0
 
-
-cdef inline uint64_t cards_in(uint64_t word) noexcept nogil:
-    return word & (bit(MAX_LIVE) - 1)
-
-
-cdef inline bint is_hopeless(uint64_t word) noexcept nogil:
-    return word >> (MAX_LIVE + MARKS)
-
-
-cdef inline uint64_t hand_word(
-    const Spot* spot, const Dealer* dealer, int a, int b, int c
-) noexcept nogil:
-    return bit(a) | bit(b) | bit(c) | dealer.marks[spot.kind[a][b][c]][max(a, b, c)]
+    assign_marks(spot, dealer)
+    for a in range(spot.live):
+        for b in range(a):
+            for _ in range(b):
+                dealer.mark_of_hand[index] = dealer.mark_of_kind[spot.kinds[index]][spot.ids[a] & 3]
+                index += 1
 
 
 cdef void assign_marks(const Spot* spot, Dealer* dealer) noexcept nogil:
-    cdef int kind, top, mark, first_mark = 0
+    cdef int kind, suit, bit = -1
     cdef bint ties
 
     for kind in range(KINDS):
         ties = kind == ORDINARY + EQUAL or kind == SPECIAL_235 + EQUAL
-        for top in range(spot.live):
-            if spot.hopeful[kind]:
-                mark = first_mark + (spot.ids[top] & 3 if ties else 0)
-                dealer.marked_kind[mark] = kind
-            else:
-                mark = MARKS
-            dealer.marks[kind][top] = bit(MAX_LIVE + mark)
-        if spot.hopeful[kind]:
-            first_mark += 4 if ties else 1
-
-
-cdef void list_hands(const Spot* spot, Dealer* dealer) noexcept nogil:
-    cdef int a, b, c, count = 0
-
-    for a in range(spot.live):
-        for b in range(a):
-            for c in range(b):
-                dealer.hands[count] = hand_word(spot, dealer, a, b, c)
-                count += 1
-    dealer.hand_count = count
+        for suit in range(4):
+            if spot.hopeful[kind] and (ties or suit == 0):
+                bit += 1
+                dealer.marked_kind[bit] = kind
+            dealer.mark_of_kind[kind][suit] = 1 << bit if spot.hopeful[kind] else LOST
 
 
 cdef void tally_marks(
     const Spot* spot, const Dealer* dealer, uint64_t deals, Tally* tally
 ) noexcept nogil:
     cdef uint8_t kinds[MARKS]
-    cdef int marks, mark, count
+    cdef int marks, bit, count
 
     tally.deals[0] += deals
     for marks in range(1 << MARKS):
         if dealer.by_marks[marks]:
             count = 0
-            for mark in range(MARKS):
-                if marks >> mark & 1:
-                    kinds[count] = dealer.marked_kind[mark]
+            for bit in range(MARKS):
+                if marks >> bit & 1:
+                    kinds[count] = dealer.marked_kind[bit]
                     count += 1
             tally.deals[0] -= dealer.by_marks[marks]
             tally.deals[winners_with(spot, kinds, count)] += dealer.by_marks[marks]
 
 
-# Dealing
+# A block of deals
 
 
-cdef void deal_block(const Spot* spot, Dealer* dealer, Random* random, size_t count) noexcept nogil:
-    cdef int picked = seats_to_pick(spot)
-    cdef size_t i
-
-    memset(dealer.deals, 0, count * sizeof(uint64_t))
-    for _ in range(picked):
-        count = pick_for_seat(dealer, random, count)
-    if picked < spot.opponents:
-        count = shuffle_for_seats(spot, dealer, random, count, spot.opponents - picked)
-    for i in range(count):
-        dealer.by_marks[dealer.deals[i] >> MAX_LIVE] += 1
-
-
-cdef int seats_to_pick(const Spot* spot) noexcept nogil:
-    cdef int seats = 0
-
-    while (
-        seats < spot.opponents
-        and MOST_PICKS_PER_HAND * hands_among(spot.live - 3 * seats) >= hands_among(spot.live)
-    ):
-        seats += 1
-    return seats
-
-
-cdef size_t pick_for_seat(Dealer* dealer, Random* random, size_t count) noexcept nogil:
-    """Add a random hand to each deal, picking again if it clashes. Return how many are not lost.
-
-    Clashes and losses can't be predicted, so every deal is written to both lists, and a list
-    grows only if the deal belongs there.
-    """
-    cdef size_t i, again, kept = 0
-    cdef uint64_t deal, hand
-    cdef bint clashes
-
-    memcpy(dealer.waiting, dealer.deals, count * sizeof(uint64_t))
-    while count:
-        draw_picks(dealer, random, count)
-        again = 0
-        for i in range(count):
-            deal, hand = dealer.waiting[i], dealer.picks[i]
-            clashes = cards_in(deal & hand) != 0
-            dealer.waiting[again] = deal
-            again += clashes
-            dealer.deals[kept] = deal | hand
-            kept += (clashes | is_hopeless(hand)) ^ 1
-        count = again
-    return kept
-
-
-cdef inline void draw_picks(Dealer* dealer, Random* shared, size_t count) noexcept nogil:
-    cdef Random random = shared[0]  # a copy can stay in registers
-    cdef uint64_t limit = dealer.hand_count
-    cdef uint16_t drawn[3]
-    cdef size_t i, j
-
-    for i in range(0, count, 3):
-        draw_three(&random, limit, limit, limit, drawn)
-        for j in range(3):
-            dealer.picks[i + j] = dealer.hands[drawn[j]]
-    shared[0] = random
-
-
-cdef size_t shuffle_for_seats(
-    const Spot* spot, Dealer* dealer, Random* random, size_t count, int seats
+cdef void deal_block(
+    const Spot* spot, Dealer* dealer, Random* random, Py_ssize_t count
 ) noexcept nogil:
-    """Finish each deal from the cards that it leaves. Return how many are not lost."""
-    cdef size_t i, kept = 0
+    cdef Py_ssize_t seat, draw, group, groups
 
-    for i in range(count):
-        dealer.deals[kept] = finish_deal(spot, dealer, random, dealer.deals[i], seats)
-        kept += not is_hopeless(dealer.deals[kept])
-    return kept
+    memset(dealer.marks, 0, sizeof(dealer.marks))
+    for seat in range(spot.opponents):
+        if seat and worth_dropping(dealer, count, seat, spot.opponents):
+            count = drop_lost(dealer, count, 3 * seat)
+        groups = (count + LANES - 1) // LANES  # any deals past the count are never tallied
+        for draw in range(3 * seat, 3 * seat + 3):
+            draw_below(random, spot.live - draw, dealer.draws[draw], groups)
+        for group in range(groups):
+            find_hands(dealer, group * LANES, 3 * seat)
+        for group in range(groups):
+            mark_deals(dealer, group * LANES)
+    count_finished(dealer, count)
 
 
-cdef inline uint64_t finish_deal(
-    const Spot* spot, const Dealer* dealer, Random* random, uint64_t deal, int seats
+cdef bint worth_dropping(
+    const Dealer* dealer, Py_ssize_t count, Py_ssize_t seat, Py_ssize_t seats
 ) noexcept nogil:
-    cdef uint8_t deck[MAX_LIVE]
-    cdef uint16_t picks[3]
-    cdef uint64_t unused = ~deal & (bit(spot.live) - 1)
-    cdef int a, b, c, size = 0
+    """Whether dealing on to the lost deals would cost more than moving the others."""
+    cdef uint16_t lost = 0
+    cdef Py_ssize_t deal
 
-    while unused:
-        deck[size] = lowest_bit(unused)
-        unused &= unused - 1
-        size += 1
-    while seats and not is_hopeless(deal):
-        draw_three(random, size, size - 1, size - 2, picks)
-        a = take_card(deck, size, picks[0])
-        b = take_card(deck, size - 1, picks[1])
-        c = take_card(deck, size - 2, picks[2])
-        deal |= hand_word(spot, dealer, a, b, c)
-        size -= 3
-        seats -= 1
-    return deal
+    for deal in range(count):
+        lost += dealer.marks[deal] == LOST
+    return 2 * lost * (seats - seat) > count + (count - lost) * seat
 
 
-cdef inline int take_card(uint8_t* deck, int size, int position) noexcept nogil:
-    cdef int card = deck[position]
-    deck[position] = deck[size - 1]
-    return card
+cdef Py_ssize_t drop_lost(Dealer* dealer, Py_ssize_t count, Py_ssize_t drawn) noexcept nogil:
+    """Close up the deals that are not lost, and return how many they are."""
+    cdef uint16_t kept[BLOCK]
+    cdef uint8_t draws[BLOCK]
+    cdef Py_ssize_t deal, draw, remaining = 0
+
+    for deal in range(count):
+        kept[remaining] = deal
+        remaining += dealer.marks[deal] != LOST
+    for deal in range(remaining):
+        dealer.marks[deal] = dealer.marks[kept[deal]]
+    for draw in range(drawn):
+        for deal in range(remaining):
+            draws[deal] = dealer.draws[draw][kept[deal]]
+        memcpy(dealer.draws[draw], draws, remaining)
+    return remaining
+
+
+cdef inline void find_hands(Dealer* dealer, Py_ssize_t first, Py_ssize_t drawn) noexcept nogil:
+    """Work out which hand the next three draws make, in each of LANES deals."""
+    cdef int8_t cards[3][LANES]
+    cdef Py_ssize_t i, lane
+
+    for i in range(3):
+        find_cards(dealer, first, drawn + i, cards[i])
+    for lane in range(LANES):
+        dealer.hands[first + lane] = index_of(cards[0][lane], cards[1][lane], cards[2][lane])
+
+
+cdef inline void find_cards(
+    const Dealer* dealer, Py_ssize_t first, Py_ssize_t draw, int8_t* cards
+) noexcept nogil:
+    """Put the earlier cards back, last first. Each moves up the positions from its own on."""
+    cdef int8_t places[LANES]  # counted from 1, because vectors have > but not always >=
+    cdef Py_ssize_t lane
+
+    for lane in range(LANES):
+        places[lane] = dealer.draws[draw][first + lane] + 1
+    while draw:
+        draw -= 1
+        for lane in range(LANES):
+            places[lane] += places[lane] > <int8_t>dealer.draws[draw][first + lane]
+    for lane in range(LANES):
+        cards[lane] = places[lane] - 1
+
+
+cdef inline uint16_t index_of(uint8_t a, uint8_t b, uint8_t c) noexcept nogil:
+    """A hand's place in `mark_of_hand`. Every step fits 16 bits, so a vector holds more of them."""
+    cdef uint8_t high = max(a, b, c), low = min(a, b, c)
+    cdef uint8_t middle = a + b + c - high - low
+    cdef uint16_t pairs_below_high = <uint16_t>(high * (high - 1)) // 2
+    cdef uint16_t pairs_below_middle = <uint16_t>(middle * (middle - 1)) // 2
+    return <uint16_t>(pairs_below_high * (high - 2)) // 3 + pairs_below_middle + low
+
+
+cdef inline void mark_deals(Dealer* dealer, Py_ssize_t first) noexcept nogil:
+    cdef int16_t marks[LANES]
+    cdef Py_ssize_t lane
+
+    for lane in range(LANES):
+        marks[lane] = dealer.mark_of_hand[dealer.hands[first + lane]]
+    for lane in range(LANES):
+        dealer.marks[first + lane] |= marks[lane]
+
+
+cdef void count_finished(Dealer* dealer, Py_ssize_t count) noexcept nogil:
+    """Nearly every deal that is not lost has the first mark alone, so those are counted apart."""
+    cdef int16_t plain = 0
+    cdef Py_ssize_t deal
+
+    for deal in range(count):
+        plain += dealer.marks[deal] == FIRST_MARK
+    dealer.by_marks[FIRST_MARK] += plain
+    for deal in range(count):
+        if dealer.marks[deal] > FIRST_MARK:
+            dealer.by_marks[dealer.marks[deal]] += 1

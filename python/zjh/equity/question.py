@@ -18,7 +18,8 @@ Cards: TypeAlias = str | Iterable[str | SupportsIndex]
 
 MOST_OPPONENTS = 16
 DEFAULT_SAMPLES = 1_000_000
-_MOST_SAMPLES = 10**15
+MOST_SAMPLES = 10**15
+MOST_SEED = 2**64 - 1
 _MOST_THREADS = 1024
 
 
@@ -62,7 +63,7 @@ def pose(
         random_hands=random_hands,
         places=places,
         samples=samples,
-        seed=_whole_number("seed", seed, 0, 2**64 - 1),
+        seed=_whole_number("seed", seed, 0, MOST_SEED),
         threads=None if threads is None else _whole_number("threads", threads, 1, _MOST_THREADS),
     )
 
@@ -126,7 +127,7 @@ def _count_random_hands(opponents: int | None, known: int, cards_gone: int) -> i
 def _count_samples(samples: int | None, random_hands: int) -> int:
     if samples is None:
         return DEFAULT_SAMPLES if random_hands > MOST_EXACT_OPPONENTS else 0
-    samples = _whole_number("samples", samples, 1, _MOST_SAMPLES)
+    samples = _whole_number("samples", samples, 1, MOST_SAMPLES)
     return samples if random_hands else 0
 
 

@@ -1,0 +1,79 @@
+"""Slow and plain ways to the same odds, which share no code with the core."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from itertools import combinations
+
+import pytest
+
+import reference
+import zjh
+
+
+def cards(text):
+    return zjh.parse_cards(text)
+
+
+def all_but(*kept):
+    """The dead cards that cut the deck down to these."""
+    return sorted(set(range(52)).difference(*kept))
+
+
+def deals_of(live, hands):
+    """Every set of so many hands that have no card in common."""
+    if hands == 0:
+        yield ()
+        return
+    for position in range(len(live) - 3 * hands + 1):
+        first, rest = live[position], live[position + 1 :]
+        for others in combinations(rest, 2):
+            left = [card for card in rest if card not in others]
+            for deal in deals_of(left, hands - 1):
+                yield ((first, *others), *deal)
+
+
+def enumerated(hand, live, random_hands, ranking, known=()):
+    """Win, tie, lose and share as fractions, from a showdown of every deal."""
+    examples = {}
+
+    @cache
+    def example_of(held):
+        # Hands that the reference can't tell apart are shown down once.
+        return examples.setdefault(
+            (reference.sort_key(held, ranking), reference.is_special(held, ranking)), held
+        )
+
+    deals = Counter(
+        tuple(sorted(map(example_of, deal))) for deal in deals_of(sorted(live), random_hands)
+    )
+    by_winners = Counter()
+    for deal, count in deals.items():
+        winners = reference.showdown([tuple(hand), *map(tuple, known), *deal], ranking)
+        by_winners[len(winners) if 0 in winners else 0] += count
+    total = deals.total()
+    win, lose = Fraction(by_winners[1], total), Fraction(by_winners[0], total)
+    share = sum(Fraction(count, total * n) for n, count in by_winners.items() if n)
+    return win, 1 - win - lose, lose, share
+
+
+def figures(odds):
+    return odds.win, odds.tie, odds.lose, odds.share
+
+
+def exactly(expected):
+    """Equal but for the rounding of a double."""
+    return pytest.approx([float(figure) for figure in expected], rel=1e-14, abs=0)
+
+
+RANKINGS = {
+    "classic": zjh.Ranking.preset("classic"),
+    "yimu": zjh.Ranking.preset("yimu"),
+    "teen_patti": zjh.Ranking.preset("teen_patti"),
+    "equal-knockout": zjh.Ranking.preset("yimu", cycle="knockout"),
+    "equal-void": zjh.Ranking.preset("yimu", cycle="void"),
+    "equal-rainbow": zjh.Ranking.preset("yimu", special_235="rainbow", a23="highest"),
+    "suits-promote": zjh.Ranking.preset("classic", cycle="promote", suit_order="dhcs"),
+    "suits-rainbow-void": zjh.Ranking.preset("classic", cycle="void", special_235="rainbow"),
+}
+every_ranking = pytest.mark.parametrize("ranking", RANKINGS.values(), ids=RANKINGS)
