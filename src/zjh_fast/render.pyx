@@ -83,7 +83,8 @@ cdef class Renderer:
             size = self.keys.size
             append(&self.keys, b",", 1)
             if json:
-                append_json(&self.keys, span_of(name.encode()))
+                encoded = name.encode()  # a span doesn't keep its bytes alive
+                append_json(&self.keys, span_of(encoded))
                 append(&self.keys, b":", 1)
             size = self.keys.size - size
             append(&self.key_sizes, &size, sizeof(size))
