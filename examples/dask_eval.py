@@ -37,11 +37,10 @@ def evaluate_partition(
     cards, sizes = cards[row, seat], seated.sum(axis=1)[row]
 
     results = showdown_results(evaluator, cards, sizes)
-    if (results == "impossible").any():
-        bad = row[(results == "impossible").argmax()]
-        raise zjh.CardError(
-            f"deal {numbers.iloc[bad]} is impossible: {list(deals[hands].iloc[bad])}"
-        )
+    impossible = np.union1d(row[results == "impossible"], np.flatnonzero(~seated.any(axis=1)))
+    if len(impossible):
+        number, texts = numbers.iloc[impossible[0]], list(deals[hands].iloc[impossible[0]])
+        raise zjh.CardError(f"deal {number} is impossible: {texts}")
 
     low, middle, high = CARD_NAMES[np.sort(cards, axis=1)].T
     evaluated = pd.DataFrame(
@@ -83,7 +82,8 @@ def main() -> None:
     parser.add_argument("--ranking", default="classic")
     parser.add_argument("--scheduler", help="a cluster's address (default: this machine's cores)")
     args = parser.parse_args()
-    with Client(args.scheduler) if args.scheduler else Client(dashboard_address=None):
+    this_machine = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with Client(args.scheduler) if args.scheduler else Client(**this_machine):
         evaluate(read_log(args.files), args.hands.split(","), args.ranking).to_parquet(
             args.output, write_index=False
         )

@@ -14,6 +14,7 @@ import simulated_logs
 import reference
 import zjh
 from zjh.cli import main
+from zjh.cli.audit_words import format_p
 from zjh.files.audit import counts
 
 NAMES = np.array([zjh.format_card(card) for card in range(52)], dtype=object)
@@ -140,6 +141,7 @@ def test_a_log_of_shown_hands_is_biased_and_says_so(audit):
         (
             '{"who": ["张三", "李四"], "hands": ["As Kh Qd", "2c 3c 4c"]}\n'
             '{"who": ["李四"], "hands": ["9s 9h 2d"]}\n'
+            '{"who": "NULL", "hands": ["9s 9h 2d", "Jc 8d 4h"]}\n'
             '{"who": [null, "王五"], "hands": ["9s 9h 2d", "Jc 8d 4h"]}\n',
             ["--player-column", "who"],
         ),
@@ -227,6 +229,11 @@ def test_the_table_shows_the_rigged_seat(capsys, monkeypatch, terminal):
     assert all(part in seats[2] for part in ("3,000", "high card", "██████", "<1e-15"))
     assert "Flagged: 1 seat" in output.splitlines()[-1]
     assert ("\x1b[" in output) == terminal
+
+
+def test_p_is_rounded_up():
+    shown = [format_p(p) for p in (1.0, 0.01, 0.010001, 0.00999, 3.21e-7, 0.0)]
+    assert shown == ["1", "0.01", "0.011", "0.01", "3.3e-07", "<1e-15"]
 
 
 def test_names_are_printed_as_text(capsys):

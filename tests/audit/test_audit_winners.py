@@ -160,6 +160,11 @@ def test_players_as_json_objects(check):
     assert (winners["read_as"], winners["flagged"]) == (["flag"], 1)
 
 
+def test_hands_by_name_in_json(check):
+    winners = check(json.dumps({"hands": {"ann": TIE[2], "bo": TIE[0]}, "winner": "ann"}))
+    assert [deal["showdown"] for deal in winners["listed"]] == ["bo"]
+
+
 def test_the_output_of_eval_passes(check, tmp_path, capsys):
     deals = [TIE, CYCLE, *(hands.values() for hands, _, _ in judged_deals(50, ()))]
     (tmp_path / "deals").write_text("\n".join(map(", ".join, deals)))

@@ -46,7 +46,7 @@ def write_csv(path, rows):
 
 @pytest.fixture
 def log(tmp_path):
-    """Three files of deals with empty seats, ties, lone hands and several notations."""
+    """Files of deals with empty seats, ties, lone hands and several notations."""
     rng = random.Random(6)
     for part in range(3):
         deals = list(RARE_DEALS)
@@ -61,6 +61,7 @@ def log(tmp_path):
             for n, deal in enumerate(deals)
         ]
         write_csv(tmp_path / f"log-{part}.csv", rows)
+    write_csv(tmp_path / "log-1-empty.csv", [])
     return tmp_path
 
 
@@ -91,7 +92,7 @@ def test_the_script_writes_the_same_rows(client, log, capsys, monkeypatch):
     assert rows_of(pd.read_parquet(output).to_csv(index=False)) == zjh_eval(log, capsys)
 
 
-@pytest.mark.parametrize("hands", [["As Kh Qd", "As 2c 3c", ""], ["As Kh Qx", "", ""]])
+@pytest.mark.parametrize("hands", [["As Kh Qd", "As 2c 3c", ""], ["As Kh Qx", "", ""], [""] * 3])
 def test_an_impossible_deal_is_named(client, recipe, log, hands):
     write_csv(log / "log-3.csv", [["x", *hands, ""]])
     results = recipe["evaluate"](recipe["read_log"](str(log / "log-*.csv")), HANDS)

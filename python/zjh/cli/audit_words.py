@@ -1,5 +1,7 @@
 """The wording that an audit's tables and its chart share."""
 
+from decimal import ROUND_UP, Context
+
 from zjh.files.audit.report import Report, Test
 
 _SMALLEST_P_SHOWN = 1e-15
@@ -36,9 +38,10 @@ def subject(test: Test) -> str:
 
 
 def format_p(p: float) -> str:
+    """Rounded up, so that a p just over the threshold never looks as if it met it."""
     if p < _SMALLEST_P_SHOWN:
         return f"<{_SMALLEST_P_SHOWN:g}"
-    return f"{p:.2g}" if p >= 0.001 else f"{p:.0e}"
+    return f"{float(Context(prec=2, rounding=ROUND_UP).create_decimal(repr(p))):g}"
 
 
 def plural(count: int, noun: str) -> str:

@@ -15,6 +15,7 @@ from zjh.files.columns import fold
 
 Texts = NDArray[np.object_]
 
+BLANKS = ("", "-", "null", "none", "nan", "na", "n/a", "\\n", "[]", "{}")
 _SEPARATORS = re.compile(r"[,;|/&+、，；｜]")
 
 
@@ -82,16 +83,13 @@ class Deals:
 
     def _share_out(self, names: Texts, option: str) -> Texts:
         """Where one cell serves all the hands of a deal, it lists an item for each."""
-        several = (self.sizes > 1) | (len(self.chunk.hand_columns) > 1)
-        seats = self.chunk.seat.tolist()
-        for start, size, is_list in zip(
-            self.starts.tolist(), self.sizes.tolist(), several, strict=True
-        ):
-            hands = slice(start, start + size)
-            text = names[hands.start]
-            if not text or not (is_list or text.startswith('["')):
+        starts, seats = self.starts.tolist(), self.chunk.seat.tolist()
+        one_seat = len(self.chunk.hand_columns) <= 1
+        for start, size in zip(starts, self.sizes.tolist(), strict=True):
+            hands, text = slice(start, start + size), names[start]
+            if one_seat and size == 1 and _json_list(text) is None:
                 continue
-            listed = split_list(text)
+            listed = [""] * size if text.lower() in BLANKS else split_list(text)
             if len(listed) == size:
                 names[hands] = listed
             elif len(listed) > seats[hands.stop - 1]:
@@ -99,8 +97,7 @@ class Deals:
             else:
                 raise FileFormatError(
                     f"{self.place(hands.start)}: {quote(text)} does not list one item for each of "
-                    f"{size} hands; give {option} a column for each seat, as in "
-                    f"{option} a,b"
+                    f"{size} hands; give {option} a column for each seat, as in {option} a,b"
                 )
         return names
 
@@ -119,12 +116,18 @@ class Deals:
 
 def split_list(text: str) -> list[str]:
     """The items of a JSON list, or of a list as people and databases write one."""
-    if text.startswith("["):
-        try:
-            items = json.loads(text, parse_int=str, parse_float=str)
-            return ["" if item is None else str(item).strip() for item in items]
-        except (ValueError, RecursionError):
-            pass
+    if (items := _json_list(text)) is not None:
+        return items
     if text[:1] + text[-1:] in ("[]", "{}", "()"):
         text = text[1:-1]
     return [item.strip().strip("'\"") for item in _SEPARATORS.split(text)]
+
+
+def _json_list(text: str) -> list[str] | None:
+    if not text.startswith("["):
+        return None
+    try:
+        items = json.loads(text, parse_int=str, parse_float=str)
+        return ["" if item is None else str(item).strip() for item in items]
+    except (ValueError, RecursionError):
+        return None

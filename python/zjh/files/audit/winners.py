@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from zjh.cards import Hand
 from zjh.errors import FileFormatError, quote
 from zjh.evaluator import Evaluator
-from zjh.files.audit.deals import Deals, Texts, split_list
+from zjh.files.audit.deals import BLANKS, Deals, Texts, split_list
 from zjh.files.audit.report import Winners, WrongWinner
 from zjh.files.columns import fold
 
@@ -38,19 +38,19 @@ _NEEDS = {
 _UNCHECKED, _AGREES, _DIFFERS, _NAMES_NOBODY = range(4)
 _BLANK, _WON, _LOST, _FOLDED, _NO_FLAG = range(5)
 
-_BLANKS = ("", "-", "null", "none", "nan", "na", "n/a", "\\n", "[]", "{}")
 _DRAWS = ("tie", "draw", "split", "平", "平局", "和", "和局")
 _FLAGS = {
-    **dict.fromkeys(_BLANKS, _BLANK),
+    **dict.fromkeys(BLANKS, _BLANK),
     **dict.fromkeys(_DRAWS, _WON),
     **dict.fromkeys(("1", "true", "t", "yes", "y", "w", "win", "won", "winner"), _WON),
     **dict.fromkeys(("赢", "贏", "赢家", "胜", "勝", "胜利", "是", "√", "✓"), _WON),
-    **dict.fromkeys(("0", "-1", "false", "f", "no", "n", "l", "lose", "lost", "loss"), _LOST),
+    **dict.fromkeys(
+        ("0", "-1", "-1.0", "false", "f", "no", "n", "l", "lose", "lost", "loss"), _LOST
+    ),
     **dict.fromkeys(("loser", "输", "輸", "输家", "负", "負", "败", "失败", "否", "×"), _LOST),
     **dict.fromkeys(("fold", "folded", "弃", "弃牌", "棄", "棄牌"), _FOLDED),
 }
 _SEAT_NUMBER = re.compile(r"(?:seat|座位)?[ _#]?0*([0-9]+)(?:[号號]位?)?")
-_WHOLE_FLOAT = re.compile(r"(-?[0-9]+)\.0+")
 
 
 @dataclass(frozen=True)
@@ -115,10 +115,9 @@ class WinnerCheck:
             labels = _labels(reading, deals, seats, players)
             if labels is not None:
                 wins = deals.showdown(self._evaluator, None)
-                key = cache(_name_key if reading == "player" else _seat_key)
-                yield _Judged(
-                    reading, _judge_names(deals, recorded, labels, wins, key), wins, labels
-                )
+                key = _name_key if reading == "player" else cache(_seat_key)
+                status = _judge_names(deals, recorded, labels, wins, key)
+                yield _Judged(reading, status, wins, labels)
 
 
 def _labels(reading: str, deals: Deals, seats: Texts | None, players: Texts | None) -> Texts | None:
@@ -129,7 +128,8 @@ def _labels(reading: str, deals: Deals, seats: Texts | None, players: Texts | No
         return seats
     names: list[str] = []
     if reading == "column" and not deals.row_per_hand:
-        names = list(deals.chunk.hand_columns)
+        # In JSON, hands by name are the columns hands.ann and hands.bo.
+        names = [name.removeprefix("hands.") for name in deals.chunk.hand_columns]
     elif reading in ("seat", "seat-from-1") and seats is None:
         first = int(reading == "seat-from-1")
         names = [str(first + seat) for seat in range(deals.chunk.seat.max() + 1)]
@@ -157,7 +157,7 @@ def _judge_names(
     """Most deals name one hand, and are settled together. The rest are read one by one."""
     keys_of = np.frompyfunc(key, 1, 1)
     label_keys, filled = np.asarray(keys_of(labels)), recorded != ""
-    named = (keys_of(recorded) == label_keys) & filled
+    named = (np.repeat(keys_of(recorded[deals.starts]), deals.sizes) == label_keys) & filled
     cases = {
         _UNCHECKED: (deals.count(filled) == 0) | (deals.sizes == 1),
         _NAMES_NOBODY: ~deals.alike(recorded) | (deals.count(named) == 0),
@@ -181,7 +181,7 @@ def _judge_deal(
             named.add(key(text))
         elif fold(text) in _DRAWS:
             return _AGREES if len(winners) > 1 else _DIFFERS
-        elif fold(text) not in _BLANKS:
+        elif fold(text) not in BLANKS:
             for item in split_list(text):
                 named.update(map(key, [item] if key(item) in present else item.split()))
     if not named:
@@ -193,8 +193,7 @@ def _judge_deal(
 
 def _name_key(text: str) -> str:
     """A column of whole numbers with an empty cell comes out of pandas as 1.0, 2.0."""
-    whole = _WHOLE_FLOAT.fullmatch(text)
-    return whole[1] if whole else text
+    return text.removesuffix(".0") if text[-2:] == ".0" and text[:-2].isdigit() else text
 
 
 def _seat_key(text: str) -> str:
