@@ -8,7 +8,7 @@ with no card in common. docs/odds.md derives the sums.
 
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy, memset
+from libc.string cimport memchr, memcpy, memset
 
 from zjh_fast.equity_spot cimport KINDS, MAX_LIVE, Spot, Tally, hands_among, winners_with
 from zjh_fast.lookup cimport hand_index
@@ -104,6 +104,8 @@ cdef void count_by_pair(const Census* census, Family* family) noexcept nogil:
 
     memset(family.with_pair, 0, sizeof(family.with_pair))
     for a in range(census.live):
+        if memchr(census.kind[a], family.kind, a * ROW) == NULL:
+            continue  # most families have only a few top cards
         for b in range(a):
             family.with_pair[a][b] += count_row(
                 census.kind[a][b], family.kind, family.with_pair[a], family.with_pair[b]

@@ -14,6 +14,7 @@ from zjh_fast.lookup import lookup_for
 
 _USUAL_OPPONENTS = 5
 _BAR_WIDTH = 24
+_LAST_DIGIT = 0.0001  # of a percentage as printed
 _WORDS = {
     "en": {
         "style": "ascii",
@@ -154,7 +155,9 @@ def _as_lines(report: _Report, words: dict[str, str]) -> list[str]:
 
 
 def _cells(opponents: int, result: Odds) -> list[str]:
-    share = _percent(result.share) + ("" if result.exact else f" ± {_percent(result.stderr)}")
+    share = _percent(result.share)
+    if not result.exact:
+        share += f" ± {max(result.stderr, _LAST_DIGIT):.2%}"
     filled = round(result.share * _BAR_WIDTH)
     bar = "█" * filled + "░" * (_BAR_WIDTH - filled)
     return [str(opponents), *map(_percent, (result.win, result.tie, result.lose)), share, bar]
@@ -162,9 +165,9 @@ def _cells(opponents: int, result: Odds) -> list[str]:
 
 def _percent(chance: float) -> str:
     """Rounding never makes the possible look impossible, or the likely certain."""
-    if 0 < chance < 0.0001:
+    if 0 < chance < _LAST_DIGIT:
         return "<0.01%"
-    if 0.9999 < chance < 1:
+    if 1 - _LAST_DIGIT < chance < 1:
         return ">99.99%"
     return f"{chance:.2%}"
 
