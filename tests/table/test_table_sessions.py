@@ -170,6 +170,23 @@ def test_what_a_table_refuses():
     assert_refused(table, "game_running", table.deal)
 
 
+def test_apply_finds_the_seat_and_refuses_a_message_for_another_game():
+    table = new_table(players=["ann", "bo"])
+    message = {"kind": "fold", "game": 1, "turn": 0}
+    assert_refused(table, "not_dealt_in", table.apply, "bo", {"kind": "fold"})
+    table.deal(dealer=0)
+    table.join("cy", 5)
+    assert_refused(table, "not_dealt_in", table.apply, "cy", message)
+    assert_refused(table, "unknown_player", table.apply, "di", message)
+    assert_refused(table, "bad_message", table.apply, "bo", {**message, "game": True})
+    assert_refused(table, "bad_message", table.apply, "bo", "game")
+    table.apply("bo", message)
+    assert table.actor is None
+    table.deal()
+    assert table.actor == "bo"
+    assert_refused(table, "stale_game", table.apply, "bo", message)
+
+
 def test_bad_arguments_change_nothing():
     table = new_table(players=["ann", 1])
     table.deal()

@@ -59,15 +59,15 @@ def read_message(
     arguments: tuple[int, ...] = ()
     for owner, name in ARGUMENT_NAMES.items():
         if kind == owner:
-            arguments = (_number(message, name),)
+            arguments = (read_number(message, name),)
         elif message.get(name) is not None:  # The sender expects something that won't happen.
             raise _bad_message(f'{kind} takes no "{name}", but got {quote(message[name])}')
-    return kind, arguments, _number(message, "turn") if "turn" in message else None
+    return kind, arguments, read_number(message, "turn") if "turn" in message else None
 
 
-def _number(message: dict[str, Any], name: str) -> int:
+def read_number(message: dict[str, Any], name: str) -> int:
     if name not in message:
-        raise _bad_message(f'{message["kind"]} needs a "{name}"')
+        raise _bad_message(f'the message has no "{name}"')
     value = message[name]
     if isinstance(value, bool) or not isinstance(value, int):
         raise _bad_message(f'"{name}" must be a whole number, not {quote(value)}')

@@ -10,6 +10,7 @@ from typing import Any
 from zjh.deck import randomness
 from zjh.errors import FileFormatError, IllegalActionError, RulesError
 from zjh.table import saved
+from zjh.table.actions import read_number
 from zjh.table.checks import checked_switch, number_within, quote, whole_number
 from zjh.table.game import Game
 from zjh.table.rules import Rules, checked_rules
@@ -61,6 +62,12 @@ class Table:
     def games_dealt(self) -> int:
         """The number of the latest game, counted from 1."""
         return self._games_dealt
+
+    @property
+    def actor(self) -> PlayerId | None:
+        """The player whose turn it is, or None when no game is running."""
+        seat = None if self._game is None else self._game.actor
+        return None if seat is None else self.player_at(seat)
 
     @property
     def chairs(self) -> tuple[PlayerId | None, ...]:
@@ -147,7 +154,24 @@ class Table:
         entry = self._players[player] = _Player(player, chair, chips)
         return entry
 
-    # Dealing
+    # Playing
+
+    def apply(self, player: PlayerId, message: object) -> None:
+        """`Game.apply` for a player. A message whose "game" is not `games_dealt` is refused.
+
+        Turns count from 0 in every game, so only "game" and "turn" together make a repeat harmless.
+        """
+        seat = self._entry(player).seat
+        if isinstance(message, dict) and "game" in message:
+            number = read_number(message, "game")
+            if number != self._games_dealt:
+                raise IllegalActionError(
+                    "stale_game",
+                    f"the message is for game {quote(number)}, not {self._games_dealt}",
+                )
+        if self._game is None or seat is None:
+            raise IllegalActionError("not_dealt_in", f"{quote(player)} has not been dealt in")
+        self._game.apply(seat, message)
 
     def deal(
         self,
