@@ -29,12 +29,12 @@ cdef struct Token:
     Kind kind
     int value
 
-cdef Token ASCII_TOKENS[128]
+cdef Token BYTE_TOKENS[256]  # UNKNOWN beyond ASCII
 
 
 cdef void define(str characters, Kind kind, int value):
     for character in characters:
-        ASCII_TOKENS[ord(character)] = Token(kind, value)
+        BYTE_TOKENS[ord(character)] = Token(kind, value)
 
 
 cdef void define_ascii_tokens():
@@ -51,6 +51,28 @@ define_ascii_tokens()
 
 
 cdef Reading read_cards(
+    const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room
+) noexcept nogil:
+    if room >= 3 and read_usual_hand(text, size, ids):
+        return Reading(3, 0b111, NO_FAULT, 0)
+    return read_any_cards(text, size, ids, room)
+
+
+cdef inline bint read_usual_hand(const uint8_t* text, Py_ssize_t size, uint8_t* ids) noexcept nogil:
+    """`As Kh Qd`, the form that programs write, needs no tokenizing."""
+    cdef Token rank, suit
+    cdef int card
+    if size != 8 or text[2] != b" " or text[5] != b" ":
+        return False
+    for card in range(3):
+        rank, suit = BYTE_TOKENS[text[3 * card]], BYTE_TOKENS[text[3 * card + 1]]
+        if rank.kind != RANK or suit.kind != SUIT_LETTER:
+            return False
+        ids[card] = 4 * rank.value + suit.value
+    return True
+
+
+cdef Reading read_any_cards(
     const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room
 ) noexcept nogil:
     cdef Cursor cursor = Cursor(text, text + size)
@@ -124,7 +146,7 @@ cdef inline Token next_token(Cursor* cursor) noexcept nogil:
     if character == u"1" and accept(cursor, u"0"):
         return Token(RANK, TEN)
     if character < 128:
-        return ASCII_TOKENS[character]
+        return BYTE_TOKENS[character]
     return wide_token(cursor, character)
 
 

@@ -4,14 +4,18 @@
 from itertools import islice
 
 cimport cython
+from cpython.exc cimport PyErr_Clear
 from cpython.number cimport PyIndex_Check, PyNumber_Index
-from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 
 from zjh_fast.cardtext cimport Reading, describe_fault, read_cards
 from zjh_fast.lookup cimport DECK_SIZE, classify, hand_index
 
 from zjh_fast.category import Category
 from zjh_fast.errors import CardError, DuplicateCardError, quote
+
+# Declared not to raise, which keeps a `try` off the hot path.
+cdef extern from "Python.h":
+    const char* utf8_or_null "PyUnicode_AsUTF8AndSize"(object text, Py_ssize_t* size) noexcept
 
 cdef tuple CATEGORIES = tuple(Category)
 cdef tuple RANK_NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
@@ -175,11 +179,10 @@ cdef int read_card(value) except -1:
 cdef inline Py_ssize_t read_text(text, uint8_t* ids, Py_ssize_t room) except -1:
     """Stores the first `room` cards of the text, and returns how many it has."""
     cdef Py_ssize_t size
-    cdef const uint8_t* utf8
-    try:
-        utf8 = <const uint8_t*>PyUnicode_AsUTF8AndSize(text, &size)
-    except UnicodeEncodeError:
-        raise CardError(f"{quote(text)} is not valid Unicode text") from None
+    cdef const uint8_t* utf8 = <const uint8_t*>utf8_or_null(text, &size)
+    if utf8 == NULL:
+        PyErr_Clear()
+        raise CardError(f"{quote(text)} is not valid Unicode text")
     cdef Reading reading = read_cards(utf8, size, ids, room)
     if reading.fault:
         raise CardError(describe_fault(utf8, size, reading))
