@@ -4,9 +4,10 @@
 from collections.abc import Iterable
 
 cimport cython
+from cpython.object cimport PyObject, PyTypeObject
 from libc.stdint cimport uint32_t, uint64_t
 
-from zjh_fast.hand cimport Hand, bits_of, plain_id, plain_ids, read_hand
+from zjh_fast.hand cimport Hand, bits_of, find_small_ints, plain_id, plain_ids, read_hand
 from zjh_fast.lookup cimport (
     MAX_SEATS,
     MAX_STRENGTH,
@@ -27,10 +28,21 @@ from zjh_fast.lookup import lookup_for
 cdef extern from "bits.h" nogil:
     int lowest_bit "zjh_lowest_bit"(uint64_t bits)
 
+cdef extern from "fast_method.h":
+    ctypedef struct PyMethodDef:
+        pass
+
+    ctypedef object (*FastFunction "zjh_fast_function")(PyObject*, PyObject**, Py_ssize_t)
+    int add_fast_method "zjh_add_fast_method"(
+        PyTypeObject*, PyMethodDef*, const char* name, FastFunction, const char* doc
+    ) except -1
+
 cdef tuple STRENGTHS = tuple(range(MAX_STRENGTH + 1))
 cdef tuple NOT_LISTS = (str, bytes, set, frozenset, dict, Hand)
 cdef tuple OUTCOMES = (-1, 0, 1)
 cdef tuple SOLE_WINNERS = tuple([(seat,) for seat in range(MAX_SEATS)])
+
+find_small_ints()
 
 
 @cython.final
@@ -49,21 +61,7 @@ cdef class Evaluator:
         """The Ranking in force."""
         return self.lookup.ranking
 
-    def strength(self, hand, second=None, third=None, /):
-        """The rank from 1 of a hand, or of three cards: higher is stronger, equal is a tie.
-
-        No single number can hold the 2-3-5 exception; `compare` and `showdown` apply it.
-        """
-        cdef uint64_t bits
-        cdef Entry entry
-        if second is None and third is None:
-            entry = look_up(self.table, hand, &bits)
-        else:
-            entry = entry_of(self.table, plain_id(hand), plain_id(second), plain_id(third))
-            if not entry:
-                cards = (hand, second) if third is None else (hand, second, third)
-                entry = look_up(self.table, cards, &bits)
-        return STRENGTHS[strength_of(entry)]
+    # `strength` is added below the class.
 
     def compare(self, a, b, *, bint shared_cards=False):
         """1 if `a` wins, 0 for a tie, -1 if `b` wins.
@@ -147,6 +145,41 @@ cdef class Evaluator:
         return Evaluator, (self.ranking,)
 
 
+cdef object strength(PyObject* self, PyObject** args, Py_ssize_t count):
+    cdef const Table* table = (<Evaluator>self).table
+    cdef uint64_t bits
+    cdef Entry entry = 0
+    if count == 1:
+        entry = look_up_plain(table, <object>args[0], &bits)
+    elif count == 3:
+        entry = entry_of(
+            table, plain_id(<object>args[0]), plain_id(<object>args[1]), plain_id(<object>args[2])
+        )
+    return STRENGTHS[strength_of(entry or look_up_arguments(table, args, count))]
+
+
+cdef Entry look_up_arguments(const Table* table, PyObject** args, Py_ssize_t count) except 0:
+    cdef uint64_t bits
+    cdef Py_ssize_t position
+    if count == 1:
+        return look_up_any(table, <object>args[0], &bits)
+    if count == 0:
+        raise TypeError("strength() takes a hand or three cards, and got nothing")
+    return look_up_any(table, [<object>args[position] for position in range(count)], &bits)
+
+
+cdef PyMethodDef strength_definition
+add_fast_method(
+    <PyTypeObject*>Evaluator,
+    &strength_definition,
+    "strength",
+    strength,
+    "strength($self, hand, second=None, third=None, /)\n--\n\n"
+    "The rank from 1 of a hand, or of three cards: higher is stronger, equal is a tie.\n\n"
+    "No single number can hold the 2-3-5 exception; `compare` and `showdown` apply it.",
+)
+
+
 cdef object arrays():
     """The module behind the batch calls, imported late because it loads NumPy."""
     import zjh_fast.arrays as module
@@ -170,10 +203,6 @@ cdef Entry look_up_any(const Table* table, hand, uint64_t* bits) except 0:
     read_hand(hand, ids)
     bits[0] = bits_of(ids)
     return entry_of(table, ids[0], ids[1], ids[2])
-
-
-cdef inline Entry look_up(const Table* table, hand, uint64_t* bits) except 0:
-    return look_up_plain(table, hand, bits) or look_up_any(table, hand, bits)
 
 
 cdef inline Entry look_up_seat(const Table* table, hand, uint64_t* bits, Py_ssize_t seat) except 0:

@@ -4,10 +4,33 @@
 
 #include <Python.h>
 
+#ifdef __GNUC__
+#define ZJH_LIKELY(condition) __builtin_expect(condition, 1)
+#else
+#define ZJH_LIKELY(condition) (condition)
+#endif
+
 enum { ZJH_NOT_PLAIN = 255 };
+
+/* Where the int 0 lives, if the ints to 51 follow it in one array, as they do from Python 3.11.
+ * An id then comes from its address, without waiting to read the object. */
+static uintptr_t zjh_small_ints;
+
+static inline void zjh_find_small_ints(void) {
+    uintptr_t addresses[52];
+    for (long id = 0; id < 52; id++) {
+        PyObject *number = PyLong_FromLong(id); /* cached, so it can't fail and is never freed */
+        addresses[id] = (uintptr_t)number;
+        Py_DECREF(number);
+        if (addresses[id] != addresses[0] + id * sizeof(PyLongObject)) return;
+    }
+    zjh_small_ints = addresses[0];
+}
 
 /* An int from 0 to 51 as it is; ZJH_NOT_PLAIN for anything else. Never raises. */
 static inline unsigned zjh_plain_id(PyObject *value) {
+    size_t place = ((uintptr_t)value - zjh_small_ints) / sizeof(PyLongObject);
+    if (ZJH_LIKELY(place < 52)) return (unsigned)place;
     if (!PyLong_CheckExact(value)) return ZJH_NOT_PLAIN;
     PyLongObject *number = (PyLongObject *)value;
 #if PY_VERSION_HEX >= 0x030C0000

@@ -64,6 +64,10 @@ def test_every_form_of_a_hand_has_one_strength():
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
+        (lambda: classic.strength(), TypeError, "got nothing"),
+        (lambda: classic.strength(51, 46, 40, 0), zjh.CardError, "has 4"),
+        (lambda: classic.strength(51, 46, 52), zjh.CardError, "52"),
+        (lambda: classic.strength(51, 46, -1), zjh.CardError, "-1"),
         (lambda: classic.strength(51, 46), zjh.CardError, "has 2"),
         (lambda: classic.strength(51, 46, 46), zjh.DuplicateCardError, "Kh"),
         (lambda: classic.strength(51, 46, 60), zjh.CardError, "60"),
