@@ -21,7 +21,7 @@ else:
     import tomli as tomllib
 
 HERE = Path(__file__).parent
-ATTEMPTS = 3
+PASSES = 3
 
 Times = dict[str, float]  # seconds an item, by test
 
@@ -78,11 +78,12 @@ def measure(races: list[Race]) -> Times:
     }
 
 
-def remeasure_fallen(races: list[Race], times: Times) -> Times:
-    """Noise only ever adds time, so a fallen race is run again and each side keeps its best."""
-    for _ in range(ATTEMPTS - 1):
-        if fallen := [race for race in races if race.fell(times)]:
-            times = times | {test: min(times[test], t) for test, t in measure(fallen).items()}
+def best_times(races: list[Race], only_repeat_fallen: bool) -> Times:
+    """Noise comes in spells and only ever adds time, so each side keeps its best of some passes."""
+    times = measure(races)
+    for _ in range(PASSES - 1):
+        if again := [race for race in races if race.fell(times) or not only_repeat_fallen]:
+            times |= {test: min(times[test], time) for test, time in measure(again).items()}
     return times
 
 
@@ -128,9 +129,7 @@ def main() -> int:
     races = [r for r in load_races() if args.only in r.name and (r.floor or not args.check)]
     if not races:
         parser.error(f"no ratio has {args.only!r} in its name")
-    times = measure(races)
-    if args.check:
-        times = remeasure_fallen(races, times)
+    times = best_times(races, only_repeat_fallen=args.check)
     print(f"\nkernel: {zjh.kernel()}; times are per item\n")
     print_table(races, times)
     if args.chart:
