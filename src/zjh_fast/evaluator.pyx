@@ -174,7 +174,7 @@ add_fast_method(
     &strength_definition,
     "strength",
     strength,
-    "strength($self, hand, second=None, third=None, /)\n--\n\n"
+    "strength($self, hand, /, *more_cards)\n--\n\n"
     "The rank from 1 of a hand, or of three cards: higher is stronger, equal is a tie.\n\n"
     "No single number can hold the 2-3-5 exception; `compare` and `showdown` apply it.",
 )
