@@ -2,6 +2,8 @@
 
 import doctest
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -32,3 +34,11 @@ def test_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", sorted(ROOT.glob("README*.md")), ids=lambda page: page.name)
+def test_the_readme_shows_what_eval_prints(page):
+    pattern = r'^\$ echo "(.*?)" \| zjh eval\n(.*?)^```'
+    ((deal, shown),) = re.findall(pattern, page.read_text("utf-8"), re.M | re.S)
+    command = [sys.executable, "-m", "zjh", "eval"]
+    assert subprocess.check_output(command, input=deal + "\n", text=True) == shown

@@ -47,7 +47,8 @@ find_small_ints()
 
 @cython.final
 cdef class Evaluator:
-    """Ranks hands under one Ranking or preset. Immutable, picklable and safe to share.
+    """Evaluator(ranking='classic')\n--\n
+    Ranks hands under one Ranking or preset. Immutable, picklable and safe to share.
 
     Wherever a method takes a hand, it takes anything that `Hand()` does.
     """

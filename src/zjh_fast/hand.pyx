@@ -28,7 +28,8 @@ cdef dict CARD_NAMES = {
 
 @cython.final
 cdef class Hand:
-    """Three different cards, in no order: `Hand("As Kh Qd")` or `Hand([51, 46, 40])`.
+    """Hand(cards, /)\n--\n
+    Three different cards, in no order: `Hand("As Kh Qd")` or `Hand([51, 46, 40])`.
 
     A hand is immutable and hashable. It has no `<`, because order needs a ranking.
     """
