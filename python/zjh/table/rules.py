@@ -124,10 +124,8 @@ class Rules:
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as plain JSON values."""
-        values = {rule.name: getattr(self, rule.name) for rule in dataclasses.fields(self)}
-        values["ranking"] = dataclasses.asdict(self.ranking)
-        values["bonus"] = _by_name(self.bonus)
-        return values
+        # Not dataclasses.asdict: its deep copies would be the largest cost of saving a game.
+        return {**vars(self), "ranking": {**vars(self.ranking)}, "bonus": _by_name(self.bonus)}
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> Rules:
