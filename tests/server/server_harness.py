@@ -108,7 +108,7 @@ class Server:
             self.process = None
         self._sockets.close()
 
-    def connect(self, max_queue=None):
+    def connect(self, max_queue=10**6):
         # The server is on this machine, so a proxy named in the environment must not be used.
         host, port = self.url.removeprefix("ws://").split(":")
         sock = socket.create_connection((host, int(port)))

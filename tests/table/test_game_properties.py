@@ -1,8 +1,8 @@
 """Random rules, stacks and play."""
 
-import copy
 import dataclasses
 import json
+import pickle
 import random
 
 import pytest
@@ -102,7 +102,7 @@ class Play(RuleBasedStateMachine):
         self.rng = random.Random(seed)
         self.game = deal(rules, stacks, self.rng)
 
-    @rule(steps=st.integers(1, 3))
+    @rule(steps=st.integers(1, 4))
     def play(self, steps):
         if self.game.is_over:
             self.game = deal(self.game.rules, self.game.starting_stacks, self.rng)
@@ -119,27 +119,28 @@ class Play(RuleBasedStateMachine):
         self.game = zjh.Game.from_json(self.game.to_json())
         assert everything(self.game) == before
 
-    @rule()
+    @invariant()
     def each_listed_action_is_accepted_at_its_cost(self):
+        copy = pickle.dumps(self.game)
         for seat in range(len(self.game.stacks)):
             for action in self.game.view(seat).legal_actions:
-                trial = copy.deepcopy(self.game)
+                trial = pickle.loads(copy)
                 trial.apply(seat, message_for(action))
                 paid = [game.view(None).seats[seat].paid for game in (self.game, trial)]
                 assert paid[1] - paid[0] == action.cost
                 if action.kind == "raise_to":
-                    copy.deepcopy(self.game).raise_to(seat, action.max_stake)
+                    pickle.loads(copy).raise_to(seat, action.max_stake)
 
-    @rule()
+    @invariant()
     def all_others_are_refused(self):
-        before = everything(self.game)
-        for seat in range(len(self.game.stacks)):
+        before = pickle.dumps(self.game)
+        for seat in (self.game.actor or 0, self.rng.randrange(len(self.game.stacks))):
             listed = listed_messages(self.game, seat)
             for message in conceivable_messages(self.game):
                 if message not in listed:
                     with pytest.raises(zjh.IllegalActionError):
                         self.game.apply(seat, message)
-        assert everything(self.game) == before
+        assert pickle.dumps(self.game) == before
 
     @invariant()
     def chips_are_conserved_and_no_limit_is_passed(self):
@@ -194,7 +195,19 @@ class Play(RuleBasedStateMachine):
 
 
 TestPlay = Play.TestCase
-TestPlay.settings = settings(max_examples=100, stateful_step_count=20)
+TestPlay.settings = settings(max_examples=80, stateful_step_count=15)
+
+
+@pytest.mark.parametrize("changes", [{}, {"max_stake_antes": None}, {"cap": 30}])
+def test_the_listed_actions_are_the_accepted_ones_where_stacks_run_short(changes):
+    """Random rules seldom make the stack, rather than a limit, the thing that bounds a raise."""
+    play, rules = Play(), zjh.Rules.preset("yimu", ante=2, **changes)
+    for seed in range(25):
+        play.start(rules, [15 + seed, 40, 25], seed)
+        while not play.game.is_over:
+            play.each_listed_action_is_accepted_at_its_cost()
+            play.all_others_are_refused()
+            take(play.game, *random_step(play.game, play.rng))
 
 
 def entitled(game, viewer):
