@@ -1,6 +1,6 @@
 """Files of deals: sound deals or a FileFormatError, however the bytes arrive, and sound output.
 
-The first three bytes of an input choose the options and the size of a read. The rest is the file.
+The first three bytes of an input choose the options and where a pipe pauses. The rest is the file.
 """
 
 import csv
@@ -15,9 +15,9 @@ from zjh.files.reader import make_options
 
 OPTIONS = [
     {},
-    {"codec": "wanghu"},
-    {"codec": "hex14", "hexadecimal": True},
-    {"codec": "id"},
+    {"codec": zjh.Codec.preset("wanghu")},
+    {"codec": zjh.Codec.preset("hex14"), "hexadecimal": True},
+    {"codec": zjh.Codec.preset("id")},
     {"header": False},
     {"header": 2},
     {"hands": "a,b"},
@@ -55,14 +55,17 @@ WORDS = [
 ]
 
 
-class Pipe:
-    """Gives no more than `size` bytes at a time."""
+def blocks_of(content, cut):
+    """Only three, one of them a single byte, since a block is costly under AddressSanitizer."""
+    return [block for block in (content[:cut], content[cut : cut + 1], content[cut + 1 :]) if block]
 
-    def __init__(self, content, size):
-        self._file, self._size = io.BytesIO(content), size
+
+class Pipe:
+    def __init__(self, blocks):
+        self._blocks = iter(blocks)
 
     def read(self, size):
-        return self._file.read(min(size, self._size))
+        return next(self._blocks, b"")
 
 
 def read(source, options):
@@ -108,7 +111,7 @@ def check_output(hands, content, options, as_json):
 
 
 def check(data):
-    (option, flags, read_size), content = data[:3].ljust(3), data[3:]
+    (option, flags, cut), content = data[:3].ljust(3), data[3:]
     if content.startswith(NOT_OURS):
         return
     options = {
@@ -118,7 +121,7 @@ def check(data):
         "notify": str.encode,
     }
     hands = read(io.BytesIO(content), options)
-    piped = read(Pipe(content, read_size + 1), options)
+    piped = read(Pipe(blocks_of(content, cut)), options)
     # A guess at the encoding rests on what has arrived, so only a named one must agree.
     if options["encoding"] not in (None, "utf-16"):
         assert piped == hands

@@ -1,7 +1,9 @@
 """Calls, failing ones too, leave no memory and no references behind."""
 
 import ctypes
+import io
 import pickle
+from contextlib import ExitStack
 from functools import partial
 
 import numpy as np
@@ -9,6 +11,8 @@ import pytest
 from leak_meter import SEES_THE_C_HEAP, leaks
 
 import zjh
+from zjh.files.evaluate import Evaluation
+from zjh.files.reader import make_options
 from zjh_fast.lookup import Lookup
 
 ev = zjh.Evaluator()
@@ -147,6 +151,33 @@ def test_odds():
         failing(zjh.odds_batch, BAD_DEALS[69]),
     ]
     assert not leaks(calls, 1_600)
+
+
+def read(content, **options):
+    return list(zjh.read_deals(io.BytesIO(content), notify=len, **options))
+
+
+def render(content, as_json):
+    with ExitStack() as stack:
+        evaluation = Evaluation([io.BytesIO(content)], make_options(notify=len), stack)
+        return [step.render(step.rows) for step in evaluation.steps(ev, "en", as_json)]
+
+
+def test_files():
+    lines = "As Kh Qd, 2c 3d 5h\n黑桃456\n".encode()
+    table = '局号,手牌,备注\n1,As Kh Qd,"a,b"\n1,黑桃456,=1\n'.encode("gb18030")
+    calls = [
+        partial(read, lines + b"As As As\n\xff\n", skip_bad=True),
+        partial(read, table + b"2,As,x\n3\n", skip_bad=True),
+        partial(read, b'{"id": 1, "hands": ["As Kh Qd", "2c 3d 5h"]}\n'),
+        partial(read, b"1 2 3, 17 18 19\n", codec=zjh.Codec.preset("wanghu")),
+        partial(render, table, as_json=False),
+        partial(render, table, as_json=True),
+        lambda: next(zjh.read_deals(io.BytesIO(lines))),  # left unfinished
+        failing(read, lines + b"As Kh\n"),
+        failing(read, table + b'2,As Kh Qd,"never closed'),
+    ]
+    assert not leaks(calls, 1_800)
 
 
 def test_games():
