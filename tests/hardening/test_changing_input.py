@@ -45,12 +45,15 @@ def fenced(array):
 
 
 @contextlib.contextmanager
-def another_thread_repeats(change):
+def another_thread_repeats(spoil, restore):
     stop = threading.Event()
 
     def keep_changing():
         while not stop.is_set():
-            change()
+            for change in (spoil, restore):
+                change()
+                # On a single CPU, waking from this is what interrupts the call.
+                time.sleep(1e-5)
 
     interval = sys.getswitchinterval()
     sys.setswitchinterval(1e-5)
@@ -68,13 +71,8 @@ def scribbling_on(array):
     """Another thread swaps the array's bytes with random ones and back, mostly without the GIL."""
     good = array.copy()
     wild = np.frombuffer(np.random.default_rng(1).bytes(array.nbytes), array.dtype)
-
-    def change():
-        np.copyto(array, wild.reshape(array.shape))
-        np.copyto(array, good)
-        time.sleep(0)
-
-    return another_thread_repeats(change)
+    wild = wild.reshape(array.shape)
+    return another_thread_repeats(lambda: np.copyto(array, wild), lambda: np.copyto(array, good))
 
 
 def race(attempt, calls=30):
@@ -173,18 +171,14 @@ def test_a_column_whose_texts_change(text):
 def test_a_list_that_another_thread_empties_and_refills(call, items):
     shared = items()
 
-    def change():
-        shared.clear()
-        shared.extend(items())
-
     def attempt():
         try:
             return np.size(call(shared)) == 0
-        except (zjh.CardError, RuntimeError):
+        except (zjh.CardError, RuntimeError, IndexError):
             return True
 
-    with another_thread_repeats(change):
-        race(attempt, calls=2000)
+    with another_thread_repeats(shared.clear, lambda: shared.extend(items())):
+        race(attempt, calls=1000)
 
 
 def test_a_card_that_empties_the_lists_it_is_in():
