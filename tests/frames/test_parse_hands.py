@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -15,6 +14,17 @@ from hypothesis import strategies as st
 import zjh
 from zjh.frames import parse_hands
 
+
+class LatePolars:
+    """polars has no wheel for free-threaded Python, where only the tests that use it skip."""
+
+    def __getattr__(self, name):
+        if name.startswith("_"):  # pytest's probes while it collects
+            raise AttributeError(name)
+        return getattr(pytest.importorskip("polars"), name)
+
+
+pl = LatePolars()
 MARKED = [255, 255, 255]
 HANDS = {
     "As Kh Qd": [51, 46, 40],
@@ -77,7 +87,7 @@ WITH_NULLS = {
     "pandas category": lambda texts: pd.Series(texts, dtype="category"),
     "pandas Categorical": pd.Categorical,
     "pandas Index": pd.Index,
-    "polars": pl.Series,
+    "polars": lambda texts: pl.Series(texts),
     "polars sliced": lambda texts: pl.Series([None, "x", "y", *texts])[3:],
     "polars chunked": lambda texts: pl.Series(texts[:3], dtype=pl.String).append(
         pl.Series(texts[3:], dtype=pl.String)
@@ -231,17 +241,20 @@ def test_a_column_of_objects_may_hold_anything():
         (np.array([["As", "Kh", "Qd"]]), r"shape \(1, 3\)"),
         (np.arange(3), "Codec"),
         (pd.Series([1.5]), "Codec"),
-        (pl.Series([1]), "Codec"),
         (pa.array([1, 1]).dictionary_encode(), "Codec"),
         (pa.array([["As", "Kh", "Qd"]]), "not text"),
         (pd.DataFrame({"hand": ["As Kh Qd"]}), "one column"),
-        (pl.DataFrame({"hand": ["As Kh Qd"]}), "one column"),
         (pa.table({"hand": ["As Kh Qd"]}), "one column"),
     ],
 )
 def test_other_things_are_type_errors(column, message):
     with pytest.raises(TypeError, match=message):
         parse_hands(column, errors="mark")
+
+
+def test_other_things_of_polars_are_type_errors():
+    test_other_things_are_type_errors(pl.Series([1]), "Codec")
+    test_other_things_are_type_errors(pl.DataFrame({"hand": ["As Kh Qd"]}), "one column")
 
 
 def test_an_unknown_policy_is_refused():
@@ -267,6 +280,7 @@ def test_threads_may_share_a_column():
 
 
 def test_polars_and_pandas_need_no_pyarrow():
+    pytest.importorskip("polars")
     script = """
 import sys
 sys.modules["pyarrow"] = None
