@@ -167,7 +167,7 @@ def test_files():
     lines = "As Kh Qd, 2c 3d 5h\n黑桃456\n".encode()
     table = '局号,手牌,备注\n1,As Kh Qd,"a,b"\n1,黑桃456,=1\n'.encode("gb18030")
     calls = [
-        partial(read, lines + b"As As As\n\xff\n", skip_bad=True),
+        partial(read, lines + b"As As As\n\xff\n", encoding="utf-8", skip_bad=True),
         partial(read, table + b"2,As,x\n3\n", skip_bad=True),
         partial(read, b'{"id": 1, "hands": ["As Kh Qd", "2c 3d 5h"]}\n'),
         partial(read, b"1 2 3, 17 18 19\n", codec=zjh.Codec.preset("wanghu")),
