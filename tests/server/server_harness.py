@@ -108,11 +108,12 @@ class Server:
             self.process = None
         self._sockets.close()
 
-    def connect(self, max_queue=10**6):
-        # The server is on this machine, so a proxy named in the environment must not be used.
-        host, port = self.url.removeprefix("ws://").split(":")
-        sock = socket.create_connection((host, int(port)))
-        opened = connect(self.url, sock=sock, max_queue=max_queue, close_timeout=0.2)
+    def open_socket(self):
+        return socket.create_connection(("127.0.0.1", int(self.url.rpartition(":")[2])), PATIENCE)
+
+    def connect(self):
+        # Given a socket, the client uses no proxy that the environment may name.
+        opened = connect(self.url, sock=self.open_socket(), max_queue=10**6, close_timeout=0.2)
         return Client(self._sockets.enter_context(opened))
 
     def join(self, name, table="t", rules="yimu"):

@@ -14,7 +14,9 @@ import time
 
 import pytest
 from server_harness import PATIENCE, SERVER, Server, actor, play_out
+from websockets.client import ClientProtocol
 from websockets.exceptions import ConnectionClosed
+from websockets.uri import parse_uri
 
 import zjh
 
@@ -288,10 +290,17 @@ def test_an_oversized_message_closes_only_that_connection(server):
 
 
 def test_a_client_that_stops_reading_is_dropped(server):
-    players, deaf = start_game(server), server.connect(max_queue=1)
-    with pytest.raises(ConnectionClosed):
-        for _ in range(20_000):  # each reply repeats the id
-            deaf.socket.send(json.dumps({"id": "x" * 4000}))
+    players, protocol = start_game(server), ClientProtocol(parse_uri(server.url))
+    with server.open_socket() as deaf:
+        protocol.send_request(protocol.connect())
+        deaf.sendall(b"".join(protocol.data_to_send()))
+        while not protocol.events_received():
+            protocol.receive_data(deaf.recv(4096))
+        protocol.send_text(json.dumps({"id": "x" * 4000}).encode())  # each reply repeats the id
+        frame = b"".join(protocol.data_to_send())
+        with pytest.raises(ConnectionError):
+            for _ in range(20_000):
+                deaf.sendall(frame)
     play_out(players, random.Random(0))
 
 
