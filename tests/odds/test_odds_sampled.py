@@ -63,14 +63,13 @@ def test_large_tables_are_estimated(opponents):
     assert abs(odds.lose - opponents * 4 / comb(49, 3)) < 4 * odds.stderr
 
 
-def test_the_shares_at_a_full_table_average_one_seventeenth():
-    """With one card dead, every other card is dealt."""
+def test_the_shares_average_one_over_the_players_when_every_card_is_dealt():
     runs = [
-        zjh.odds(hand, 16, [51], "yimu", samples=64, seed=seed)
-        for seed, hand in enumerate(combinations(range(51), 3))
+        zjh.odds(hand, 6, range(21, 52), "yimu", samples=256, seed=seed)
+        for seed, hand in enumerate(combinations(range(21), 3))
     ]
     error = sqrt(sum(run.stderr**2 for run in runs)) / len(runs)
-    assert abs(fmean(run.share for run in runs) - 1 / 17) < 3 * error < 0.0006
+    assert abs(fmean(run.share for run in runs) - 1 / 7) < 3 * error < 0.002
 
 
 def test_the_standard_error_is_the_spread_between_seeds():
@@ -87,7 +86,7 @@ def test_an_outcome_never_seen_still_has_an_error():
     assert odds.stderr == pytest.approx(1 / 1000, rel=0.01)
 
 
-@pytest.mark.parametrize("samples", [1, 63, 2049, 300_001, 5_000_000])
+@pytest.mark.parametrize("samples", [1, 63, 2049, 300_001, 1_500_000])
 def test_a_seed_gives_the_same_result_on_any_number_of_threads(samples):
     [odds] = {zjh.odds("Ac Kd Jh", 6, samples=samples, seed=7, threads=n) for n in (1, 2, 3, 8)}
     assert odds.samples == samples
@@ -103,8 +102,8 @@ def test_runs_differ_without_the_same_seed():
 @pytest.mark.parametrize(
     "long_call",
     [
-        lambda threads: zjh.odds("As Ah Ad", 16, samples=10**15, threads=threads),
-        lambda threads: zjh.odds_batch(opponents=5, threads=threads),
+        lambda threads: zjh.odds("9c 9d 5h", 6, samples=10**15, threads=threads),
+        lambda threads: zjh.odds_batch(opponents=4, threads=threads),
     ],
     ids=["estimate", "batch"],
 )

@@ -9,15 +9,15 @@ from zjh_fast.equity import DEALS_PER_BLOCK, figures_of
 
 # A task first surveys the deck, which fewer deals would not repay; more would delay Ctrl-C.
 _FEWEST_BLOCKS_PER_TASK = 32
-_MOST_BLOCKS_PER_TASK = 1024
+_MOST_BLOCKS_PER_TASK = 1024  # against one opponent, and in proportion against more
 
 
 def estimate(question: Question, hands: Sequence[int]) -> list[list[float]]:
     """Each hand's figures, from the same seed."""
     threads = count_threads(question)
     blocks = _divide_up(question.samples, DEALS_PER_BLOCK)
-    fair_share = _divide_up(blocks * len(hands), threads)
-    blocks_per_task = min(max(fair_share, _FEWEST_BLOCKS_PER_TASK), _MOST_BLOCKS_PER_TASK)
+    fair_share = max(_divide_up(blocks * len(hands), threads), _FEWEST_BLOCKS_PER_TASK)
+    blocks_per_task = min(fair_share, _MOST_BLOCKS_PER_TASK // question.random_hands)
     tasks_per_hand = _divide_up(blocks, blocks_per_task)
     tallies: dict[int, list[int]] = {}
     lock = threading.Lock()
