@@ -41,8 +41,10 @@ cdef class Splitter:
         try:
             while text.start < text.end and len(rows) < limit:
                 record = self.split(text, final, cells, COLUMN_LIMIT + 1)
-                if record.outcome == UNFINISHED or record.outcome == TOO_LONG:
+                if record.outcome == UNFINISHED or record.following == NULL:
                     break
+                if record.outcome == TOO_LONG:
+                    record.count = 0
                 if record.outcome == BAD_QUOTE:
                     cells.text = record.text
                     cells.quoted, record.count = False, 1
@@ -58,7 +60,10 @@ cdef class Splitter:
 
     cdef Record split(self, Span text, bint final, Cell* cells, Py_ssize_t room) noexcept nogil:
         """Split the row that opens `text`."""
-        cdef Record record = Record(WHOLE, 0, 1, text, NULL)
+        cdef Record record
+        record.outcome, record.count, record.lines = WHOLE, 0, 1
+        record.text = text
+        record.following = NULL
         cdef Span rest = text
         cdef Cell cell
         cdef Py_ssize_t delimiter = 1
@@ -115,7 +120,8 @@ cdef inline Outcome take_cell(
     cdef Py_ssize_t breaks = 0
     cdef Span after
     if at < rest.end and at[0] == b'"':
-        cell[0] = Cell(Span(at + 1, closing_quote(Span(at + 1, rest.end), &breaks)), True)
+        cell.text = Span(at + 1, closing_quote(Span(at + 1, rest.end), &breaks))
+        cell.quoted = True
         if cell.text.end == rest.end:
             return UNFINISHED
         after = Span(past_spaces(splitter, Span(cell.text.end + 1, rest.end)), rest.end)
@@ -129,7 +135,8 @@ cdef inline Outcome take_cell(
         if breaks:
             return BAD_QUOTE
         # The quotes were part of the text, as in: "Big" Joe
-    cell[0] = Cell(Span(rest.start, cell_end(splitter, rest[0])), False)
+    cell.text = Span(rest.start, cell_end(splitter, rest[0]))
+    cell.quoted = False
     rest.start = cell.text.end
     return WHOLE
 

@@ -10,7 +10,7 @@ from zjh_fast.handrows cimport HandRow, HandRows
 from zjh_fast.lookup cimport MAX_SEATS as SEAT_LIMIT
 from zjh_fast.notation cimport Held, Notation, Seating, read_tidy_hand
 from zjh_fast.spans cimport (
-    Span, is_utf8, line_end, next_line, opens_comment, size_of, span_of, trimmed
+    Span, is_utf8, line_end, next_line, opens_comment, size_of, span_of, text_of, trimmed
 )
 
 from zjh_fast.errors import quote
@@ -110,11 +110,7 @@ cdef class Scanner:
     cdef int refuse(self, int64_t line, str message, Span text) except -1:
         """Report the current deal. If `text` did not decode, that is the true cause."""
         if not is_utf8(text):
-            raw = (<const char*>text.start)[:size_of(text)].decode("utf-8", "replace")
-            message = (
-                f"{quote(raw.strip())} has bytes that are not text in the file's encoding; "
-                "if that was misjudged, name it with --encoding"
-            )
+            message = describe_undecodable(text_of(text))
         self.rows.faults.append((self.deal, line, message))
         self.fault_count += 1
         self.stopped = not self.skip_bad
@@ -192,6 +188,14 @@ cdef inline Span without_comment(Span line) noexcept nogil:
             break
         at += 1
     return line
+
+
+def describe_undecodable(str text not None):
+    shown = "".join(["\ufffd" if 0xD800 <= ord(c) <= 0xDFFF else c for c in text.strip()[:200]])
+    return (
+        f"{quote(shown)} has bytes that could not be decoded; "
+        "name the file's encoding with --encoding (such as gb18030, big5 or cp1252)"
+    )
 
 
 cdef str describe_long_line():

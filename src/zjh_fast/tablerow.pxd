@@ -29,6 +29,7 @@ cdef class RowReader:
     cdef bint by_content
     cdef bint trim
     cdef Py_ssize_t width
+    cdef Py_ssize_t cells_expected  # to reach the last hand column that the header names
     cdef Py_ssize_t deal_column  # or -1
     cdef uint8_t roles[COLUMN_LIMIT]
     cdef int seat_count

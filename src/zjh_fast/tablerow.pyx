@@ -48,6 +48,8 @@ cdef class RowReader:
             for position, column in enumerate(columns[:3]):
                 self.seat_columns[seat][position] = checked(self, column)
                 self.roles[column] = CARDS
+                if column < len(self.header):
+                    self.cells_expected = max(self.cells_expected, column + 1)
 
     cdef bint read(self, const Cell* cells, Py_ssize_t count, RowReading* row) noexcept nogil:
         """Fill in `row`, and say whether it was sound. It may hold no hands at all."""
@@ -116,7 +118,10 @@ cdef class RowReader:
         if not self.header:
             place = f"column {row.column + 1}"
         if row.trouble == BAD_HAND:
-            return f"{place}: {self.notation.describe(&row.seating)}"
+            hint = ""
+            if self.by_content and self.carried_count and not row.seating.reading.count:
+                hint = " (if this is no column of hands, name those with --hands)"
+            return f"{place}: {self.notation.describe(&row.seating)}{hint}"
         if row.trouble == PART_OF_A_HAND:
             return f"{place}: expected one of a hand's three cards, found {text}"
         if row.trouble == STRAY_HAND:
@@ -216,12 +221,12 @@ cdef inline Trouble check_other(RowReader reader, Py_ssize_t column, Span text) 
     cdef uint8_t role = reader.roles[column]
     cdef uint8_t cards[3]
     cdef Reading reading
-    cdef bint word = is_ascii_word(text)
+    cdef bint is_id = may_be_id(text)
     if role == UNUSED:
         return STRAY_CELL if size_of(trimmed(text)) else NO_TROUBLE
-    if not word and not is_utf8(text):
+    if not is_id and not is_utf8(text):
         return UNDECODABLE
-    if role == CARRIED or (role == WATCHED and word):  # an id such as "H123" reads as a hand
+    if role == CARRIED or (role == WATCHED and is_id):
         return NO_TROUBLE
     reading = reader.notation.read(text, cards, 3)
     if reading.fault != NO_FAULT or reading.count == 0:
@@ -231,12 +236,14 @@ cdef inline Trouble check_other(RowReader reader, Py_ssize_t column, Span text) 
     return NO_TROUBLE
 
 
-cdef inline bint is_ascii_word(Span text) noexcept nogil:
-    while text.start < text.end:
-        if not 0x2D <= text.start[0] < 0x80:
-            return False
-        text.start += 1
-    return True
+cdef inline bint may_be_id(Span text) noexcept nogil:
+    """Such as "H123", "2c3d4c" or "1-2-3", which read as hands by chance."""
+    cdef const uint8_t* at = text.start
+    if at < text.end and 0x61 <= at[0] | 0x20 <= 0x7A:
+        at += 1
+    while at < text.end and (0x2D <= at[0] <= 0x39 or 0x61 <= at[0] | 0x20 <= 0x66):
+        at += 1
+    return at == text.end
 
 
 cdef inline int append_unquoted(Buffer* buffer, Span text) except -1 nogil:

@@ -43,6 +43,7 @@ cdef struct Deal:
     uint64_t cards
     Py_ssize_t seats
     Py_ssize_t rows_without_hands
+    Py_ssize_t short_rows
 
 
 @cython.final
@@ -57,6 +58,7 @@ cdef class TableScanner(Scanner):
     cdef Buffer deal_id
     cdef int64_t orphan_line  # of a bad row whose deal is unknown, or 0
     cdef readonly int64_t rows_without_hands
+    cdef readonly int64_t short_rows  # that end before a hand column of the header
 
     def __init__(
         self, Splitter splitter not None, RowReader reader not None, *, converted=False, **options
@@ -134,7 +136,7 @@ cdef class TableScanner(Scanner):
         else:
             with gil:
                 self.spoil_by(row, &reading)
-        self.current.open = False
+        self.close()
         return True
 
     cdef bint take_grouped_row(
@@ -201,6 +203,7 @@ cdef class TableScanner(Scanner):
             cards=0,
             seats=0,
             rows_without_hands=0,
+            short_rows=0,
         )
 
     cdef inline int add_hands(self, const Row* row, const RowReading* reading) except -1 nogil:
@@ -221,6 +224,7 @@ cdef class TableScanner(Scanner):
         if reading.seating.count == 0:
             self.current.rows_without_hands += 1
             return 0
+        self.current.short_rows += row.count < self.reader.cells_expected
         return self.reader.carry(row.cells, row.count, self.rows)
 
     cdef str describe_last_hand(self, Py_ssize_t seat):
@@ -230,10 +234,11 @@ cdef class TableScanner(Scanner):
         cdef size_t size = self.rows.hands.size - self.current.hands_size
         return describe_repeat(&first.hand, size // sizeof(HandRow), sizeof(HandRow))
 
-    cdef int close(self) except -1 nogil:
+    cdef inline int close(self) except -1 nogil:
         if self.current.open and not self.current.spoiled:
             if self.current.cards:
                 self.rows_without_hands += self.current.rows_without_hands
+                self.short_rows += self.current.short_rows
             else:
                 with gil:
                     self.spoil(self.current.line, "the deal has no hand")
@@ -263,7 +268,9 @@ cdef class TableScanner(Scanner):
         self.take_back()
         self.current.spoiled = True
         message = self.reader.describe(row.cells, row.count, reading)
-        return self.refuse(row.line, message, row.record.text)
+        if reading.trouble and reading.column < row.count:
+            return self.refuse(row.line, message, row.cells[reading.column].text)
+        return self.refuse(row.line, message, Span(NULL, NULL))
 
 
 cdef inline bint is_whole(const Row* row) noexcept nogil:

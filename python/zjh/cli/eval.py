@@ -49,7 +49,8 @@ def run(args: argparse.Namespace) -> int:
         evaluation = Evaluation(sources, options, stack)
         writer = stack.enter_context(closing(_writer(output_format, file, evaluation.names, args)))
         advance = stack.enter_context(progress(sources, wanted=not file.isatty()))
-        for step in evaluation.steps(Evaluator(args.ranking), args.lang, writer.takes_json):
+        steps = evaluation.steps(Evaluator(args.ranking), args.lang, writer.takes_json)
+        for step in stack.enter_context(closing(steps)):
             writer.write(step.render(step.rows))
             for deal in step.bad:
                 note(deal.message)

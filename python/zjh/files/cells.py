@@ -18,10 +18,10 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-class Kind(enum.Enum):
+class Kind(enum.IntEnum):
     BLANK = enum.auto()  # nothing, or a mark for nothing such as "-" or "NULL"
     HAND = enum.auto()  # one hand or several
-    VAGUE = enum.auto()  # perhaps a hand, perhaps an id or a list: "H123", "2c3d4c", "10 20 30"
+    VAGUE = enum.auto()  # perhaps a hand, perhaps an id or a list: "H123", "10 20 30"
     CARD = enum.auto()
     DAMAGED = enum.auto()  # meant as a hand: "6s 5s 4z", "Kd 9c", "AAA"
     TEXT = enum.auto()
@@ -30,7 +30,9 @@ class Kind(enum.Enum):
 _RANK = "(?:10|[1-9AJQKT])"
 _WIDE_SUIT = "(?:[♠-♧]\ufe0f?|[黑红紅梅草方][桃心花块塊片]?)"
 _TOKEN_BREAK = re.compile(r"""[\s,;|、"'\[\]()]+|\bvs\b""")
-_CODE = re.compile(r"[A-Za-z]\d+|[0-9a-f]+|[0-9A-F]+")
+_SERIAL = re.compile(r"[A-Za-z]\d+")
+_HEX_ID = re.compile(r"[0-9a-f]+|[0-9A-F]+")
+_WORD = re.compile(r"([A-Za-z][a-z]{2,}|[A-Z]{3,})[_-]?(\d*|[A-Za-z])")
 _ASCII_CARD = re.compile(f"{_RANK}[shdc]|[shdc]{_RANK}", re.I)
 _JOKER = re.compile(r"[大小][王鬼]|joker|[🃏🂿🃟]", re.I)
 _RANKS_ONLY = re.compile(f"(?=.*[AJQKT]){_RANK}{{3}}")
@@ -64,7 +66,7 @@ class Classifier:
         if count == 1:
             return Kind.CARD
         if count > 0 and count % 3 == 0:
-            return Kind.VAGUE if _CODE.fullmatch(cell) else Kind.HAND
+            return Kind.VAGUE if _SERIAL.fullmatch(cell) else Kind.HAND
         if re.fullmatch("[1-9]{3}", cell) and not self.numbered:
             return Kind.VAGUE  # ranks with no suits, or just a number
         if cell.isdigit() or len(cell) > 1000:
@@ -94,12 +96,12 @@ class Classifier:
 
 
 def _is_damaged_packed(token: str) -> bool:
-    """Such as "4s5s6z" or "KK9", but not a word such as "Asad"."""
+    """Such as "4s5s6z" or "KK9", but not a word such as "Asad" or "hand1"."""
     if _RANKS_ONLY.fullmatch(token):
         return True
     rest, cards = _ASCII_CARD.subn("", token)
-    is_word = token.isalpha() and (token.islower() or token.istitle() or token.isupper())
-    return cards >= 2 and len(rest) <= 2 and not is_word and not _CODE.fullmatch(token)
+    is_word = _WORD.fullmatch(token)
+    return cards >= 2 and len(rest) <= 2 and not is_word and not _HEX_ID.fullmatch(token)
 
 
 def _is_damaged_wide(text: str) -> bool:

@@ -7,19 +7,20 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, zip_longest
 
 from zjh.errors import FileFormatError
 from zjh.files.cells import Classifier, Kind, Row
 from zjh.files.options import Options
 from zjh_fast.cellsplit import MAX_COLUMNS
-from zjh_fast.scanner import MAX_SEATS
+from zjh_fast.scanner import MAX_SEATS, describe_undecodable
 
 Seat = tuple[int, ...]  # the column of a hand, or the three columns of its cards
 
 _HAND_KINDS = (Kind.HAND, Kind.CARD)
 _HAND_WORD = re.compile(r"hand|card|seat|player|牌|座|玩家")
 _CARD_WORD = re.compile(r"card|hand|牌|张|張|(?<![a-z])c_?\d")
+_NAME_THEM = "name the columns of each hand with --hands, as in --hands a+b+c,d+e+f"
 _COMPASS = re.compile(r"north|east|south|west|[nesw]|[东東南西北][家位]?")
 
 
@@ -42,12 +43,17 @@ class Layout:
 
 def column_kinds(rows: Sequence[Row], classify: Classifier) -> list[Kind]:
     """For each column, HAND, CARD, TEXT or BLANK."""
-    width = max((len(row.cells) for row in rows), default=0)
-    check_width(width)
-    counts = [Counter(classify(row.cell(column)) for row in rows) for column in range(width)]
+    check_width(max((len(row.cells) for row in rows), default=0))
+    columns = zip_longest(*(row.cells for row in rows), fillvalue="")
+    counts = [Counter(map(classify, filter(None, column))) for column in columns]
     card_columns = sum(2 * count[Kind.CARD] > count.total() - count[Kind.BLANK] for count in counts)
     vague_counts = card_columns < 3 and not any(count[Kind.HAND] for count in counts)
-    return [_column_kind(count, vague_counts) for count in counts]
+    kinds = [_column_kind(count, vague_counts) for count in counts]
+    # A few hands among much text are strays, which the scanner reports row by row.
+    strays = [c for c, count in enumerate(counts) if 0 < 4 * count[Kind.HAND] < count[Kind.TEXT]]
+    if any(kind in _HAND_KINDS and c not in strays for c, kind in enumerate(kinds)):
+        return [Kind.TEXT if column in strays else kind for column, kind in enumerate(kinds)]
+    return kinds
 
 
 def _column_kind(count: Counter[Kind], vague_counts: bool) -> Kind:
@@ -56,7 +62,6 @@ def _column_kind(count: Counter[Kind], vague_counts: bool) -> Kind:
         return Kind.BLANK
     if 2 * count[Kind.CARD] >= filled:
         return Kind.CARD
-    # One sure hand is enough: the column's other cells are then reported, not carried unsaid.
     likely = count[Kind.DAMAGED] + (count[Kind.VAGUE] if vague_counts else 0)
     return Kind.HAND if count[Kind.HAND] or 2 * likely > filled else Kind.TEXT
 
@@ -66,11 +71,18 @@ def check_width(columns: int) -> None:
         raise FileFormatError(f"there are {columns:,} columns, and the limit is {MAX_COLUMNS:,}")
 
 
+def check_decoded(cells: Sequence[str], place: str) -> None:
+    for cell in cells:
+        if re.search("[\ud800-\udfff]", cell):
+            raise FileFormatError(f"{place}: {describe_undecodable(cell)}")
+
+
 def lay_out(header: Sequence[str], rows: Sequence[Row], options: Options) -> Layout:
     """Give each column its part, from the header (if there is one) and the first rows."""
     check_width(len(header))
-    kinds = column_kinds(rows, Classifier(options.notation))
-    width = _width(header, rows, kinds)
+    classify = Classifier(options.notation)
+    kinds = column_kinds(rows, classify)
+    width = max(len(header), len(kinds) if _outgrows(header, rows, classify) else 0)
     kinds = (kinds + [Kind.BLANK] * width)[:width]
     labels = [" ".join(cell.split()) for cell in header[:width]] + [""] * (width - len(header))
     deal_column = None
@@ -85,6 +97,9 @@ def lay_out(header: Sequence[str], rows: Sequence[Row], options: Options) -> Lay
     _check_seats(seats, [*in_seats, deal_column], labels)
     used = [c for c in range(width) if labels[c] or kinds[c] is not Kind.BLANK]
     carried = tuple(column for column in used if column not in in_seats)
+    for column in () if options.hands else carried:
+        if column != deal_column and _reads_as_hands(rows, column, classify):
+            options.notify(f"column {_listed(labels, [column])} was taken for ids, not for hands")
     if not (header or options.names_columns) and seats[-1][-1] == used[-1]:
         seats = _with_further_seats(seats)
     labels += [""] * (max(map(max, seats)) + 1 - width)
@@ -99,13 +114,18 @@ def lay_out(header: Sequence[str], rows: Sequence[Row], options: Options) -> Lay
     )
 
 
-def _width(header: Sequence[str], rows: Sequence[Row], kinds: list[Kind]) -> int:
-    """The header's width, so that a row with a stray delimiter is refused, not shifted."""
+def _reads_as_hands(rows: Sequence[Row], column: int, classify: Classifier) -> bool:
+    counts = {classify.count_cards(row.cell(column)) for row in rows[:50]}
+    return counts - {0} == {3}
+
+
+def _outgrows(header: Sequence[str], rows: Sequence[Row], classify: Classifier) -> bool:
+    """Whether the table is wider than its header, rather than having a few stray delimiters."""
     wider = [row for row in rows if any(cell.strip() for cell in row.cells[len(header) :])]
-    only_hands_beyond = all(kind is not Kind.TEXT for kind in kinds[len(header) - 1 :])
-    if not header or 2 * len(wider) > len(rows) or (wider and only_hands_beyond):
-        return max(len(kinds), len(header))
-    return len(header)
+    if not header or 2 * len(wider) > len(rows):
+        return True
+    beyond = {classify(cell) for row in wider for cell in row.cells[len(header) - 1 :]}
+    return bool(wider) and Kind.TEXT not in beyond
 
 
 def _named_seats(hands: Sequence[str], labels: list[str], kinds: list[Kind]) -> list[Seat]:
@@ -160,6 +180,10 @@ def _found_seats(labels: list[str], kinds: list[Kind], options: Options) -> list
         if kind is Kind.HAND:
             seats += [(column,) for column in run]
         elif kind is Kind.CARD and len(run) % 3 == 0:
+            if Kind.HAND in kinds and not _CARD_WORD.search(fold(labels[run[0]])):
+                raise FileFormatError(
+                    f"columns {_listed(labels, run)} may or may not be a hand's cards; {_NAME_THEM}"
+                )
             seats += _in_threes(run)
         elif (
             kind is Kind.CARD
@@ -170,7 +194,7 @@ def _found_seats(labels: list[str], kinds: list[Kind], options: Options) -> list
         elif kind is Kind.CARD:
             raise FileFormatError(
                 f"columns {_listed(labels, run)} hold single cards that don't come in threes; "
-                "name the columns of each hand with --hands, as in --hands a+b+c,d+e+f"
+                + _NAME_THEM
             )
     if not seats:
         raise FileFormatError(no_hands_message(labels, options))
@@ -190,7 +214,7 @@ def _without_other_numbers(labels: list[str], kinds: list[Kind]) -> list[Kind]:
     if unsure and Kind.HAND not in kinds and not any(headed):
         raise FileFormatError(
             f"columns {_listed(labels, unsure)} hold numbers that may or may not be cards; "
-            "name the columns of each hand with --hands, as in --hands a+b+c,d+e+f"
+            + _NAME_THEM
         )
     return [Kind.TEXT if column in unsure else kind for column, kind in enumerate(kinds)]
 

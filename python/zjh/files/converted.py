@@ -36,7 +36,7 @@ def csv_blocks(rows: Iterable[Row | Complaint]) -> Iterator[bytes]:
     try:
         for row in rows:
             block += _csv_line(row)
-            if len(block) >= BLOCK_BYTES:
+            if len(block) >= BLOCK_BYTES or isinstance(row, Complaint):
                 yield bytes(block)
                 block.clear()
     except ValueError:

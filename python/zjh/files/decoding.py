@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from zjh.errors import FileFormatError, ZjhError
+from zjh.errors import ZjhError
 from zjh.files.streams import Stream
 
 _BOMS = (
@@ -83,15 +83,8 @@ def _choose_encoding(block: bytes) -> str:
     as_gb = codecs.getincrementaldecoder("gb18030")("replace").decode(evidence)
     if not damaged and _reads_as_words(as_utf8):
         return "utf-8"
-    if _reads_as_chinese(as_gb):
-        return "gb18030"
-    if not damaged or len(re.findall("[^\0-\x7f\ufffd]", as_utf8)) > 2 * damaged:
-        return "utf-8"
-    sample = re.split(rb"[\r\n,;\t]", evidence)[0][:20]
-    raise FileFormatError(
-        f"the text {sample!r} is neither UTF-8 nor everyday Chinese in GB18030; "
-        "name the file's encoding with --encoding (such as gb18030, big5 or cp1252)"
-    )
+    # If it is neither, the scanner will name the first line that is not UTF-8.
+    return "gb18030" if _reads_as_chinese(as_gb) else "utf-8"
 
 
 def _reads_as_words(text: str) -> bool:

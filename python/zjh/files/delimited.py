@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from zjh.errors import FileFormatError, quote
+from zjh.errors import FileFormatError
 from zjh.files.cells import Classifier, Kind, Row
-from zjh.files.columns import Layout, column_kinds, lay_out, no_hands_message
+from zjh.files.columns import Layout, check_decoded, column_kinds, lay_out, no_hands_message
 from zjh.files.header import Parts, divide, has_heading_word, report, without_remarks
 from zjh.files.options import MAX_TITLE_ROWS, SAMPLE_ROWS, Options
 from zjh.files.plan import Plan
@@ -18,11 +18,16 @@ from zjh_fast.scanner import MAX_LINE_BYTES
 # Someone who switches keyboards mixes a mark with its full-width form, so pairs are tried too.
 _DELIMITERS = (",", "\t", ";", "|", "，", "；", "｜", ",，", ";；", "|｜")
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?:[\r\n]|$)', re.I)
+_JSON_RECORD = re.compile(rb'^\{"[^"\n]+": ?[^\n]*\}\r?$', re.M)
 _SAMPLE_BYTES = 2 * MAX_LINE_BYTES
 
 
 def plan_delimited(blocks: Iterator[bytes], options: Options) -> Plan:
     sample, final, blocks = _take_sample(blocks)
+    if _JSON_RECORD.search(sample, 0, 4096) and options.delimiter is None:
+        from zjh.files.jsonfile import plan_json
+
+        return plan_json(blocks, options)  # which reports whatever stands above the records
     classify = Classifier(options.notation)
     declared = _SEP_LINE.match(sample[:200].decode("utf-8", "replace"))
     delimiters = options.delimiter or (declared and declared[1])
@@ -50,7 +55,7 @@ def _take_sample(blocks: Iterator[bytes]) -> tuple[bytes, bool, Iterator[bytes]]
     head = b""
     for block in blocks:
         head += block
-        if len(head) > _SAMPLE_BYTES or max(map(head.count, b"\r\n")) > 2 * SAMPLE_ROWS:
+        if len(head) > _SAMPLE_BYTES:
             return head[:_SAMPLE_BYTES], False, chain([head], blocks)
     return head, True, iter([head])
 
@@ -73,15 +78,14 @@ def _choose_delimiters(sample: bytes, final: bool, classify: Classifier) -> str:
         return cards, hands, damaged, sum(len(row.cells) > 1 for row in rows)
 
     present = [marks for marks in _DELIMITERS if all(mark.encode() in sample for mark in marks)]
-    if not present:
-        return ","
-    # A file of one column may have commas in its cells, so no delimiter is a candidate too.
-    return max([*present, ""], key=score)
+    return max(present or [","], key=score)
 
 
 def _plan_without_hands(rows: Sequence[Row], blocks: Iterator[bytes], options: Options) -> Plan:
     """Nothing in the sample is like a hand. Only a lone header is no mistake."""
     first = rows[0]
+    for row in rows:
+        check_decoded(row.cells, f"line {row.line}")
     if not has_heading_word(first):
         if not options.names_columns:
             return Plan(blocks)  # whose scanner says what is wrong with each line
@@ -96,12 +100,8 @@ def _plan_without_hands(rows: Sequence[Row], blocks: Iterator[bytes], options: O
 def _layout(parts: Parts, delimiters: str, classify: Classifier, options: Options) -> Layout | None:
     """The table's layout, or None if its lines are better read as plain deals."""
     header = parts.header.cells if parts.header else []
-    if parts.header and re.search("[\udc80-\udcff]", "".join(header)):
-        shown = quote(", ".join(header).encode("utf-8", "replace").decode())
-        raise FileFormatError(
-            f"line {parts.header.line}: {shown} has bytes that are not text in the file's "
-            "encoding; if that was misjudged, name it with --encoding"
-        )
+    if parts.header:
+        check_decoded(header, f"line {parts.header.line}")
     if options.names_columns or not _has_only_cards(parts, delimiters, classify):
         return lay_out(header, parts.body, options)
     if sum(bool(cell.strip()) for cell in header) < 2 or not parts.body:

@@ -27,8 +27,10 @@ _UNSUPPORTED = {
 }
 _FIRST_LINE = re.compile(rb"(?:\s|\xef\xbb\xbf|(?:# |#(?=[\r\n])|//)[^\r\n]*)*([^\r\n]*)([\r\n]?)")
 _JSON = re.compile(rb'\{|\[\s*([\[{\]]|null|$|["\d][^\]]*(\]\s*)?$)')
-# An id such as H123 and a heading such as c1 read as cards.
-_DOUBTFUL = re.compile(rb"(?:^|[,;|\t])[ \"]*[cdhs](?:1|\d{3})[ \"]*(?:$|[,;|\t\xef])", re.I)
+# An id such as H123 and a heading such as c1 read as cards, and an empty cell may be a note's.
+_DOUBTFUL = re.compile(
+    rb'(^|[,;|\t])[ "]*[cdhs]([01]|\d{3})[ "]*($|[,;|\t\xef])|(^|[,;\t])[ "]*($|[,;\t])', re.I
+)
 
 
 def plan_for(stream: Stream, options: Options, stack: ExitStack) -> Plan:
@@ -79,5 +81,7 @@ def _first_line(blocks: Iterator[bytes]) -> tuple[bytes, bytes]:
 def _is_plain(line: bytes, options: Options) -> bool:
     if options.names_columns or options.header or options.delimiter or _DOUBTFUL.search(line):
         return False
+    if options.notation.numbered and re.search(rb"(?:^|[,;|\t]) *\w+ *(?:$|[,;|\t])", line):
+        return False  # a lone number may be an id
     count = options.notation.count_cards(line)
     return count > 0 and count % 3 == 0 and line.count(b'"') % 2 == 0

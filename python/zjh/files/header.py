@@ -17,10 +17,18 @@ from zjh.files.options import MAX_TITLE_ROWS, Options
 
 _HEADING_WORD = re.compile(
     r"(?<![a-z])(hands?|cards?|seats?|players?|deals?|games?|rounds?|tables?|id|name|winner|time"
-    r"|north|east|south|west|[phc]\d)(?![a-z])|牌|座|家|局|桌|号|號|序|名|时间|時間"
+    r"|north|east|south|west|[phc]\d)(?![a-z])"
+    r"|(?<![弃棄看无無没沒暗闷])牌|座|家|局|桌|号|號|序|名|时间|時間"
 )
-_LABEL = re.compile(r"[cdhs]\d\d?", re.I)  # "c1" and "H2" head columns, and are cards too
+_LABEL = re.compile(
+    r"[cdhs]([01]?\d|[2-6][1-3])", re.I
+)  # "c1" and "H2" head columns, and are cards too
 _SUIT_FIRST = re.compile(r"[cdhs](10|[1-9ajqkt])", re.I)
+_LIKE_CARDS = re.compile(
+    r"^([2-9ajqkt][shdc]){2}.|^[shdc]\d\d$|\bof (spades|hearts|diamonds|clubs)"
+    r"|(黑桃|[红紅][桃心]|[梅草]花|方[块塊片])[一二三四五六七八九十尖勾圈凯]",
+    re.I,
+)
 _SHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL)!)")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*")
 
@@ -136,10 +144,14 @@ def _can_head(row: Row, body: Sequence[Row], kinds: list[Kind], classify: Classi
     used = [column for column, kind in enumerate(kinds) if kind is not Kind.BLANK]
     hands = [column for column in used if kinds[column] is not Kind.TEXT] or used
     names = [name for column in hands if (name := row.cell(column).strip())]
-    if _counts_columns(names) and len(names) == len(hands):
-        return not any(row.cell(c).strip().isdigit() for c in used if c not in hands) or (
-            _counts_columns([cell.strip() for cell in row.cells if cell.strip()])
-        )
+    if _counts_from(0, [cell.strip() for cell in row.cells if cell.strip()]):
+        return len(names) == len(hands)  # what pandas calls columns that have no names
+    if (
+        len(names) > 1
+        and Kind.CARD not in kinds
+        and (_counts_from(0, names) or _counts_from(1, names))
+    ):
+        return not any(row.cell(c).strip().isdigit() for c in used if c not in hands)  # seats
     filled = sum(bool(cell.strip()) for cell in row.cells)
     if not names or filled < min(2, len(used)) or not all(_is_name(n, classify) for n in names):
         return False
@@ -148,16 +160,14 @@ def _can_head(row: Row, body: Sequence[Row], kinds: list[Kind], classify: Classi
     return has_heading_word(row) or len(set(names)) == len(names)
 
 
-def _counts_columns(names: list[str]) -> bool:
-    """Such as 0, 1, 2: what pandas calls columns without names, and people call seats."""
-    if not names or not all(name.isdecimal() and len(name) < 5 for name in names):
-        return False
-    first = int(names[0])
-    return first <= 9 and list(map(int, names)) == list(range(first, first + len(names)))
+def _counts_from(first: int, names: list[str]) -> bool:
+    return names == [str(first + step) for step in range(len(names))]
 
 
 def _is_name(cell: str, classify: Classifier) -> bool:
-    is_text = classify(cell) is Kind.TEXT or _LABEL.fullmatch(cell) is not None
+    if _LABEL.fullmatch(cell):
+        return True
+    is_text = classify(cell) is Kind.TEXT and not _LIKE_CARDS.search(cell)
     return is_text and any(map(str.isalpha, cell))
 
 
@@ -166,11 +176,12 @@ def _is_like_its_column(cell: str, column: list[str]) -> bool:
     if not cell or _HEADING_WORD.fullmatch(fold(cell)):
         return False
     shapes = {_shape(value.strip()) for value in column}
-    return _shape(cell) in shapes and (_shape(cell) != cell or not _HEADING_WORD.search(fold(cell)))
+    has_digit = any(map(str.isdigit, cell))
+    return _shape(cell) in shapes and (has_digit or not _HEADING_WORD.search(fold(cell)))
 
 
 def _shape(text: str) -> str:
-    return re.sub(r"\d+", "#", text)
+    return re.sub(r"\d+", "0", text)
 
 
 def _is_title(row: Row, classify: Classifier) -> bool:

@@ -116,8 +116,10 @@ class _Cursor:
         return fields
 
     def _describe(self, error: json.JSONDecodeError, start: int) -> str:
-        text = error.doc[start : error.pos + 20].strip()[-60:]
-        return f"not valid JSON near {quote(text)}: {error.msg.removesuffix(' at').lower()}"
+        if self.rest_of_line() in ("{", "["):  # a value of many lines: show the one at fault
+            start = error.doc.rfind("\n", start, error.pos) + 1 or start
+        text = error.doc[start : error.pos + 20].partition("\n")[0].strip()[-60:]
+        return f"not valid JSON ({error.msg.removesuffix(' at').lower()}) near {quote(text)}"
 
 
 def _check_limits(text: str) -> None:

@@ -65,6 +65,8 @@ class DealReader:
         self.last_deal = scanner.deal
         if count := getattr(scanner, "rows_without_hands", 0):
             self._options.notify(f"rows with no hand were taken for empty seats: {count:,}")
+        if count := getattr(scanner, "short_rows", 0):
+            self._options.notify(f"rows that stop short were taken to have empty seats: {count:,}")
 
     def close(self) -> None:
         self._stack.close()
@@ -135,7 +137,8 @@ def _delimiter(delimiter: str) -> str:
     if not isinstance(delimiter, str):
         raise TypeError(f"delimiter must be a str, not {quote(delimiter)}")
     delimiter = "\t" if delimiter in ("tab", "\\t") else delimiter
-    if len(delimiter) != 1 or delimiter == '"' or not (delimiter.isprintable() or delimiter < " "):
+    is_visible_or_control = delimiter.isprintable() or delimiter.isascii()
+    if len(delimiter) != 1 or delimiter in '"\r\n\0' or not is_visible_or_control:
         raise ZjhError(f"the delimiter must be one character or 'tab', not {quote(delimiter)}")
     return delimiter
 

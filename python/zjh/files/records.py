@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 from zjh.errors import FileFormatError, quote
 from zjh.files.cells import Classifier, Kind, Row
-from zjh.files.columns import check_width
+from zjh.files.columns import check_decoded, check_width
 from zjh.files.converted import Complaint, csv_blocks, lay_out_named
 from zjh.files.options import SAMPLE_ROWS, Options
 from zjh.files.plan import Plan
 from zjh_fast.cellsplit import MAX_COLUMNS
 
 _SAMPLE_CHARACTERS = 8 << 20
+_HANDS = (Kind.HAND, Kind.DAMAGED)
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -45,7 +46,7 @@ def record_of(line: int, value: Any) -> Record | Complaint:
 
 def plan_records(records: Iterator[Record | Complaint], options: Options, place: str) -> Plan:
     """The columns are the keys of the first records, in the order in which they are met."""
-    sample, records = _take_sample(records)
+    sample, records = _take_sample(records, options.skip_bad)
     sound = [record for record in sample if isinstance(record, Record)]
     if not sound:
         for first in islice(records, 1):
@@ -54,6 +55,7 @@ def plan_records(records: Iterator[Record | Complaint], options: Options, place:
         return Plan(iter(()))
     names = list(dict.fromkeys(name for record in sound for name in record.fields))
     check_width(len(names))
+    check_decoded(names, "the keys")
     rows = [Row(line, [fields.get(name, "") for name in names]) for line, fields in sound]
     layout = lay_out_named(names, rows, options)
     converted = _rows(records, names, layout.by_content, options, place)
@@ -61,13 +63,16 @@ def plan_records(records: Iterator[Record | Complaint], options: Options, place:
 
 
 def _take_sample(
-    records: Iterator[Record | Complaint],
+    records: Iterator[Record | Complaint], skip_bad: bool
 ) -> tuple[list[Record | Complaint], Iterator[Record | Complaint]]:
     sample: list[Record | Complaint] = []
     size = 0
     for record in records:
         sample.append(record)
-        size += sum(map(len, record.fields.values())) if isinstance(record, Record) else 0
+        if isinstance(record, Record):
+            size += sum(len(name) + len(text) for name, text in record.fields.items())
+        elif not skip_bad:
+            break
         if len(sample) == SAMPLE_ROWS or size > _SAMPLE_CHARACTERS:
             break
     return sample, chain(sample, records)
@@ -101,9 +106,6 @@ def _rows(
                     f"{place} {line}: {quote(name)} is not carried: the first records lack it"
                 )
         yield Row(line, [fields.get(name, "") for name in names])
-
-
-_HANDS = (Kind.HAND, Kind.DAMAGED)
 
 
 def _flatten(value: dict[str, Any]) -> dict[str, Any]:

@@ -35,8 +35,9 @@ class Writer:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
 
-    def write(self, rows: bytes) -> None:
-        self._file.write(rows)
+    def write(self, rows: memoryview) -> None:
+        while rows:  # an unbuffered standard output may take only a part
+            rows = rows[self._file.write(rows) :]
         self._file.flush()
 
     def finish(self) -> None:
@@ -58,13 +59,13 @@ class CsvWriter(Writer):
         self._watching = bom is None and bool(names)
         self._owes_bom = False
 
-    def write(self, rows: bytes) -> None:
+    def write(self, rows: memoryview) -> None:
         if not self._header:
-            if self._watching and not rows.isascii():
+            if self._watching and not rows.tobytes().isascii():
                 self._watching, self._owes_bom = False, True
             super().write(rows)
         elif rows:
-            self._begin(rows)
+            self._begin(rows.tobytes())
 
     def finish(self) -> None:
         if self._header:
@@ -76,7 +77,7 @@ class CsvWriter(Writer):
         text, self._header = self._header + rows, b""
         if self._bom or (self._bom is None and not text.isascii()):
             text, self._watching = codecs.BOM_UTF8 + text, False
-        super().write(text)
+        super().write(memoryview(text))
 
 
 def _prepend(file: IO[bytes], prefix: bytes) -> None:
@@ -105,7 +106,7 @@ class ParquetWriter(Writer):
         self._parquet = parquet.ParquetWriter(file, self._schema)
         self._waiting = bytearray()
 
-    def write(self, rows: bytes) -> None:
+    def write(self, rows: memoryview) -> None:
         self._waiting += rows
         if len(self._waiting) >= _ROW_GROUP_BYTES:
             self._write_row_group()
