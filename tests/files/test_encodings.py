@@ -1,0 +1,82 @@
+import io
+
+import pytest
+from files_helpers import CHINESE, assert_clean, assert_refused, evaluate, lines
+from hypothesis import given
+from hypothesis import strategies as st
+
+import zjh
+from zjh_fast.gb18030 import Transcoder
+
+
+@pytest.mark.parametrize("bom", ["", "\ufeff"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "gb18030"])
+@pytest.mark.parametrize("text", [CHINESE, "东家,西家\r\n" + CHINESE, lines("{a}\t{b}")])
+def test_encodings_that_need_no_option(bom, encoding, text):
+    assert_clean(evaluate((bom + text).encode(encoding)))
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *(("José", "utf-8"), ("Łukasz", "utf-8"), ("Иван", "utf-8"), ("😀", "utf-8")),
+        *(("小", "gbk"), ("小谢", "gbk"), ("联通", "gbk"), ("張飛", "gbk"), ("王五😀", "gb18030")),
+    ],
+)
+@pytest.mark.parametrize("rows_before", [0, 30_000])
+def test_one_short_name_is_enough_to_tell(name, encoding, rows_before):
+    content = "who,hand\n" + "ann,As Kh Qd\n" * rows_before + f"{name},As Kh Qd\n"
+    assert evaluate(content.encode(encoding)).out.endswith(f",{name}\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("José", "cp1252"), ("Müller", "cp1252"), ("陳大文", "big5"), ("やまだ", "shift_jis")],
+)
+def test_other_encodings_are_asked_for(name, encoding):
+    content = f"who,hand\nann,As Kh Qd\n{name},As Kh Qd\n".encode(encoding)
+    assert_refused(evaluate(content), "line 3: ", "--encoding")
+    assert evaluate(content, "--encoding", encoding).column("who") == ["ann", name]
+
+
+@pytest.mark.parametrize("text", ["黑桃456\n", "id,hand\n1,紅心456\n", "編號,hand\n1,4s 5s 6s\n"])
+def test_big5_hands_and_headings(text):
+    assert_refused(evaluate(text.encode("big5")), "--encoding")
+    assert evaluate(text.encode("big5"), "--encoding", "big5").column("category") == [
+        "straight_flush"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "damage"), [("utf-8", b"\xe4"), ("gbk", b"\xba"), ("utf-16-le", b"\x00\xd8")]
+)
+def test_a_damaged_character_costs_one_row(encoding, damage):
+    before, after = "who,hand\n张三,黑桃456\n李", ",黑桃456\n王五,黑桃456\n"
+    run = evaluate(before.encode(encoding) + damage + after.encode(encoding), "--skip-bad")
+    assert_refused(run, "line 3: ", "could not be decoded")
+    assert run.column("who") == ["张三", "王五"]
+
+
+@pytest.mark.parametrize("name", ["klingon", "base64", "rot13"])
+def test_an_unknown_encoding_is_bad_usage(name):
+    assert_refused(evaluate("", "--encoding", name), f"unknown encoding '{name}'", status=2)
+
+
+def test_utf16_named_without_a_mark():
+    assert_clean(evaluate(CHINESE.encode("utf-16-be"), "--encoding", "utf-16"))
+
+
+@given(st.text("a,\n1é€黑桃喆😀\u20ac"), st.integers(1, 9))
+def test_the_transcoder_agrees_with_python_wherever_blocks_end(text, size):
+    data, transcoder = text.encode("gb18030"), Transcoder()
+    blocks = [data[at : at + size] for at in range(0, len(data), size)]
+    assert b"".join(map(transcoder.feed, [*blocks, b""])) == text.encode()
+
+
+@given(st.lists(st.sampled_from(b"a\x80\x8f\x90\x9f\xa0\xbf\xc0\xc2\xe0\xe4\xed\xf0\xf4\xf5")))
+def test_carried_bytes_pass_exactly_when_they_are_utf8(values):
+    name = b"x" + bytes(values)
+    source = io.BytesIO(b"who,hand\n" + name + b",As Kh Qd\n")
+    (chunk,) = zjh.read_deals(source, encoding="utf-8", skip_bad=True)
+    is_utf8 = name.decode("utf-8", "ignore").encode() == name
+    assert chunk.columns["who"] == ([name.decode()] if is_utf8 else [])

@@ -1,0 +1,101 @@
+"""What only a real process shows: pipes, signals, terminals, locales, imports and memory."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+from files_helpers import CHINESE
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and terminals")
+
+EVAL = [sys.executable, "-m", "zjh", "eval"]
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+
+
+def after_eval(expression, *arguments):
+    script = f"import sys, zjh.cli; assert not zjh.cli.main(sys.argv[1:]); print({expression})"
+    command = [sys.executable, "-c", script, "eval", "-o", os.devnull, *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def test_a_closed_pipe_ends_it_quietly(tmp_path):
+    (tmp_path / "log").write_text("As Kh Qd\n" * 500_000)
+    with subprocess.Popen([*EVAL, tmp_path / "log"], **PIPES) as process:
+        process.stdout.read(3_000_000)
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_each_line_of_a_slow_pipe_is_answered_and_ctrl_c_is_quiet():
+    def default_sigint():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job inherits it ignored
+
+    with subprocess.Popen(EVAL, bufsize=0, preexec_fn=default_sigint, **PIPES) as process:
+        process.stdin.write(b"As Kh Qd\n")
+        assert process.stdout.readline().startswith(b"deal,")
+        assert process.stdout.readline() == b"1,0,As Kh Qd,straight,1612,\n"
+        process.send_signal(signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == (b"", 130)
+
+
+def test_redirections_cannot_overwrite_an_input(tmp_path):
+    path = tmp_path / "log"
+    path.write_text("As Kh Qd\n")
+    with path.open("rb") as source, path.open("ab") as sink:
+        assert subprocess.run([*EVAL, "-o", path], stdin=source).returncode == 2
+        assert subprocess.run([*EVAL, path], stdout=sink).returncode == 2
+    assert path.read_text() == "As Kh Qd\n"
+
+
+def test_an_ascii_locale_changes_nothing():
+    env = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [*EVAL, "--lang", "zh"]
+    run = subprocess.run(
+        command, input=f"{CHINESE}大王".encode("gbk"), env=env, capture_output=True
+    )
+    assert run.stdout.decode().splitlines()[1] == "1,0,黑桃6 黑桃5 黑桃4,顺金,2724,胜"
+    assert run.stdout.startswith(b"deal")
+    assert "line 4: '大王' is a joker" in run.stderr.decode()
+
+
+def test_a_terminal_gets_a_progress_bar(tmp_path):
+    (tmp_path / "log").write_text("As Kh Qd\n" * 100_000)
+    script = "import zjh.cli.progress as p; p._DELAY_SECONDS = 0; import zjh.cli; zjh.cli.main()"
+    command = [sys.executable, "-c", script, "eval", tmp_path / "log", "-o", tmp_path / "out"]
+    screen, terminal = os.openpty()
+    shown = b""
+    with subprocess.Popen(command, stderr=terminal, env={**os.environ, "TERM": "xterm"}):
+        os.close(terminal)
+        with suppress(OSError):  # how Linux says that the other side has closed
+            while more := os.read(screen, 4096):
+                shown += more
+    os.close(screen)
+    assert b"900.0/900.0 kB" in shown
+
+
+def test_text_files_load_no_heavy_library(tmp_path):
+    (tmp_path / "log").write_text("id,hand\n1,黑桃456\n", "gbk")
+    heavy = "sorted({'numpy', 'rich', 'pyarrow', 'python_calamine'} & set(sys.modules))"
+    assert after_eval(heavy, tmp_path / "log") == "[]\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+@pytest.mark.parametrize(
+    ("start", "row", "count"),
+    [
+        ("", "As Kh Qd\n", 500_000),
+        ("id,hand\n", "1,黑桃456\n", 300_000),
+        ("[", '{"note": "%s", "hands": ["As Kh Qd"]},' % ("x" * 4000), 1200),
+    ],
+    ids=["plain", "table", "json"],
+)
+def test_ten_times_the_size_takes_the_same_memory(tmp_path, start, row, count):
+    peak = "[line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line][0]"
+    peaks = []
+    for rows in (count, 10 * count):
+        (tmp_path / "log").write_text(start + row * rows + "]" * (start == "["), "gbk")
+        peaks.append(int(after_eval(peak, tmp_path / "log")) / 1024)
+    assert peaks[1] < min(peaks[0] + 8, 100)
