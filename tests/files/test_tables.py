@@ -170,6 +170,12 @@ def test_a_stray_quote_costs_one_row():
     assert run.column("note") == ["y", "z", '"Big" Joe']
 
 
+def test_a_quote_that_never_closes_in_a_long_file():
+    run = evaluate('note;a\n"x;As Kh Qd\n' + "y;2c 3d 5h\n" * 200_000, "--skip-bad")
+    assert_refused(run, "line 2: a quote", "skipped 1 bad deal\n")
+    assert run.out.endswith("\n200001,0,5h 3d 2c,high_card,3,,y\n")
+
+
 @pytest.mark.parametrize("header", ["hand1,hand2,hand3", "东,南,西", "ann,bo,cy"])
 @pytest.mark.parametrize("empty", ["", " ", "-", "NULL", "\\N", "nan", '""'])
 def test_a_seat_that_is_never_filled_still_counts(header, empty):

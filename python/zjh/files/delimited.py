@@ -55,7 +55,9 @@ def _take_sample(blocks: Iterator[bytes]) -> tuple[bytes, bool, Iterator[bytes]]
     head = b""
     for block in blocks:
         head += block
-        if len(head) > _SAMPLE_BYTES:
+        # A quote that is still open may be a stray one, which only more text can show.
+        enough = max(map(head.count, b"\r\n")) > 2 * SAMPLE_ROWS and head.count(b'"') % 2 == 0
+        if enough or len(head) > _SAMPLE_BYTES:
             return head[:_SAMPLE_BYTES], False, chain([head], blocks)
     return head, True, iter([head])
 
