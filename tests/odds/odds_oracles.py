@@ -20,19 +20,6 @@ def all_but(*kept):
     return sorted(set(range(52)).difference(*kept))
 
 
-def deals_of(live, hands):
-    """Every set of so many hands that have no card in common."""
-    if hands == 0:
-        yield ()
-        return
-    for position in range(len(live) - 3 * hands + 1):
-        first, rest = live[position], live[position + 1 :]
-        for others in combinations(rest, 2):
-            left = [card for card in rest if card not in others]
-            for deal in deals_of(left, hands - 1):
-                yield ((first, *others), *deal)
-
-
 def enumerated(hand, live, random_hands, ranking, known=()):
     """Win, tie, lose and share as fractions, from a showdown of every deal."""
     examples = {}
@@ -44,9 +31,20 @@ def enumerated(hand, live, random_hands, ranking, known=()):
             (reference.sort_key(held, ranking), reference.is_special(held, ranking)), held
         )
 
-    deals = Counter(
-        tuple(sorted(map(example_of, deal))) for deal in deals_of(sorted(live), random_hands)
-    )
+    @cache
+    def deals_of(live, hands):
+        """Every set of so many hands: the first card is in none, or in one with two others."""
+        if hands == 0:
+            return Counter([()])
+        first, rest = live[0], live[1:]
+        deals = Counter(deals_of(rest, hands) if len(rest) >= 3 * hands else ())
+        for others in combinations(rest, 2):
+            left = tuple(card for card in rest if card not in others)
+            for deal, count in deals_of(left, hands - 1).items():
+                deals[tuple(sorted([example_of((first, *others)), *deal]))] += count
+        return deals
+
+    deals = deals_of(tuple(sorted(live)), random_hands)
     by_winners = Counter()
     for deal, count in deals.items():
         winners = reference.showdown([tuple(hand), *map(tuple, known), *deal], ranking)

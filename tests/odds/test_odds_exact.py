@@ -44,7 +44,8 @@ def test_one_to_four_opponents_match_enumeration(hand, ranking):
     [
         ("5d 3c 2h", "7d", "equal-void", 4),
         ("Kh 9c 6d", "5s", "equal-knockout", 4),
-        ("Ah 3c 2d", "5d 7h 7s", "equal-knockout", 5),
+        ("5d 3c 2h", "As 4d 4c", "equal-void", 5),
+        ("Ah 3c 2d", "5d 5h 5s", "equal-knockout", 5),
     ],
 )
 def test_larger_decks_match_enumeration(hand, more, ranking, opponents):
