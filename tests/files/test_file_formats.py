@@ -175,6 +175,14 @@ def test_workbook_values_and_rows():
     assert_refused(run, "row 4: column 'hand': 'As Kh' has 2 cards")
 
 
+@pytest.mark.parametrize("value", ["#REF!", "#N/A", "=B2", '=IF(A1<2,"x")'])
+def test_errors_and_uncalculated_formulas_are_not_empty_seats(value):
+    rows = [*TABLE, (value, "As Kh Qd"), (9, "As Kh Qd", value)]
+    run = evaluate(workbook(notes=[["nothing here"]], log=rows))
+    assert_refused(run, "row 6: column 'South': ")
+    assert run.column("id")[-1].removeprefix("'") == value
+
+
 def test_several_sheets_of_hands_need_a_choice():
     content = workbook(Monday=[["As Kh Qd"]], Friday=DEALS)
     assert_refused(evaluate(content), "'Monday', 'Friday'", "--sheet")
@@ -186,7 +194,7 @@ def test_several_sheets_of_hands_need_a_choice():
 def test_workbooks_past_a_limit(monkeypatch):
     assert_refused(evaluate(workbook(log=[*TABLE, {"XFD": 1}])), "16,384 columns")
     assert_refused(evaluate(workbook(log=[*TABLE, *[[]] * 20_000, {4000: 1}])), "50,000,000 cells")
-    monkeypatch.setattr("zjh.files.workbook.MAX_WORKBOOK_BYTES", 1000)
+    monkeypatch.setattr("zjh.files.survey.MAX_WORKBOOK_BYTES", 1000)
     assert_refused(evaluate(workbook(log=TABLE)), "unpacks to")
 
 

@@ -2,37 +2,29 @@
 
 from __future__ import annotations
 
-import re
-import zipfile
-import zlib
 from collections.abc import Iterator
 from itertools import dropwhile, islice
 from typing import IO, Any
 
 from zjh.errors import FileFormatError, quote
 from zjh.files.cells import Classifier, Kind, Row
-from zjh.files.columns import check_width, fold, lay_out, no_hands_message
+from zjh.files.columns import fold, lay_out, no_hands_message
 from zjh.files.converted import csv_blocks
 from zjh.files.extras import require
 from zjh.files.header import divide, report, without_remarks
-from zjh.files.options import (
-    MAX_WORKBOOK_BYTES,
-    MAX_WORKBOOK_CELLS,
-    SAMPLE_ROWS,
-    Options,
-)
+from zjh.files.options import SAMPLE_ROWS, Options
 from zjh.files.plan import Plan
+from zjh.files.survey import HiddenCells, survey
 
-_CELL_WITH_CONTENT = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)(\d+)["'][^>]*(?<!/)>""")
 _Grid = list[list[Any]]
 
 
 def plan_workbook(file: IO[bytes], options: Options) -> Plan:
-    _check_size(file)
+    hidden = survey(file)
     calamine = require("python_calamine", "xlsx")
     file.seek(0)
     try:
-        grid = _choose_sheet(calamine.CalamineWorkbook.from_filelike(file), options)
+        grid = _choose_sheet(calamine.CalamineWorkbook.from_filelike(file), hidden, options)
     except calamine.CalamineError as error:
         raise FileFormatError(f"the workbook is damaged: {error}") from None
     sample = without_remarks(list(islice(_rows(grid), SAMPLE_ROWS)), Classifier(options.notation))
@@ -48,56 +40,15 @@ def plan_workbook(file: IO[bytes], options: Options) -> Plan:
     return Plan(csv_blocks(rows), layout, converted=True, place="row")
 
 
-def _check_size(file: IO[bytes]) -> None:
-    """A sheet is loaded as a full rectangle, so one far cell can cost as much as a huge file."""
-    try:
-        with zipfile.ZipFile(file) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-            if size > MAX_WORKBOOK_BYTES:
-                raise FileFormatError(
-                    f"the workbook unpacks to {size >> 20:,} MiB, and the limit is "
-                    f"{MAX_WORKBOOK_BYTES >> 20:,}; save it as CSV"
-                )
-            if "xl/workbook.xml" not in archive.namelist():
-                raise FileFormatError("the file is a zip archive but no xlsx workbook; unpack it")
-            for member in archive.infolist():
-                with archive.open(member) as content:
-                    _check_extent(content)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise FileFormatError(f"the workbook is damaged or truncated: {error}") from None
-
-
-def _check_extent(content: IO[bytes]) -> None:
-    height = width = 0
-    overlap = b""
-    while block := content.read(1 << 20):
-        cells = _CELL_WITH_CONTENT.findall(overlap + block)
-        overlap = block[-256:]
-        if cells:
-            columns, rows = map(set, zip(*cells, strict=True))
-            width = max(width, *map(_column_number, columns))
-            height = max(height, *(int(row[:18]) for row in rows))
-        check_width(width)
-        if height * width > MAX_WORKBOOK_CELLS:
-            raise FileFormatError(
-                f"a sheet spans {height:,} rows and {width:,} columns, and the limit is "
-                f"{MAX_WORKBOOK_CELLS:,} cells; clear any stray cells, or save it as CSV"
-            )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(letters.upper()[:-9:-1]))
-
-
-def _choose_sheet(workbook: Any, options: Options) -> _Grid:
+def _choose_sheet(workbook: Any, hidden: dict[str, HiddenCells], options: Options) -> _Grid:
     """The sheet named, or else the only one with cards in it."""
     names: list[str] = workbook.sheet_names
     if options.sheet is not None:
-        return _load(workbook, _find_sheet(options.sheet, names))
+        return _load(workbook, _find_sheet(options.sheet, names), hidden)
     chosen: dict[str, _Grid] = {}
     first_filled: _Grid = []
     for name in names:
-        grid = _load(workbook, name)
+        grid = _load(workbook, name, hidden)
         if len(names) == 1 or _has_cards(grid, Classifier(options.notation)):
             chosen[name] = [] if chosen else grid
         first_filled = first_filled or grid
@@ -117,8 +68,13 @@ def _find_sheet(wanted: str, names: list[str]) -> str:
     raise FileFormatError(f"--sheet: there is no sheet {quote(wanted)}; the sheets are {listed}")
 
 
-def _load(workbook: Any, name: str) -> _Grid:
+def _load(workbook: Any, name: str, hidden: dict[str, HiddenCells]) -> _Grid:
     grid: _Grid = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+    for (row, column), text in hidden.get(name, {}).items():
+        if row > 0:
+            grid.extend([] for _ in range(row - len(grid)))
+            grid[row - 1] += [""] * (column - len(grid[row - 1]))
+            grid[row - 1][column - 1] = text
     return grid
 
 
