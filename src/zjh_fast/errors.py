@@ -1,6 +1,11 @@
 """The errors that the core raises. `zjh.errors` has the whole family."""
 
+import reprlib
+
 _LONGEST_QUOTE = 80
+_SHORT = reprlib.Repr()
+_SHORT.maxstring = _SHORT.maxother = _LONGEST_QUOTE
+_SHORT.maxlevel = 3
 
 
 class ZjhError(ValueError):
@@ -20,9 +25,9 @@ class RulesError(ZjhError):
 
 
 def quote(value: object) -> str:
-    """The value as a message shows it, cut short where it would bury the rest."""
+    """A short `repr` that never walks all of a value: a client's may be huge, or very deep."""
     try:
-        text = repr(value)
+        text = _SHORT.repr(value)
     except ValueError:  # Python refuses to print an integer of thousands of digits.
-        return f"<a huge {type(value).__name__}>"
+        return "a value too long to show"
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."

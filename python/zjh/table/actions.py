@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from zjh.errors import IllegalActionError
-from zjh.table.checks import quote
+from zjh.errors import IllegalActionError, quote
 
 PLAYER_KINDS = ("look", "call", "raise_to", "compare", "all_in", "fold")
 # The kinds that take a number, and its name in a message.

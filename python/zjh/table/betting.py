@@ -7,9 +7,9 @@ legal action nor an error can give one away.
 from collections.abc import Iterable
 from functools import lru_cache
 
-from zjh.errors import IllegalActionError, RulesError
+from zjh.errors import IllegalActionError, RulesError, quote
 from zjh.table.actions import LegalAction
-from zjh.table.checks import listed, number_within, quote, whole_number
+from zjh.table.checks import listed, number_within, whole_number
 from zjh.table.rules import Rules
 
 # Listing actions is the busiest job here, and the same few immutable values come up all the time.

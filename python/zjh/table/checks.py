@@ -1,19 +1,10 @@
-"""Checks of values that come from outside, and a safe way to quote them."""
+"""Checks of values that come from outside."""
 
 import operator
-import reprlib
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
-from zjh.errors import RulesError
-
-
-def quote(value: object) -> str:
-    """A short `repr` that never walks all of a value: a client's may be huge, or very deep."""
-    try:
-        return reprlib.repr(value)
-    except ValueError:  # Python refuses to write an integer of thousands of digits.
-        return "a value too long to show"
+from zjh.errors import RulesError, quote
 
 
 def whole_number(name: str, value: Any) -> int:

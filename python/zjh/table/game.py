@@ -8,11 +8,11 @@ from typing import Any
 
 from zjh.cards import Hand
 from zjh.deck import deal_hands
-from zjh.errors import FileFormatError, IllegalActionError, ZjhError
+from zjh.errors import FileFormatError, IllegalActionError, ZjhError, quote
 from zjh.table import saved
 from zjh.table.actions import ARGUMENT_NAMES, PLAYER_KINDS, LegalAction, read_message
 from zjh.table.betting import Betting
-from zjh.table.checks import quote, whole_number
+from zjh.table.checks import whole_number
 from zjh.table.dealt import DealtCards, checked_hands, hand_to_json
 from zjh.table.events import Event, EventLog
 from zjh.table.rules import Rules, checked_rules

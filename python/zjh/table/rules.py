@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from zjh.cards import Category
-from zjh.errors import RulesError
+from zjh.errors import RulesError, quote
 from zjh.ranking import Ranking
-from zjh.table.checks import checked_switch, number_within, quote
+from zjh.table.checks import checked_switch, number_within
 
 MOST_PLAYERS = 17  # 51 of the 52 cards
 

@@ -6,9 +6,8 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from zjh.errors import FileFormatError, ZjhError
+from zjh.errors import FileFormatError, ZjhError, quote
 from zjh.ranking import Ranking
-from zjh.table.checks import quote
 from zjh.table.rules import Rules
 
 GAME_FORMAT = "zjh-game"

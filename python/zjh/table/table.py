@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from zjh.deck import randomness
-from zjh.errors import FileFormatError, IllegalActionError, RulesError
+from zjh.errors import FileFormatError, IllegalActionError, RulesError, quote
 from zjh.table import saved
 from zjh.table.actions import read_number
-from zjh.table.checks import checked_switch, number_within, quote, whole_number
+from zjh.table.checks import checked_switch, number_within, whole_number
 from zjh.table.game import Game
 from zjh.table.rules import Rules, checked_rules
 
