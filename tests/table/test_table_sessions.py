@@ -1,6 +1,7 @@
 """From game to game."""
 
 import gc
+import json
 import random
 import tracemalloc
 from collections import Counter
@@ -249,3 +250,14 @@ def test_memory_does_not_grow_with_the_games_played():
     finally:
         tracemalloc.stop()
     assert late - early < 2000 * 4  # less than half a pointer to a game
+
+
+def test_a_saved_player_cannot_sit_out_and_still_be_in():
+    table = zjh.Table(zjh.Rules.preset("yimu"))
+    table.join("ann", 100)
+    table.join("bo", 100)
+    table.deal()
+    record = json.loads(table.to_json())
+    record["players"][1]["sitting_out"] = True
+    with pytest.raises(zjh.FileFormatError, match="player 2: seat 1 is sitting out, yet still in"):
+        zjh.Table.from_json(json.dumps(record))

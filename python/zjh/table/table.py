@@ -301,6 +301,9 @@ class Table:
             if self._game is None:
                 raise FileFormatError(f"seat {quote(record['seat'])} is given, but no game")
             entry.seat = self._game._betting.check_seat(record["seat"])
+            still_in = self._is_playing() and entry.seat in self._game._betting.seats_in
+            if entry.sitting_out and still_in:
+                raise FileFormatError(f"seat {entry.seat} is sitting out, yet still in the game")
 
     def _check_seating(self) -> None:
         """Refuse seats that would count a game's chips twice, or give them to nobody."""
