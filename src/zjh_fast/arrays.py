@@ -47,7 +47,7 @@ def evaluate(
     if errors not in ("raise", "mark"):
         raise ZjhError(f"errors must be 'raise' or 'mark', not {quote(errors)}")
     operation = _OPERATIONS[name]
-    arrays = [_as_ids(cards) for cards in inputs]
+    arrays = [as_ids(cards, errors == "mark") for cards in inputs]
     shape, seats = _layout(arrays, operation.row_axes)
     rows = prod(shape)
     deals = [array.reshape(rows, seats, 3) for array in arrays]
@@ -62,7 +62,7 @@ def evaluate(
             raise _bad_row_error(deals, _first_bad_row(batch(None), rows), shape)
 
     if out is not None:
-        _check_out(out, shape, operation.result_type, arrays)
+        _check_out(out, shape, operation.result_type, inputs)
         if out.flags.c_contiguous and out.flags.aligned:
             if errors == "raise":
                 run(None)  # a call that fails must leave `out` as it was
@@ -76,7 +76,8 @@ def evaluate(
     return out
 
 
-def _as_ids(cards: object) -> NDArray[Any]:
+def as_ids(cards: object, mark: bool) -> NDArray[Any]:
+    """An array of native integers, whose values are yet to be checked."""
     try:
         array = np.asarray(cards)
     except ValueError:
@@ -85,10 +86,28 @@ def _as_ids(cards: object) -> NDArray[Any]:
         if array.size:
             raise _not_integers_error(array)
         array = array.astype(np.uint8)
-    if hasattr(cards, "filled") and isinstance(cards, np.ma.MaskedArray):
-        # What lies under a mask is no card, whatever it looks like.
-        return np.where(cards.mask, np.int8(-1), array.astype(np.int64))
+    if isinstance(cards, list | tuple):
+        _refuse_booleans(cards, array)
+    elif type(cards) is not np.ndarray and isinstance(cards, np.ma.MaskedArray):
+        array = _without_masked(array, np.ma.getmaskarray(cards), mark)
     return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+
+
+def _refuse_booleans(cards: object, array: NDArray[Any]) -> None:
+    """NumPy reads True among integers as 1."""
+    values = np.asarray(cards, dtype=object)
+    for place in np.argwhere(array <= 1).tolist():
+        if isinstance(value := values[tuple(place)], bool | np.bool_):
+            raise TypeError(f"card ids must be integers, not {value} at {place}")
+
+
+def _without_masked(array: NDArray[Any], mask: NDArray[np.bool_], mark: bool) -> NDArray[Any]:
+    """What lies under a mask is no card, whatever it looks like."""
+    if not mask.any():
+        return array
+    if not mark:
+        raise CardError(f"the card at {np.argwhere(mask)[0].tolist()} is masked")
+    return np.where(mask, -1, array.astype(np.int64))
 
 
 def _not_integers_error(array: NDArray[Any]) -> Exception:
@@ -98,9 +117,14 @@ def _not_integers_error(array: NDArray[Any]) -> Exception:
                 return TypeError(f"card ids must be integers, not {quote(value)} at {list(place)}")
             if not 0 <= value < 52:
                 return CardError(f"card id {quote(value)} at {list(place)} is not from 0 to 51")
-    first = array.item(0)
-    hint = "; zjh.parse_hands reads text" if isinstance(first, str | bytes) else ""
-    return TypeError(f"card ids must be integers, not {array.dtype} such as {quote(first)}{hint}")
+    # One NaN or fraction is often what made the rest floats.
+    position = int((array != np.floor(array)).argmax()) if array.dtype.kind == "f" else 0
+    value = array.item(position)
+    where = list(map(int, np.unravel_index(position, array.shape)))
+    hint = "; zjh.parse_hands reads text" if isinstance(value, str | bytes) else ""
+    return TypeError(
+        f"card ids must be integers, not {array.dtype} such as {quote(value)} at {where}{hint}"
+    )
 
 
 def _layout(arrays: list[NDArray[Any]], row_axes: int) -> tuple[tuple[int, ...], int]:
@@ -120,7 +144,7 @@ def _layout(arrays: list[NDArray[Any]], row_axes: int) -> tuple[tuple[int, ...],
 
 
 def _check_out(
-    out: object, shape: tuple[int, ...], dtype: np.dtype[Any], inputs: list[NDArray[Any]]
+    out: object, shape: tuple[int, ...], dtype: np.dtype[Any], inputs: tuple[object, ...]
 ) -> None:
     if not isinstance(out, np.ndarray) or out.dtype != dtype:
         found = f"one of {out.dtype}" if isinstance(out, np.ndarray) else quote(out)
@@ -129,7 +153,7 @@ def _check_out(
         raise ZjhError(f"out must have the shape {shape}, not {out.shape}")
     if not out.flags.writeable:
         raise ZjhError("out is read-only")
-    if any(np.shares_memory(out, array) for array in inputs):
+    if any(np.shares_memory(out, cards) for cards in inputs if not isinstance(cards, list | tuple)):
         raise ZjhError("out overlaps the cards, which it would overwrite")
 
 

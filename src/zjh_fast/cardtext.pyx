@@ -15,6 +15,10 @@ cdef enum Kind:
 cdef enum:
     DIAMONDS, CLUBS, HEARTS, SPADES
 
+# The value of a GAP. Only a space lets a suit go on to cover the next word.
+cdef enum:
+    SPACE, PUNCTUATION
+
 cdef enum:
     TEN = 8
     ACE = 12
@@ -43,8 +47,9 @@ cdef void define_ascii_tokens():
     for suit, letter in enumerate("DCHS"):
         define(letter + letter.lower(), SUIT_LETTER, suit)
     define("1", RANK, ACE)
+    define(" \t\r\n\v\f", GAP, SPACE)
     # Brackets and quotes are gaps so that a printed list reads as its cards.
-    define(" \t\r\n,;|/-_+[](){}'\"", GAP, 0)
+    define(",;|/-_+[](){}'\"", GAP, PUNCTUATION)
 
 
 define_ascii_tokens()
@@ -87,6 +92,8 @@ cdef Reading read_any_cards(
         token = next_token(&cursor)
         if token.kind == GAP or token.kind == END:
             after_gap = True
+            if token.value == PUNCTUATION:
+                cover.kind = UNKNOWN
             continue
 
         if is_suit(token):
@@ -175,8 +182,10 @@ cdef inline Token wide_token(Cursor* cursor, int code) noexcept nogil:
         return Token(SUIT_SIGN, CLUBS)
     if character in u"♦♢":
         return Token(SUIT_SIGN, DIAMONDS)
-    if character in u"\u00a0\u2002\u2003\u2009\u202f\u3000、·‘’“”【】–—":
-        return Token(GAP, 0)
+    if character in u"\u00a0\u2028\u2029\u202f\u205f\u3000、" or 0x2000 <= code <= 0x200A:
+        return Token(GAP, SPACE)
+    if character in u"·‘’“”【】–—":
+        return Token(GAP, PUNCTUATION)
     return Token(UNKNOWN, 0)
 
 
@@ -232,8 +241,8 @@ cdef tuple JOKERS = ("jok", "王", "鬼", "🃏", "🂿", "🃟")
 cdef str describe_fault(const uint8_t* text, Py_ssize_t size, Reading reading):
     cdef str before = (<const char*>text)[:reading.fault_at].decode("utf-8", "replace")
     cdef str rest = (<const char*>text)[reading.fault_at:size].decode("utf-8", "replace")
-    cdef str whole = (before + rest).strip()
-    cdef str word = (rest.replace(",", " ").split(None, 1) or [rest])[0]
+    cdef str whole = (before + rest).strip(" \t\r\n")
+    cdef str word = rest.partition(" ")[0].partition(",")[0].rstrip("\r\n")
     cdef str subject = quote(word) if word == whole else f"{quote(word)} in {quote(whole)}"
 
     if any([name in word.lower() for name in JOKERS]):

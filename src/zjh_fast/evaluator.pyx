@@ -1,7 +1,7 @@
 # cython: boundscheck=False, wraparound=False
 """The calls that rank hands. Each reads its hands, looks them up and returns a ready-made value."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 
 cimport cython
 from cpython.object cimport PyObject, PyTypeObject
@@ -38,7 +38,7 @@ cdef extern from "fast_method.h":
     ) except -1
 
 cdef tuple STRENGTHS = tuple(range(MAX_STRENGTH + 1))
-cdef tuple NOT_LISTS = (str, bytes, set, frozenset, dict, Hand)
+cdef tuple NOT_LISTS = (str, bytes, Set, Mapping, Hand)
 cdef tuple OUTCOMES = (-1, 0, 1)
 cdef tuple SOLE_WINNERS = tuple([(seat,) for seat in range(MAX_SEATS)])
 

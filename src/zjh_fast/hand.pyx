@@ -1,6 +1,7 @@
 # cython: boundscheck=False, wraparound=False
 """Cards and hands: from Python values to checked ids, and back to text."""
 
+from collections.abc import Mapping
 from itertools import islice
 
 cimport cython
@@ -152,8 +153,11 @@ cdef tuple read_many(value):
 
 
 cdef object iterate_cards(value):
-    # Bytes could be meant as text or as ids, and b"235" would pass for either.
-    if not isinstance(value, (bytes, bytearray, dict)):
+    if type(value) is list or type(value) is tuple:
+        return iter(value)
+    # Bytes could be meant as text or as ids, and b"235" would pass for either. A mapping or a
+    # dataframe would yield its labels, and 0, 1, 2 is a leopard.
+    if not isinstance(value, (bytes, bytearray, Mapping)) and getattr(value, "ndim", 1) == 1:
         try:
             return iter(value)
         except TypeError:

@@ -71,10 +71,17 @@ def with_value(array, place, value):
         ("strength", [[[1, 2, 3], [1, 2]]], zjh.CardError, "not all of one length"),
         ("strength", [HANDS * 1.0], TypeError, "not float64 such as"),
         ("strength", [HANDS > 9], TypeError, "not bool"),
-        ("strength", [["As Kh Qd"]], TypeError, "'As Kh Qd'; zjh.parse_hands"),
+        ("strength", [["As Kh Qd"]], TypeError, "'As Kh Qd' at .*zjh.parse_hands"),
         ("strength", [HANDS[:, :2]], zjh.CardError, r"not \(300, 2\)"),
         ("strength", [7], zjh.CardError, r"not \(\)"),
-        ("strength", [np.ma.masked_equal(HANDS, HANDS[0, 0])], zjh.CardError, "row 0"),
+        (
+            "strength",
+            [np.ma.masked_equal(HANDS, HANDS[0, 0])],
+            zjh.CardError,
+            r"\[0, 0\] is masked",
+        ),
+        ("strength", [[[1, 2, 3], [4, 5, np.nan]]], TypeError, r"nan at \[1, 2\]"),
+        ("strength", [[[0, 1, 2], [True, 2, 3]]], TypeError, r"True at \[1, 0\]"),
         ("compare", [HANDS, HANDS[:9]], zjh.CardError, r"\(300, 3\) and \(9, 3\)"),
         ("compare", [[[1, 2, 3]], [[4, 5, 60]]], zjh.CardError, "row 0, hand b: card id 60"),
         ("compare", [[[1, 2, 3]], [[4, 3, 5]]], zjh.DuplicateCardError, "2s .* hand a and hand b"),
@@ -121,6 +128,19 @@ def test_out_is_filled_or_left_as_it_was(make_out):
 def test_bad_options(options, error, message):
     with pytest.raises(error, match=message):
         classic.strength_batch(HANDS, **options)
+
+
+@pytest.mark.parametrize("dtype", ["u2", ">u2"])
+@pytest.mark.parametrize("wrap", [np.asarray, lambda cards: np.ma.masked_equal(cards, 51, False)])
+def test_an_overlap_is_refused_even_where_the_input_is_converted(wrap, dtype):
+    cards = np.array([[51, 46, 40]] * 2, dtype)
+    with pytest.raises(zjh.ZjhError, match="overlaps"):
+        classic.strength_batch(wrap(cards), out=cards.view("u2").ravel()[:2], errors="mark")
+
+
+def test_a_masked_card_marks_its_row():
+    cards = np.ma.masked_equal([[51, 46, 40], [0, 1, 2]], 2)
+    assert classic.strength_batch(cards, errors="mark").tolist() == [1612, 0]
 
 
 @pytest.mark.parametrize("threads", [None, 2, 3])

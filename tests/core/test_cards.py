@@ -1,8 +1,10 @@
 import copy
 import itertools
 import pickle
+from types import MappingProxyType
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -75,6 +77,7 @@ def test_any_text_is_a_hand_or_a_card_error(text):
         ("♠AK ♥Q", "As Ks Qh"),
         ("♠A K♥ Q♦", "As Kh Qd"),
         ("A ♠ K ♥ Q ♦", "As Kh Qd"),
+        ("As\u2005Kh\vQd", "As Kh Qd"),
         ("S456", "6s 5s 4s"),
         ("['As', 'Kh', 'Qd']", "As Kh Qd"),
         ("\ufeff As\u00a0Kh\u200b Qd\n", "As Kh Qd"),
@@ -94,6 +97,12 @@ def test_hands_as_people_write_them(text, hand):
         ("235", zjh.CardError, "'235' has no suit"),
         ("AKQs", zjh.CardError, "has no suit"),
         ("SA K Q", zjh.CardError, "'K' in 'SA K Q' has no suit"),
+        ("['♠A', '♥K', 'Q']", zjh.CardError, "has no suit"),
+        ("黑桃A, 红桃K, 3", zjh.CardError, "'3' in .* has no suit"),
+        ("♠2-5 ♥K", zjh.CardError, "has no suit"),
+        ("As \x1cKh Qd", zjh.CardError, r"^'\\x1cKh' in"),
+        (MappingProxyType({0: 51, 1: 46, 2: 40}), TypeError, "mappingproxy"),
+        (pd.DataFrame([[51, 46, 40]]), TypeError, "as text or as a list"),
         ("As Kh ♦", zjh.CardError, "'♦' in .* no rank"),
         ("6s 5s 4z", zjh.CardError, "'4z' in '6s 5s 4z' is not a card"),
         ("0s Kh Qd", zjh.CardError, "'0s'"),
