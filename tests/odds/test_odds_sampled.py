@@ -1,6 +1,7 @@
 """The estimates: unbiased, honest about their error, repeatable and interruptible."""
 
 import _thread
+import signal
 import threading
 from itertools import combinations
 from math import comb, sqrt
@@ -107,7 +108,10 @@ def test_runs_differ_without_the_same_seed():
     ],
     ids=["estimate", "batch"],
 )
-def test_ctrl_c_stops_a_long_run_and_its_threads(long_call, threads):
+def test_ctrl_c_stops_a_long_run_and_its_threads(long_call, threads, request):
+    # A background job inherits SIGINT ignored, and the run would then never end.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     before = threading.enumerate()
     timer = threading.Timer(0.2, _thread.interrupt_main)
     with pytest.raises(KeyboardInterrupt):
