@@ -86,7 +86,7 @@ def render(content, options, as_json):
     with ExitStack() as stack:
         evaluation = Evaluation([io.BytesIO(content)], make_options(**options), stack)
         steps = evaluation.steps(zjh.Evaluator(), "en", as_json)
-        return b"".join(step.render(step.rows) for step in steps).decode()
+        return "".join(str(step.render(step.rows), "utf-8") for step in steps)
 
 
 def check_deals(hands):
@@ -102,7 +102,9 @@ def check_output(hands, content, options, as_json):
     if as_json:
         rows = [list(json.loads(line).values()) for line in text.split("\n")[:-1]]
     else:
-        rows = list(csv.reader(io.StringIO(text, newline="")))
+        # Python 3.10's reader refuses a zero. A lone surrogate is in no decoded text.
+        lines = io.StringIO(text.replace("\0", "\ud800"), newline="")
+        rows = [[cell.replace("\ud800", "\0") for cell in row] for row in csv.reader(lines)]
     for row, (deal, seat, _, cards, *others) in zip(rows, hands, strict=True):
         assert (int(row[0]), int(row[1]), row[2]) == (deal, seat, str(zjh.Hand(cards)))
         for written, cell in zip(row[6:], others, strict=True):

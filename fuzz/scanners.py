@@ -46,7 +46,7 @@ class Setting:
                 hands += zip(deals, rows.seats(), lines, cards, *texts, strict=True)
                 faults += rows.faults
                 for place, renderer in enumerate(self.renderers):
-                    outputs[place] += renderer.render(rows).decode()
+                    outputs[place] += str(renderer.render(rows), "utf-8")
         return hands, faults, outputs
 
 

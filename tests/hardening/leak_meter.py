@@ -53,13 +53,19 @@ def _repeat(calls, rounds):
             call()
 
 
+def _tidy_up():
+    # The cache of attribute look-ups keeps thousands of the names that it was given.
+    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
+    gc.collect()
+
+
 def _measure(calls, rounds):
     watched = _objects_in_reach(calls)
-    gc.collect()
+    _tidy_up()
     counts_before = array("q", map(sys.getrefcount, watched))
     blocks, heap = sys.getallocatedblocks(), _heap_bytes()
     _repeat(calls, rounds)
-    gc.collect()
+    _tidy_up()
     blocks, heap = sys.getallocatedblocks() - blocks, _heap_bytes() - heap
     counts_after = array("q", map(sys.getrefcount, watched))
 

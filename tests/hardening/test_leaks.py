@@ -160,7 +160,7 @@ def read(content, **options):
 def render(content, as_json):
     with ExitStack() as stack:
         evaluation = Evaluation([io.BytesIO(content)], make_options(notify=len), stack)
-        return [step.render(step.rows) for step in evaluation.steps(ev, "en", as_json)]
+        return [bytes(step.render(step.rows)) for step in evaluation.steps(ev, "en", as_json)]
 
 
 def test_files():
