@@ -126,3 +126,12 @@ def test_a_bad_row_is_named_or_marked(form, bad, error, message):
 def test_bad_arguments(arguments, error, message):
     with pytest.raises(error, match=message):
         zjh.odds_batch(**arguments)
+
+
+@pytest.mark.parametrize("hands", [[[51, 46, 40], [1, 2, 3]], ["As Kh Qd", "2c 2h 2s"]])
+def test_what_lies_under_a_mask_is_no_hand(hands):
+    masked = np.ma.array(hands)
+    masked[1] = np.ma.masked
+    with pytest.raises((zjh.CardError, TypeError), match=r"\[1, 0\] is masked|row 1"):
+        zjh.odds_batch(masked)
+    assert np.isnan(zjh.odds_batch(masked, errors="mark").win).tolist() == [False, True]

@@ -11,6 +11,7 @@ from zjh.cards import Hand
 from zjh.equity.question import Cards, Question, located
 from zjh.equity.tasks import count_threads, estimate, run_tasks
 from zjh.errors import CardError, quote
+from zjh_fast.arrays import as_ids
 
 _MARK = 255
 _FIGURES = 5
@@ -28,6 +29,8 @@ def read_hands(hands: Iterable[Cards], question: Question, mark: bool) -> NDArra
     """The hands as checked ids, highest first."""
     if isinstance(hands, str | bytes | Hand) or not isinstance(hands, Iterable):
         raise TypeError(f"hands is an array or a list of hands, not {quote(hands)}")
+    if isinstance(hands, np.ma.MaskedArray):
+        hands = as_ids(hands, mark) if hands.dtype.kind in "iu" else hands.tolist()
     if hasattr(hands, "__array__"):
         hands = array = np.asarray(hands)
         if array.dtype.kind in "iu":

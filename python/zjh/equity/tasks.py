@@ -1,11 +1,11 @@
 """Shares long work among threads, in pieces short enough for Ctrl-C to get between them."""
 
-import os
 import threading
 from collections.abc import Callable, Sequence
 
 from zjh.equity.question import Question
 from zjh_fast.equity import DEALS_PER_BLOCK, figures_of
+from zjh_fast.threads import usable_cpus
 
 # A task first surveys the deck, which fewer deals would not repay; more would delay Ctrl-C.
 _FEWEST_BLOCKS_PER_TASK = 32
@@ -39,11 +39,7 @@ def estimate(question: Question, hands: Sequence[int]) -> list[list[float]]:
 
 
 def count_threads(question: Question) -> int:
-    if question.threads is not None:
-        return question.threads
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return question.threads or usable_cpus()
 
 
 def run_tasks(run: Callable[[int], None], count: int, threads: int) -> None:
