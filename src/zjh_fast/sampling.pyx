@@ -24,6 +24,9 @@ from zjh_fast.equity_spot cimport (
 )
 from zjh_fast.sampling_random cimport LANES, Random, draw_below, stream_of
 
+cdef extern from "sampling_clones.h":
+    pass
+
 cdef enum:
     # Hands that tie with the player must be counted, not just noticed. They have the same ranks,
     # so their top cards differ in suit: each of the two kinds that can tie has a mark per suit.
@@ -56,7 +59,7 @@ cdef bint sample_deals(
     mark_hands(spot, dealer)
     for block in range((deals + BLOCK - 1) // BLOCK):
         random = stream_of(seed, first_block + block)
-        deal_block(spot, dealer, &random, min(<uint64_t>BLOCK, deals - block * BLOCK))
+        deal_block_for_cpu(spot, dealer, &random, min(<uint64_t>BLOCK, deals - block * BLOCK))
     tally_marks(spot, dealer, deals, tally)
     free(dealer)
     return True
@@ -108,6 +111,12 @@ cdef void tally_marks(
 
 
 # A block of deals
+
+
+cdef void deal_block_for_cpu "zjh_deal_block"(
+    const void* spot, void* dealer, void* random, Py_ssize_t count
+) noexcept nogil:
+    deal_block(<const Spot*>spot, <Dealer*>dealer, <Random*>random, count)
 
 
 cdef void deal_block(
