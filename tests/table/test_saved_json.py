@@ -133,7 +133,7 @@ def test_a_damaged_game_is_refused_with_the_place_named(path, value, cause):
         (["players", 1, "player"], "ann", "player 2: 'ann' is already at the table"),
         (["players", 1, "chair"], 0, "player 2: chair 0 is taken"),
         (["players", 1, "chips_aside"], -1, "player 2: chips_aside must be at least 0"),
-        (["players", 2, "seat"], 1, "seats must rise with the chairs"),
+        (["players", 3, "seat"], 1, "seats must rise with the chairs"),
         (["players", 2, "seat"], 2, "player 3: there is no seat 2"),
         (["players", 0], MISSING, r"has 2 seats, but only \[1\] have players"),
         (["rules", "ante"], 5, "the game's rules are not the table's"),
