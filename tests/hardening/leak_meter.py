@@ -57,6 +57,7 @@ def _tidy_up():
     # The cache of attribute look-ups keeps thousands of the names that it was given.
     (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
     gc.collect()
+    gc.collect()  # without the GIL, some cycles go only in a second collection
 
 
 def _measure(calls, rounds):
