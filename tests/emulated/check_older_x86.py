@@ -22,6 +22,8 @@ outcomes = [ev.compare(*row[:2]) for row in rows]
 assert ev.compare_batch(deals[:, 0], deals[:, 1]).tolist() == outcomes
 winners = [sum(1 << seat for seat in ev.showdown(row)) for row in rows]
 assert ev.showdown_batch(deals).tolist() == winners
+estimate = zjh.odds("9c 9d 5h", 2, samples=20_000, seed=1)
+assert abs(estimate.share - zjh.odds("9c 9d 5h", 2).share) < 5 * estimate.stderr
 print(zjh.kernel())
 """
 
