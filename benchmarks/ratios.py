@@ -66,7 +66,8 @@ def measure(races: list[Race]) -> Times:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "benchmarks.json")
         command = [sys.executable, "-m", "pytest", f"--benchmark-json={report}"]
-        if subprocess.run([*command, "--benchmark-quiet", *tests], cwd=HERE).returncode:
+        command += ["--benchmark-quiet", "--benchmark-max-time=0.4", *tests]
+        if subprocess.run(command, cwd=HERE).returncode:
             sys.exit("the benchmarks did not run; see above")
         results = json.loads(report.read_text("utf-8"))["benchmarks"]
     return {
@@ -117,6 +118,13 @@ def print_table(races: list[Race], times: Times) -> None:
         print(f"| {' | '.join(cells)} |")
 
 
+def is_wanted(race: Race, only: str, check: bool) -> bool:
+    """The scaling runs are long and need gigabytes, so they are made only on request."""
+    if check and race.floor is None:
+        return False
+    return only in race.name if only else not race.name.startswith("scaling")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="fail if a ratio is under its floor")
@@ -126,7 +134,7 @@ def main() -> int:
     parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw the headline ratios")
     args = parser.parse_args()
 
-    races = [r for r in load_races() if args.only in r.name and (r.floor or not args.check)]
+    races = [race for race in load_races() if is_wanted(race, args.only, args.check)]
     if not races:
         parser.error(f"no ratio has {args.only!r} in its name")
     times = best_times(races, only_repeat_fallen=args.check)
