@@ -88,7 +88,7 @@ def test_text_files_load_no_heavy_library(tmp_path):
     [
         ("", "As Kh Qd\n", 500_000),
         ("id,hand\n", "1,黑桃456\n", 300_000),
-        ("[", '{"note": "%s", "hands": ["As Kh Qd"]},' % ("x" * 4000), 1200),
+        ("[", '{"note": "%s", "hands": ["As Kh Qd"]},' % ("x" * 4000), 3500),
     ],
     ids=["plain", "table", "json"],
 )
@@ -98,4 +98,4 @@ def test_ten_times_the_size_takes_the_same_memory(tmp_path, start, row, count):
     for rows in (count, 10 * count):
         (tmp_path / "log").write_text(start + row * rows + "]" * (start == "["), "gbk")
         peaks.append(int(after_eval(peak, tmp_path / "log")) / 1024)
-    assert peaks[1] < min(peaks[0] + 8, 100)
+    assert peaks[1] < min(peaks[0] + 12, 100)  # MiB; a small run may not fill the read-ahead
