@@ -13,6 +13,8 @@ demo: $(VENV)/built
 test: $(VENV)/built $(VENV)/group-test
 	$(BIN)/python -m pytest
 
+# cython-lint runs pycodestyle by name.
+lint: export PATH := $(abspath $(BIN)):$(PATH)
 lint: $(VENV)/built $(VENV)/group-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check

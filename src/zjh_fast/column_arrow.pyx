@@ -4,6 +4,7 @@
 polars, pyarrow and others all export that interface, so none of them is imported.
 """
 
+cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t
@@ -89,6 +90,8 @@ def parse_arrow(column):
     return parser.rows, parser.first_bad_text
 
 
+@cython.final
+@cython.internal
 cdef class Parser:
     cdef ColumnType type
     cdef object rows
