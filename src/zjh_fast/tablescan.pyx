@@ -14,7 +14,7 @@ from zjh_fast.lookup cimport MAX_SEATS
 from zjh_fast.scanner cimport (
     LINE_LIMIT, Scanner, describe_long_line, describe_repeat, is_full, take_cards
 )
-from zjh_fast.spans cimport Span, same, size_of, text_of, trimmed
+from zjh_fast.spans cimport Span, same, size_of, starts_with, text_of, trimmed
 from zjh_fast.tablerow cimport STRAY_CELL, RowReader, RowReading
 
 from zjh_fast.errors import quote
@@ -147,6 +147,8 @@ cdef class TableScanner(Scanner):
         cdef Span name = Span(known.start, known.start)
         if column < row.count:
             name = trimmed(row.cells[column].text)
+        if is_null(name):
+            name.end = name.start
         cdef bint continues = self.current.open and same(name, known)
         cdef bint shifted = not is_whole(row) or (reading.trouble == STRAY_CELL and column > 0)
         if size_of(name) == 0 or (shifted and not continues):
@@ -269,8 +271,17 @@ cdef class TableScanner(Scanner):
         self.current.spoiled = True
         message = self.reader.describe(row.cells, row.count, reading)
         if reading.trouble and reading.column < row.count:
+            if row.cells[reading.column].quoted:
+                message = message.replace('""', '"')
             return self.refuse(row.line, message, row.cells[reading.column].text)
         return self.refuse(row.line, message, Span(NULL, NULL))
+
+
+cdef inline bint is_null(Span cell) noexcept nogil:
+    """What databases write for a missing id, which must not join its rows into one deal."""
+    if size_of(cell) == 4:
+        return starts_with(cell, b"NULL") or starts_with(cell, b"null")
+    return size_of(cell) == 2 and starts_with(cell, b"\\N")
 
 
 cdef inline bint is_whole(const Row* row) noexcept nogil:

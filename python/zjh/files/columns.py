@@ -20,6 +20,8 @@ Seat = tuple[int, ...]  # the column of a hand, or the three columns of its card
 _HAND_KINDS = (Kind.HAND, Kind.CARD)
 _HAND_WORD = re.compile(r"hand|card|seat|player|牌|座|玩家")
 _CARD_WORD = re.compile(r"card|hand|牌|张|張|(?<![a-z])c_?\d")
+_HAND_NAME = re.compile(r"(?<![a-z])(hand|cards)[\W\d_]*$|[手底的家]牌\d*$")
+_CARD_NUMBER = re.compile(r"(?:card|(?<![a-z])c|牌|第)[ _]?([0-3一二三])")
 _NAME_THEM = "name the columns of each hand with --hands, as in --hands a+b+c,d+e+f"
 _COMPASS = re.compile(r"north|east|south|west|[nesw]|[东東南西北][家位]?")
 
@@ -100,6 +102,11 @@ def lay_out(header: Sequence[str], rows: Sequence[Row], options: Options) -> Lay
     for column in () if options.hands else carried:
         if column != deal_column and _reads_as_hands(rows, column, classify):
             options.notify(f"column {_listed(labels, [column])} was taken for ids, not for hands")
+        elif column != deal_column and _HAND_NAME.search(fold(labels[column])):
+            options.notify(
+                f"column {_listed(labels, [column])} is named like a hand, but holds none that "
+                "can be read: carried as text"
+            )
     if not (header or options.names_columns) and seats[-1][-1] == used[-1]:
         seats = _with_further_seats(seats)
     labels += [""] * (max(map(max, seats)) + 1 - width)
@@ -184,6 +191,7 @@ def _found_seats(labels: list[str], kinds: list[Kind], options: Options) -> list
                 raise FileFormatError(
                     f"columns {_listed(labels, run)} may or may not be a hand's cards; {_NAME_THEM}"
                 )
+            _check_not_interleaved(labels, run)
             seats += _in_threes(run)
         elif (
             kind is Kind.CARD
@@ -201,6 +209,17 @@ def _found_seats(labels: list[str], kinds: list[Kind], options: Options) -> list
     return seats
 
 
+def _check_not_interleaved(labels: list[str], run: list[int]) -> None:
+    """Columns in dealing order, everyone's first card and then their second, are not hands."""
+    owners = [_CARD_NUMBER.sub("#", fold(labels[column])) for column in run]
+    three_each = set(Counter(owners).values()) == {3}
+    if three_each and any(len(set(owners[at : at + 3])) > 1 for at in range(0, len(run), 3)):
+        raise FileFormatError(
+            f"columns {_listed(labels, run)} don't seem to keep each hand's cards together; "
+            + _NAME_THEM
+        )
+
+
 def no_hands_message(labels: Sequence[str], options: Options) -> str:
     among = f" among {_listed(labels, range(len(labels)))}" if any(labels) else ""
     numbers = "" if options.notation.numbered else ", and use --codec if cards are numbers"
@@ -216,7 +235,21 @@ def _without_other_numbers(labels: list[str], kinds: list[Kind]) -> list[Kind]:
             f"columns {_listed(labels, unsure)} hold numbers that may or may not be cards; "
             + _NAME_THEM
         )
+    _check_lists_of_numbers(labels, kinds)
     return [Kind.TEXT if column in unsure else kind for column, kind in enumerate(kinds)]
+
+
+def _check_lists_of_numbers(labels: list[str], kinds: list[Kind]) -> None:
+    """Three bets or a date can pass for a hand, and are suspect beside columns named as hands."""
+    lists = [column for column, kind in enumerate(kinds) if kind is Kind.HAND]
+    names = {column: fold(labels[column]) for column in lists}
+    unsure = [c for c in lists if not (_HAND_WORD.search(names[c]) or _COMPASS.fullmatch(names[c]))]
+    headed = any(_CARD_WORD.search(fold(label)) for label in labels)
+    if unsure and (headed or len(unsure) < len(lists)):
+        raise FileFormatError(
+            f"columns {_listed(labels, unsure)} hold numbers that may or may not be hands; "
+            "name the hand columns with --hands"
+        )
 
 
 def _with_unfilled_seats(labels: list[str], kinds: list[Kind]) -> list[Kind]:

@@ -47,7 +47,25 @@ def plan_delimited(blocks: Iterator[bytes], options: Options) -> Plan:
     if layout is None:
         first_line += sum(cell.count("\n") for cell in left_out.cells) if left_out else 0
         return Plan(blocks, first_line=first_line)
+    _report_commented_rows(sample, delimiters, layout, options)
     return Plan(blocks, layout, first_line, delimiters, trim=_is_padded(parts.body, layout))
+
+
+def _report_commented_rows(
+    sample: bytes, delimiters: str, layout: Layout, options: Options
+) -> None:
+    """`# 1,As Kh Qd` may be a deal commented out, or a row whose id opens like a comment."""
+    classify, column = Classifier(options.notation), layout.seats[0][0]
+    if column == 0 or b"# " not in sample:
+        return
+    for number, line in enumerate(sample.splitlines(), 1):
+        rows = _rows(line.lstrip(b"# "), True, delimiters, 1) if line.startswith(b"# ") else []
+        if rows and classify(rows[0].cell(column)) in (Kind.HAND, Kind.CARD):
+            options.notify(
+                f"line {number}: skipped as a comment, like any line that opens with '# ', "
+                "though it holds cards; if it is a row, put its first cell in quotes"
+            )
+            return
 
 
 def _take_sample(blocks: Iterator[bytes]) -> tuple[bytes, bool, Iterator[bytes]]:

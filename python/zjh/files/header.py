@@ -29,6 +29,14 @@ _LIKE_CARDS = re.compile(
     r"|(黑桃|[红紅][桃心]|[梅草]花|方[块塊片])[一二三四五六七八九十尖勾圈凯]",
     re.I,
 )
+# Cards among other words, as in "Hand 1: AsKhQd" or "第一局黑桃456".
+_AMONG_WORDS = re.compile(
+    r"(?<![a-z])((10|[2-9ajqkt])[shdc♠-♧]\W*){3}|(?<![a-z])([shdc](10|[2-9ajqkt])\W*){3}"
+    r"|([♠-♧]|黑桃|[红紅][桃心]|[梅草]花|方[块塊片])\W*[1-9ajqk]\W*[1-9ajqk♠-♧黑红紅梅草方]",
+    re.I,
+)
+# What stands in a row for a hand that was not seen, though it has a heading's word in it.
+_NO_HAND = re.compile(r"(no|not|without) [a-z]|[未无無没沒不]|[弃棄]牌", re.I)
 _SHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL)!)")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*")
 
@@ -155,6 +163,9 @@ def _can_head(row: Row, body: Sequence[Row], kinds: list[Kind], classify: Classi
     filled = sum(bool(cell.strip()) for cell in row.cells)
     if not names or filled < min(2, len(used)) or not all(_is_name(n, classify) for n in names):
         return False
+    if any(map(_NO_HAND.match, names)):
+        return False
+    body = [other for other in body if other.cells != row.cells]  # exports joined end to end
     if any(_is_like_its_column(row.cell(c), [r.cell(c) for r in body]) for c in used):
         return False
     return has_heading_word(row) or len(set(names)) == len(names)
@@ -167,8 +178,9 @@ def _counts_from(first: int, names: list[str]) -> bool:
 def _is_name(cell: str, classify: Classifier) -> bool:
     if _LABEL.fullmatch(cell):
         return True
-    is_text = classify(cell) is Kind.TEXT and not _LIKE_CARDS.search(cell)
-    return is_text and any(map(str.isalpha, cell))
+    if _LIKE_CARDS.search(cell) or _AMONG_WORDS.search(cell):
+        return False
+    return classify(cell) is Kind.TEXT and any(map(str.isalpha, cell))
 
 
 def _is_like_its_column(cell: str, column: list[str]) -> bool:

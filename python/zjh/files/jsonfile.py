@@ -6,10 +6,11 @@ import codecs
 import json
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 from zjh.errors import FileFormatError, quote
+from zjh.files.cells import Classifier, Kind
 from zjh.files.converted import TOO_LONG, Complaint
 from zjh.files.options import MAX_JSON_DEPTH, Options
 from zjh.files.plan import Plan
@@ -20,6 +21,7 @@ _SPACE = re.compile(r"(?:[\s\ufeff\x1a]+|(?:#|//)[^\n]*\n)*")
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*"?|[\[\]{}]')
 _LISTS_OF_DEALS = {"data", "deals", "games", "items", "list", "log", "logs", "records", "results"}
 _LISTS_OF_DEALS |= {"rounds", "rows"}
+_LISTS_OF_PLAYERS_TOO = {"items", "list", "results"}
 _TOO_DEEP = f"the JSON is nested deeper than the limit of {MAX_JSON_DEPTH}"
 
 
@@ -146,7 +148,12 @@ def _records(cursor: _Cursor, options: Options) -> Iterator[Record | Complaint]:
         elif wrapper := _find_wrapped_list(cursor):
             yield from _wrapped_elements(cursor, *wrapper, options)
         else:
-            yield from _values(cursor)
+            records = _values(cursor)
+            for first in islice(records, 1):
+                if isinstance(first, Record) and not options.hands and not cursor.next_character():
+                    _check_lone_record(first, options)
+                yield first
+            yield from records
         if cursor.next_character():
             raise _Unreadable(f"{quote(cursor.rest_of_line())} follows the end of the JSON")
     except _Unreadable as error:
@@ -175,6 +182,20 @@ def _values(cursor: _Cursor) -> Iterator[Record | Complaint]:
                 raise
             yield Complaint(cursor.line, str(error))
             cursor.skip_line()
+
+
+def _check_lone_record(record: Record, options: Options) -> None:
+    """A file that is one object with hands nested in it may be many deals, in a shape unknown."""
+    classify, fields = Classifier(options.notation), record.fields
+    nested = [name for name in fields if "." in name and classify(fields[name]) is Kind.HAND]
+    if any(part.isdecimal() for name in nested for part in name.split(".")):
+        raise FileFormatError(
+            f"line {record.line}: {quote(nested[0])} and its like may be the seats of one deal or "
+            "the rows of a table; name the seats with --hands, or write a deal to a record, as "
+            'pandas does with orient="records"'
+        )
+    if nested:
+        options.notify(f"the whole file was read as one deal, with hands in {quote(nested[0])}")
 
 
 def _elements(cursor: _Cursor) -> Iterator[Record | Complaint]:
@@ -211,9 +232,10 @@ def _opens_list_of_deals(cursor: _Cursor, options: Options) -> bool:
     return has_lists or any(options.notation.count_cards(text) >= 3 for text in texts)
 
 
-def _find_wrapped_list(cursor: _Cursor) -> tuple[str, int] | None:
-    """The key and the distance of the list in a document such as {"deals": [{...}, ...]}."""
+def _find_wrapped_list(cursor: _Cursor) -> tuple[list[str], int] | None:
+    """The keys to, and the distance of, the list in a document such as {"deals": [{...}, ...]}."""
     character, at = cursor.peek()
+    path: list[str] = []
     try:
         while character in ("{", ",") and at < MAX_LINE_BYTES:
             key, at = cursor.look(cursor.peek(at + 1)[1])
@@ -223,7 +245,10 @@ def _find_wrapped_list(cursor: _Cursor) -> tuple[str, int] | None:
                 break
             opening, first_at = cursor.peek(at + 1)
             if character == "[" and opening == "{" and _holds_deals(key, cursor.look(first_at)[0]):
-                return key, at
+                return [*path, key], at
+            if character == "{" and key.lower() in (*_LISTS_OF_DEALS, "result") and len(path) < 3:
+                path.append(key)  # an API's envelope: {"code": 0, "data": {"list": [...]}}
+                continue
             character, at = cursor.peek(cursor.look(at)[1])
             if character != ",":
                 break
@@ -233,15 +258,23 @@ def _find_wrapped_list(cursor: _Cursor) -> tuple[str, int] | None:
 
 
 def _holds_deals(key: str, first: dict[str, Any]) -> bool:
-    return "hands" in first or (key.lower() in _LISTS_OF_DEALS and "hand" not in first)
+    if "hands" in first:
+        return True
+    may_be_players = key.lower() in _LISTS_OF_PLAYERS_TOO and "hand" in first
+    return key.lower() in _LISTS_OF_DEALS and not may_be_players
 
 
 def _wrapped_elements(
-    cursor: _Cursor, key: str, distance: int, options: Options
+    cursor: _Cursor, path: list[str], distance: int, options: Options
 ) -> Iterator[Record | Complaint]:
-    options.notify(f"read the deals under {quote(key)}, and nothing that is beside them")
+    options.notify(f"read the deals under {quote('.'.join(path))}, and nothing that is beside them")
     cursor.skip(distance)
     yield from _elements(cursor)
+    for _ in path:
+        _skip_rest_of_object(cursor)
+
+
+def _skip_rest_of_object(cursor: _Cursor) -> None:
     _step_over_comma(cursor, "}")
     while cursor.next_character() != "}":
         cursor.skip(cursor.look()[1])

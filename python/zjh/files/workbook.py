@@ -86,7 +86,8 @@ def _has_cards(grid: _Grid, classify: Classifier) -> bool:
 def _rows(grid: _Grid) -> Iterator[Row]:
     for line, values in enumerate(grid, 1):
         cells = [value if isinstance(value, str) else _text(value) for value in values]
-        if "".join(cells).strip() and not cells[0].startswith("# "):
+        is_comment = cells and cells[0].startswith("# ") and not "".join(cells[1:]).strip()
+        if "".join(cells).strip() and not is_comment:
             yield Row(line, cells)
 
 

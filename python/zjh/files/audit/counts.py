@@ -92,6 +92,8 @@ class Names(dict[str, int]):
         self._kind = kind
 
     def __missing__(self, name: str) -> int:
+        if name in ("NULL", "\\N"):  # a database's marks for no name
+            return NOBODY
         if len(self) > MAX_NAMES:
             raise FileFormatError(
                 f"more than {MAX_NAMES:,} different {self._kind}s, which is the most that an audit "

@@ -1,0 +1,110 @@
+"""Files that could be read in a wrong way get the right result, a note or a refusal."""
+
+import io
+import json
+
+import openpyxl
+import pandas as pd
+import pytest
+from files_helpers import assert_clean, assert_refused, evaluate, lines
+
+from zjh.cli import main
+
+LONE_HANDS = [{"id": 1, "hand": "As Kh Qd"}, {"id": 2, "hand": "2c 3d 5h"}]
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("第一局：黑桃456\n黑桃789\n", 1),
+        ("第一局♠A♥K♦Q\n黑桃789\n", 1),
+        ("Hand 1: AsKhQd\n2c3d5h\n", 1),
+        ("deal one is SA HK DQ\n2c3d5h\n", 1),
+        ("ann,no cards\nbob,As Kh Qd\n", 1),
+        ("玩家,手牌\n张三,未亮牌\n李四,As Kh Qd\n", 2),
+    ],
+)
+def test_a_first_deal_with_a_headings_word_is_no_header(text, line):
+    assert_refused(evaluate(text), f"line {line}: ")
+
+
+@pytest.mark.parametrize("header", ["game_id,hand1,hand2\n", "局号,玩家1,玩家2\n"])
+def test_exports_joined_end_to_end(header):
+    assert_clean(evaluate(lines(header + "{n},{a},{b}")))
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        json.dumps({"deals": LONE_HANDS}),
+        json.dumps({"code": 0, "data": {"total": 2, "rows": LONE_HANDS, "page": 1}, "ok": True}),
+        json.dumps({"data": {"list": [{"hands": [deal["hand"]]} for deal in LONE_HANDS]}}),
+        pd.DataFrame(LONE_HANDS).to_json(orient="table"),
+    ],
+)
+def test_wrapped_deals_stay_apart(document):
+    run = evaluate(document)
+    assert (run.status, run.places) == (0, [(1, 0), (2, 0)])
+
+
+@pytest.mark.parametrize("orient", ["columns", "index"])
+def test_numbered_keys_may_be_rows_or_seats(orient):
+    assert_refused(evaluate(pd.DataFrame(LONE_HANDS).to_json(orient=orient)), "--hands", "records")
+
+
+def test_a_lone_object_is_said_to_be_one_deal():
+    run = evaluate(json.dumps({"results": LONE_HANDS}))
+    assert run.places == [(1, 0), (1, 1)]
+    assert "read as one deal" in run.err
+
+
+@pytest.mark.parametrize("damaged", ["#REF!", "??456", "235", "12 13 14"])
+@pytest.mark.parametrize("names", ["dealer_hand,player_hand", "庄家手牌,闲家手牌"])
+def test_a_wholly_damaged_hand_column_is_mentioned(names, damaged):
+    assert names.split(",")[1] in evaluate(f"id,{names}\n1,As Kh Qd,{damaged}\n").err
+
+
+@pytest.mark.parametrize(
+    "name", ["p{seat}_card{card}", "card{card}_p{seat}", "玩家{seat}第{card}张"]
+)
+def test_cards_in_dealing_order_are_not_split_in_threes(name):
+    names = [name.format(seat=seat, card=card) for card in (1, 2, 3) for seat in (1, 2)]
+    text = ",".join(names) + "\nAs,2c,Kh,3d,Qd,5h\n"
+    assert_refused(evaluate(text), "together", "--hands")
+    assert evaluate(text, "--hands", "1+3+5,2+4+6").column("hand") == ["As Kh Qd", "5h 3d 2c"]
+
+
+@pytest.mark.parametrize("other", ['"[10,20,40]"', "12/11/24"])
+def test_other_lists_of_numbers_are_not_seats(other):
+    text = f'extra,cards\n{other},"[1,2,3]"\n'
+    assert_refused(evaluate(text, "--codec", "id"), "'extra'", "--hands")
+    assert evaluate(text, "--codec", "id", "--hands", "cards").column("hand") == ["2s 2h 2c"]
+
+
+def test_a_row_that_opens_like_a_comment():
+    assert "line 2: skipped as a comment" in evaluate("table,hand\n# 1,AsKhQd\nVIP,9s9h9d\n").err
+    assert evaluate('table,hand\n"# 1",AsKhQd\nVIP,9s9h9d\n').column("table") == ["# 1", "VIP"]
+    workbook, file = openpyxl.Workbook(), io.BytesIO()
+    for row in (["table", "hand"], ["# a remark"], ["# 1", "AsKhQd"], ["VIP", "9s9h9d"]):
+        workbook.active.append(row)
+    workbook.save(file)
+    assert evaluate(file.getvalue()).column("table") == ["# 1", "VIP"]
+
+
+@pytest.mark.parametrize("null", ["NULL", "\\N"])
+def test_rows_with_no_id_are_not_one_deal(null):
+    text = f"game,hand\n{null},As Kh Qd\n{null},2c 3d 5h\n"
+    assert_refused(evaluate(text, "--deal-column", "game"), "line 2", "each row needs its id")
+
+
+def test_a_json_hand_is_quoted_as_written():
+    assert_refused(evaluate('{"hands": [["As", "Kh"]]}'), '["As", "Kh"]')
+
+
+def test_null_is_nobodys_name_in_an_audit(tmp_path, capsys):
+    log = tmp_path / "log.csv"
+    log.write_text("player,hand\nann,As Kh Qd\nNULL,2c 3d 5h\n")
+    main(["audit", str(log), "--player-column", "player", "--json"])
+    report = capsys.readouterr().out
+    assert '"ann"' in report
+    assert "NULL" not in report
