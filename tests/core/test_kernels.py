@@ -52,7 +52,7 @@ def test_categories_of_all_card_orders(name):
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.int16, np.int32, np.int64])
 def test_every_tail_length(dtype):
-    deals = deal(200, 3).astype(dtype)
+    deals = deal(260, 3).astype(dtype)
     a, b = deals[:, 0].copy(), deals[:, 1].copy()
     calls = [
         (classic.strength_batch, [a], [classic.strength(hand) for hand in a]),
@@ -60,7 +60,7 @@ def test_every_tail_length(dtype):
         (classic.compare_batch, [a, b], list(map(classic.compare, a, b))),
         (classic.showdown_batch, [deals], winner_bits(classic, deals)),
     ]
-    for (call, inputs, expected), rows in product(calls, range(201)):
+    for (call, inputs, expected), rows in product(calls, range(261)):
         room = np.full(rows + 1, 77, call(*inputs).dtype)
         call(*(array[:rows].copy() for array in inputs), out=room[:rows])
         assert room.tolist() == [*expected[:rows], 77]
@@ -68,10 +68,10 @@ def test_every_tail_length(dtype):
 
 def test_each_byte_value_is_checked_in_each_place():
     for place, value in product(range(3), range(256)):
-        cards = np.tile(np.uint8([7, 20, 51]), (64, 1))
-        cards[value % 64, place] = value
-        bad = value > 51 or len(set(cards[value % 64])) < 3
-        marked = [value % 64] if bad else []
+        cards = np.tile(np.uint8([7, 20, 51]), (128, 1))
+        cards[value % 128, place] = value
+        bad = value > 51 or len(set(cards[value % 128])) < 3
+        marked = [value % 128] if bad else []
         evaluator = zjh.Evaluator(zjh.Ranking(suit_order="dchs"))
         assert (
             np.flatnonzero(evaluator.strength_batch(cards, errors="mark") == 0).tolist() == marked

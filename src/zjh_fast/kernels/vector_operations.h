@@ -16,13 +16,17 @@ STEP size_t strengths(const zjh_job *job, const uint8_t *cards, const uint8_t *r
                       size_t rows, void *results) {
     uint16_t *strength = results;
     size_t bad = 0;
-    for (; rows >= LANES; rows -= LANES, cards += 3 * LANES, strength += LANES) {
-        prefetch(cards, 3 * LANES);
-        hands hand = classify(&job->terms, load_hands(cards));
-        wide ranked = strength_of(&job->terms, hand);
-        wide_store(strength, ranked.first, ranked.second);
-        if (vec_any_zero(hand.soundness))
-            bad += by_table(ZJH_STRENGTH, job, cards, rivals, LANES, strength);
+    /* Two vectors at a time: each step waits on the last, and the other fills the waits. */
+    for (; rows >= 2 * LANES; rows -= 2 * LANES, cards += 6 * LANES, strength += 2 * LANES) {
+        prefetch(cards, 6 * LANES);
+        hands early = classify(&job->terms, load_hands(cards));
+        hands late = classify(&job->terms, load_hands(cards + 3 * LANES));
+        wide early_strength = strength_of(&job->terms, early);
+        wide late_strength = strength_of(&job->terms, late);
+        wide_store(strength, early_strength.first, early_strength.second);
+        wide_store(strength + LANES, late_strength.first, late_strength.second);
+        if (vec_any_zero(vec_min(early.soundness, late.soundness)))
+            bad += by_table(ZJH_STRENGTH, job, cards, rivals, 2 * LANES, strength);
     }
     return bad + by_table(ZJH_STRENGTH, job, cards, rivals, rows, strength);
 }
