@@ -21,7 +21,6 @@ else:
     import tomli as tomllib
 
 HERE = Path(__file__).parent
-PASSES = 3
 
 Times = dict[str, float]  # seconds an item, by test
 
@@ -79,10 +78,10 @@ def measure(races: list[Race]) -> Times:
     }
 
 
-def best_times(races: list[Race], only_repeat_fallen: bool) -> Times:
+def best_times(races: list[Race], passes: int, only_repeat_fallen: bool) -> Times:
     """Noise comes in spells and only ever adds time, so each side keeps its best of some passes."""
     times = measure(races)
-    for _ in range(PASSES - 1):
+    for _ in range(passes - 1):
         if again := [race for race in races if race.fell(times) or not only_repeat_fallen]:
             times |= {test: min(times[test], time) for test, time in measure(again).items()}
     return times
@@ -132,12 +131,13 @@ def main() -> int:
         "--only", default="", metavar="TEXT", help="the ratios with this in their name"
     )
     parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw the headline ratios")
+    parser.add_argument("--passes", type=int, default=3, metavar="N", help="the most to make")
     args = parser.parse_args()
 
     races = [race for race in load_races() if is_wanted(race, args.only, args.check)]
     if not races:
         parser.error(f"no ratio has {args.only!r} in its name")
-    times = best_times(races, only_repeat_fallen=args.check)
+    times = best_times(races, args.passes, only_repeat_fallen=args.check)
     print(f"\nkernel: {zjh.kernel()}; times are per item\n")
     print_table(races, times)
     if args.chart:

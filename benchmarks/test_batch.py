@@ -94,6 +94,12 @@ def test_showdown_batch(benchmark, ranking):
     measure(benchmark, "showdown_batch", call, dealt(DEALS, 6), threads=1)
 
 
+def test_showdown_batch_shared_cards(benchmark):
+    """Without the search for a card in two hands, which the baseline does not make."""
+    call, deals = zjh.Evaluator().showdown_batch, dealt(DEALS, 6)
+    measure(benchmark, "showdown_batch", call, deals, threads=1, shared_cards=True)
+
+
 @rankings
 def test_numpy_showdown(benchmark, ranking):
     deals = dealt(DEALS, 6)
