@@ -20,7 +20,7 @@ lint: $(VENV)/built $(VENV)/group-lint
 	$(BIN)/ruff format --check
 	$(BIN)/cython-lint src
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest zjh_fast --allowlist .ci/stubtest-allowlist.txt
+	MYPYPATH=src $(BIN)/python -m mypy.stubtest zjh_fast --allowlist .ci/stubtest-allowlist.txt
 
 bench: $(VENV)/built $(VENV)/extra-bench
 	$(BIN)/python benchmarks/ratios.py $(ARGS)
@@ -53,8 +53,9 @@ $(VENV)/installed: pyproject.toml setup.py | $(VENV)/created
 	$(INSTALL) --no-build-isolation --editable .
 	touch $@ $(VENV)/built
 
+# Installing builds too, after make has found this stamp missing; hence the second look.
 $(VENV)/built: $(CORE) | $(VENV)/installed
-	$(BIN)/python setup.py --quiet build_ext --inplace
+	@[ -z "$$(find $(CORE) -newer $@)" ] || $(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 
 $(VENV)/group-%: pyproject.toml | $(VENV)/created
