@@ -10,6 +10,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +22,7 @@ else:
     import tomli as tomllib
 
 HERE = Path(__file__).parent
+PAUSE_SECONDS = 4  # between passes, or one spell of noise could cover them all
 
 Times = dict[str, float]  # seconds an item, by test
 
@@ -83,7 +85,8 @@ def best_times(races: list[Race], passes: int, only_repeat_fallen: bool) -> Time
     times = measure(races)
     for _ in range(passes - 1):
         if again := [race for race in races if race.fell(times) or not only_repeat_fallen]:
-            times |= {test: min(times[test], time) for test, time in measure(again).items()}
+            time.sleep(PAUSE_SECONDS)
+            times |= {test: min(times[test], took) for test, took in measure(again).items()}
     return times
 
 
@@ -131,13 +134,14 @@ def main() -> int:
         "--only", default="", metavar="TEXT", help="the ratios with this in their name"
     )
     parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw the headline ratios")
-    parser.add_argument("--passes", type=int, default=3, metavar="N", help="the most to make")
+    parser.add_argument("--passes", type=int, metavar="N", help="3, or at most 6 in a check")
     args = parser.parse_args()
 
     races = [race for race in load_races() if is_wanted(race, args.only, args.check)]
     if not races:
         parser.error(f"no ratio has {args.only!r} in its name")
-    times = best_times(races, args.passes, only_repeat_fallen=args.check)
+    passes = args.passes or (6 if args.check else 3)
+    times = best_times(races, passes, only_repeat_fallen=args.check)
     print(f"\nkernel: {zjh.kernel()}; times are per item\n")
     print_table(races, times)
     if args.chart:

@@ -13,7 +13,9 @@ BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
 def ratios(monkeypatch):
     monkeypatch.syspath_prepend(BENCHMARKS)
     monkeypatch.setattr(sys, "argv", ["ratios.py", "--check", "--only", "compare_batch"])
-    return importlib.import_module("ratios")
+    module = importlib.import_module("ratios")
+    monkeypatch.setattr(module, "PAUSE_SECONDS", 0)
+    return module
 
 
 def measurer(*our_times):
@@ -28,7 +30,7 @@ def measurer(*our_times):
 
 
 def test_a_lasting_slowdown_fails_and_is_named(ratios, monkeypatch, capsys):
-    monkeypatch.setattr(ratios, "measure", measurer(0.5, 0.5, 0.5))
+    monkeypatch.setattr(ratios, "measure", measurer(*[0.5] * 6))
     assert ratios.main() == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert line.startswith("FELL: `compare_batch`, yimu is 2×, under its floor")

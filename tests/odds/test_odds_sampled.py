@@ -117,7 +117,9 @@ def test_ctrl_c_stops_a_long_run_and_its_threads(long_call, threads, request):
     with pytest.raises(KeyboardInterrupt):
         timer.start()
         long_call(threads)
-    timer.join()
+    # A thread that was still starting when the interrupt came ends a moment after the call.
+    for thread in set(threading.enumerate()) - set(before):
+        thread.join(10)
     assert threading.enumerate() == before
 
 
