@@ -88,7 +88,7 @@ def test_text_files_load_no_heavy_library(tmp_path):
     [
         ("", "As Kh Qd\n", 500_000),
         ("id,hand\n", "1,黑桃456\n", 300_000),
-        ("[", '{"note": "%s", "hands": ["As Kh Qd"]},' % ("x" * 4000), 3500),
+        ("[", '{"note": "%s", "hands": ["As Kh Qd"]},' % ("x" * 4000), 7000),
     ],
     ids=["plain", "table", "json"],
 )
