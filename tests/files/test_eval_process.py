@@ -98,4 +98,7 @@ def test_ten_times_the_size_takes_the_same_memory(tmp_path, start, row, count):
     for rows in (count, 10 * count):
         (tmp_path / "log").write_text(start + row * rows + "]" * (start == "["), "gbk")
         peaks.append(int(after_eval(peak, tmp_path / "log")) / 1024)
-    assert peaks[1] < min(peaks[0] + 12, 100)  # MiB; a small run may not fill the read-ahead
+    # In MiB. A small run may not fill the read-ahead, and without the GIL the peak for one input
+    # varies by about 25 from run to run.
+    slack = 32 if "t" in sys.abiflags else 12
+    assert peaks[1] < min(peaks[0] + slack, 100)
