@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 from zjh.cards import format_card, parse_card
-from zjh.errors import CardError, FileFormatError, ZjhError, quote
+from zjh.errors import CardError, FileFormatError, ZjhError, check_errors_option, quote
 
 if TYPE_CHECKING:
     import numpy as np
@@ -102,8 +102,7 @@ class Codec:
         """
         import numpy as np
 
-        if errors not in ("raise", "mark"):
-            raise ZjhError(f"errors must be 'raise' or 'mark', not {quote(errors)}")
+        check_errors_option(errors)
         values = _integer_array(numbers)
         cards = self._look_up(values.reshape(-1)).reshape(values.shape)
         if np.ma.is_masked(numbers):

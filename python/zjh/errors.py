@@ -1,6 +1,13 @@
 """Every error that zjh raises for a bad value. A value of the wrong type is a TypeError."""
 
-from zjh_fast.errors import CardError, DuplicateCardError, RulesError, ZjhError, quote
+from zjh_fast.errors import (
+    CardError,
+    DuplicateCardError,
+    RulesError,
+    ZjhError,
+    check_errors_option,
+    quote,
+)
 
 __all__ = [
     "CardError",
@@ -9,6 +16,7 @@ __all__ = [
     "IllegalActionError",
     "RulesError",
     "ZjhError",
+    "check_errors_option",
     "quote",
 ]
 

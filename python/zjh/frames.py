@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zjh.cards import Hand
-from zjh.errors import CardError, ZjhError, quote
+from zjh.errors import CardError, check_errors_option, quote
 from zjh_fast.column_arrow import parse_arrow
 from zjh_fast.column_text import parse_fixed_utf8, parse_fixed_utf32, parse_objects
 
@@ -28,8 +28,7 @@ def parse_hands(column: object, *, errors: Literal["raise", "mark"] = "raise") -
     A null, or a text that is not three different cards, raises `CardError` with its row, counted
     from 0. With `errors="mark"` its row holds 255 instead, which the batch calls mark in turn.
     """
-    if errors not in ("raise", "mark"):
-        raise ZjhError(f"errors must be 'raise' or 'mark', not {quote(errors)}")
+    check_errors_option(errors)
     rows, first_bad = _parse(column)
     if errors == "raise" and _MARK in rows:
         raise _error(rows.index(_MARK) // 3, first_bad)

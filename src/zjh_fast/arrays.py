@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from zjh_fast.batch import Batch, kernel
-from zjh_fast.errors import CardError, DuplicateCardError, ZjhError, quote
+from zjh_fast.errors import CardError, DuplicateCardError, ZjhError, check_errors_option, quote
 from zjh_fast.hand import format_card, parse_cards
 from zjh_fast.threads import sum_over_rows, thread_count
 
@@ -44,8 +44,7 @@ def evaluate(
     shared_cards: bool,
 ) -> NDArray[Any]:
     """One batch call. `inputs` is one array of ids, or a comparison's two."""
-    if errors not in ("raise", "mark"):
-        raise ZjhError(f"errors must be 'raise' or 'mark', not {quote(errors)}")
+    check_errors_option(errors)
     operation = _OPERATIONS[name]
     arrays = [as_ids(cards, errors == "mark") for cards in inputs]
     shape, seats = _layout(arrays, operation.row_axes)

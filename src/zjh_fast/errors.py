@@ -31,3 +31,9 @@ def quote(value: object) -> str:
     except ValueError:  # Python refuses to print an integer of thousands of digits.
         return "a value too long to show"
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
+
+
+def check_errors_option(errors: object) -> None:
+    """The `errors=` of every call that takes many rows."""
+    if errors not in ("raise", "mark"):
+        raise ZjhError(f"errors must be 'raise' or 'mark', not {quote(errors)}")

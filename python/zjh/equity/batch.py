@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from zjh.equity.question import Cards, pose
-from zjh.errors import ZjhError, quote
+from zjh.errors import check_errors_option
 from zjh.ranking import Ranking
 
 if TYPE_CHECKING:
@@ -52,8 +52,7 @@ def odds_batch(
     """
     from zjh.equity import arrays
 
-    if errors not in ("raise", "mark"):
-        raise ZjhError(f"errors must be 'raise' or 'mark', not {quote(errors)}")
+    check_errors_option(errors)
     question = pose(opponents, dead, known, ranking, samples, seed, threads)
     if hands is None:
         cards = arrays.every_hand(question)

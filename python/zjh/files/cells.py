@@ -39,7 +39,7 @@ _RANKS_ONLY = re.compile(f"(?=.*[AJQKT]){_RANK}{{3}}")
 _SHORT = re.compile(r"0x\w\w|\d{3}|10.|.10|[!-~]{1,2}")
 _RANK_AND_MORE = re.compile(f"{_RANK}[A-Za-z]?|[A-Z]{_RANK}")
 _AMOUNT = re.compile(r"-?(\d{1,3}(,\d{3})+|\d{1,2}( \d{3})+|\d+,\d+)")
-_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*")
+DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*")
 
 
 class Classifier:
@@ -73,7 +73,7 @@ class Classifier:
             return Kind.TEXT
         text = unicodedata.normalize("NFKC", cell)
         tokens = [token for token in _TOKEN_BREAK.split(text) if token]
-        if _AMOUNT.fullmatch(text) or _DATE.fullmatch(text):
+        if _AMOUNT.fullmatch(text) or DATE.fullmatch(text):
             return Kind.TEXT
         if self._is_damaged(text, tokens):
             return Kind.DAMAGED

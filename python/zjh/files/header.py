@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from zjh.errors import FileFormatError
-from zjh.files.cells import Classifier, Kind, Row
+from zjh.files.cells import DATE, Classifier, Kind, Row
 from zjh.files.columns import Layout, column_kinds, fold
 from zjh.files.options import MAX_TITLE_ROWS, Options
 
@@ -38,7 +38,6 @@ _AMONG_WORDS = re.compile(
 # What stands in a row for a hand that was not seen, though it has a heading's word in it.
 _NO_HAND = re.compile(r"(no|not|without) [a-z]|[未无無没沒不]|[弃棄]牌", re.I)
 _SHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL)!)")
-_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*")
 
 
 class Parts(NamedTuple):
@@ -198,7 +197,7 @@ def _shape(text: str) -> str:
 
 def _is_title(row: Row, classify: Classifier) -> bool:
     filled = [cell.strip() for cell in row.cells if cell.strip()]
-    return len(filled) == 1 and (_is_name(filled[0], classify) or bool(_DATE.fullmatch(filled[0])))
+    return len(filled) == 1 and (_is_name(filled[0], classify) or bool(DATE.fullmatch(filled[0])))
 
 
 def _quoted(row: Row) -> str:
