@@ -12,18 +12,12 @@ from cpython.buffer cimport (
     PyObject_GetBuffer,
 )
 
-from zjh_fast.lookup cimport Lookup, Table
+from zjh_fast.lookup cimport Lookup
 
 from zjh_fast.errors import ZjhError, quote
 
 
 cdef extern from "kernels/feed.h" nogil:
-    ctypedef struct Terms "zjh_terms":
-        pass
-
-    ctypedef struct Kernel "zjh_kernel":
-        const char* name
-
     ctypedef struct Job "zjh_job":
         const Table* table
         Terms terms
@@ -60,13 +54,21 @@ cdef str CHOSEN = os.environ.get("ZJH_KERNEL") or USABLE[0]
 
 
 def kernel():
-    """The kernel that batch calls use: "avx512", "avx2", "neon" or "scalar".
+    """The kernel that batch calls and estimated odds use: "avx512", "avx2", "neon" or "scalar".
 
     It is the fastest that the CPU can run, unless ZJH_KERNEL named one at start-up.
     """
     if CHOSEN not in USABLE:
         raise ZjhError(f"ZJH_KERNEL is {quote(CHOSEN)}, but this CPU runs {', '.join(USABLE)}")
     return CHOSEN
+
+
+cdef const Kernel* kernel_named(str name) except NULL:
+    return zjh_usable_kernel(USABLE.index(name))
+
+
+cdef void derive_terms(const Table* table, Terms* terms) noexcept nogil:
+    zjh_derive_terms(table, terms)
 
 
 @cython.final
@@ -81,7 +83,7 @@ cdef class Batch:
         self, Lookup lookup, str kernel, int operation, cards, rivals, results, bint shared_cards
     ):
         self.lookup = lookup
-        self.work.kernel = zjh_usable_kernel(USABLE.index(kernel))
+        self.work.kernel = kernel_named(kernel)
         self.work.operation = operation
         self.work.cards = borrow(cards, &self.cards)
         if rivals is not None:
@@ -92,7 +94,7 @@ cdef class Batch:
         self.work.job.table = lookup.table
         self.work.job.seats = self.cards.shape[1]
         self.work.job.shared_cards = shared_cards
-        zjh_derive_terms(lookup.table, &self.work.job.terms)
+        derive_terms(lookup.table, &self.work.job.terms)
 
     def __dealloc__(self):
         PyBuffer_Release(&self.cards)

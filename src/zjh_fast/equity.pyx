@@ -12,6 +12,7 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
+from zjh_fast.batch cimport Kernel, kernel_named
 from zjh_fast.counting_overlaps cimport MOST_BY_OVERLAPS, count_by_overlaps
 from zjh_fast.counting_sweep cimport MOST_BY_SWEEP, count_by_sweep
 from zjh_fast.equity_spot cimport MAX_PLAYERS, Setting, Spot, Tally, survey
@@ -75,15 +76,15 @@ cdef class Opposition:
                     raise MemoryError
                 summarize(&tally, True, &figures[row, 0])
 
-    def sample(self, uint64_t hand, uint64_t seed, uint64_t first_block, uint64_t deals):
+    def sample(
+        self, str kernel, uint64_t hand, uint64_t seed, uint64_t first_block, uint64_t deals
+    ):
         """A tally like `count`'s, of so many of a seed's deals from the start of a block."""
         cdef Tally tally
-        cdef bint done
+        cdef const Kernel* dealer = kernel_named(kernel)
         self.check(hand, exact=False)
         with nogil:
-            done = sample(&self.setting, hand, seed, first_block, deals, &tally)
-        if not done:
-            raise MemoryError
+            sample_deals(dealer, &self.setting, hand, seed, first_block, deals, &tally)
         return tally.deals
 
     def standardize(self, uint64_t[::1] hands):
@@ -130,40 +131,20 @@ def percentile(Lookup lookup not None, Hand hand not None):
 
 
 cdef bint count_exactly(const Setting* setting, uint64_t hand, Tally* tally) noexcept nogil:
-    cdef Spot* spot = begin(setting, hand, tally)
-    cdef bint done = spot != NULL
+    """Return false if memory runs out."""
+    cdef Spot* spot = <Spot*>malloc(sizeof(Spot))  # on the heap, to spare a thread's stack
+    cdef bint done
 
-    if done and setting.opponents <= MOST_BY_OVERLAPS:
+    if spot == NULL:
+        return False
+    memset(tally, 0, sizeof(Tally))
+    survey(setting, hand, spot)
+    if setting.opponents <= MOST_BY_OVERLAPS:
         done = count_by_overlaps(spot, tally)
-    elif done:
+    else:
         done = count_by_sweep(spot, tally)
     free(spot)
     return done
-
-
-cdef bint sample(
-    const Setting* setting,
-    uint64_t hand,
-    uint64_t seed,
-    uint64_t first_block,
-    uint64_t deals,
-    Tally* tally,
-) noexcept nogil:
-    cdef Spot* spot = begin(setting, hand, tally)
-    cdef bint done = spot != NULL and sample_deals(spot, seed, first_block, deals, tally)
-
-    free(spot)
-    return done
-
-
-cdef Spot* begin(const Setting* setting, uint64_t hand, Tally* tally) noexcept nogil:
-    """Clear the tally, and survey the hand on the heap, to spare a thread's stack."""
-    cdef Spot* spot = <Spot*>malloc(sizeof(Spot))
-
-    memset(tally, 0, sizeof(Tally))
-    if spot != NULL:
-        survey(setting, hand, spot)
-    return spot
 
 
 cdef void summarize(const Tally* tally, bint exact, double* figures) noexcept nogil:

@@ -49,6 +49,8 @@ cdef struct Tally:
 
 
 cdef void survey(const Setting* setting, uint64_t hand, Spot* spot) noexcept nogil
+cdef int list_cards(uint64_t cards, uint8_t* ids) noexcept nogil
+cdef int seat_players(const Setting* setting, uint64_t hand, Entry* entries) noexcept nogil
 cdef int winners_with(const Spot* spot, const uint8_t* kinds, int count) noexcept nogil
 
 

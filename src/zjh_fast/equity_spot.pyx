@@ -1,7 +1,7 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 """Sorts the hands that an opponent could hold into the few kinds that a showdown tells apart.
 
-Any hand stands for its whole kind, so every method of finding odds counts kinds and then asks the
+Any hand stands for its whole kind, so every method of exact odds counts kinds and then asks the
 evaluator's own showdown about examples. None of them knows the 2-3-5 exception or `cycle`.
 """
 
@@ -23,7 +23,7 @@ cdef void survey(const Setting* setting, uint64_t hand, Spot* spot) noexcept nog
     """Fill in `spot` for a hand, given as a set of three cards that are not gone."""
     spot.cycle = setting.table.cycle
     spot.opponents = setting.opponents
-    seat_players(setting, hand, spot)
+    spot.seated = seat_players(setting, hand, spot.entries)
     spot.live = list_cards(~(setting.gone | hand), spot.ids)
     sort_into_kinds(setting.table, spot)
     find_hopeful_kinds(spot)
@@ -39,15 +39,16 @@ cdef int list_cards(uint64_t cards, uint8_t* ids) noexcept nogil:
     return count
 
 
-cdef void seat_players(const Setting* setting, uint64_t hand, Spot* spot) noexcept nogil:
+cdef int seat_players(const Setting* setting, uint64_t hand, Entry* entries) noexcept nogil:
+    """List the player's hand and then the other known ones, and return how many they are."""
     cdef uint8_t ids[3]
     cdef int seat
 
     list_cards(hand, ids)
-    spot.entries[0] = entry_of(setting.table, ids[0], ids[1], ids[2])
+    entries[0] = entry_of(setting.table, ids[0], ids[1], ids[2])
     for seat in range(setting.known_count):
-        spot.entries[1 + seat] = setting.known[seat]
-    spot.seated = 1 + setting.known_count
+        entries[1 + seat] = setting.known[seat]
+    return 1 + setting.known_count
 
 
 cdef void sort_into_kinds(const Table* table, Spot* spot) noexcept nogil:

@@ -1,11 +1,17 @@
 from libc.stdint cimport uint64_t
 
-from zjh_fast.equity_spot cimport Spot, Tally
-from zjh_fast.sampling_random cimport MOST_NUMBERS
+from zjh_fast.batch cimport Kernel
+from zjh_fast.equity_spot cimport Setting, Tally
 
 cdef enum:
-    BLOCK = MOST_NUMBERS  # deals that share one stream of random numbers
+    BLOCK = 16384  # deals that share one set of generators
 
-cdef bint sample_deals(
-    const Spot* spot, uint64_t seed, uint64_t first_block, uint64_t deals, Tally* tally
+cdef void sample_deals(
+    const Kernel* kernel,
+    const Setting* setting,
+    uint64_t hand,
+    uint64_t seed,
+    uint64_t first_block,
+    uint64_t deals,
+    Tally* tally,
 ) noexcept nogil

@@ -32,6 +32,9 @@ typedef struct {
 /* trials.c */
 void check_tables(const saved_table *tables, size_t count);
 
+/* samples.c */
+void check_samples(const zjh_table *table);
+
 /* verify.c: ends the program at the first wrong answer. */
 void verify(const trial *trial, layout layout);
 

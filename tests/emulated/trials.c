@@ -1,7 +1,7 @@
 /* The rows that the kernels are tried on.
  *
- * A vector kernel hands any vector with a bad row to the scalar one, so most rows must be sound
- * for the vector code to be tested at all, and a bad row must be alone to show that it is seen. */
+ * A vector kernel may hand a whole vector with a bad row to the scalar one, so most rows must be
+ * sound for the vector code to be tested, and a bad row must be alone to show that it is seen. */
 #include "checker.h"
 
 enum { WIDEST_VECTOR = 64, ONE_TO_A_VECTOR = WIDEST_VECTOR + 1, DECK_SEATS = 17 };
@@ -172,6 +172,7 @@ void check_tables(const saved_table *tables, size_t count) {
     for (size_t ranking = 0; ranking < count; ranking++) {
         load_table(&tables[ranking]);
         try_ranking();
+        check_samples(&table);
     }
     try_lengths_and_bad_rows();
     say("equal to the table:");

@@ -11,7 +11,8 @@ import pytest
 from odds_oracles import all_but, cards, every_ranking
 
 import zjh
-from zjh.equity.tasks import run_tasks
+from zjh.equity import tasks
+from zjh_fast.batch import usable_kernels
 
 SAMPLES = 400_000
 
@@ -87,11 +88,30 @@ def test_an_outcome_never_seen_still_has_an_error():
     assert odds.stderr == pytest.approx(1 / 1000, rel=0.01)
 
 
-@pytest.mark.parametrize("samples", [1, 63, 2049, 300_001, 1_500_000])
+@pytest.mark.parametrize("samples", [1, 63, 16_385, 300_001, 1_500_000])
 def test_a_seed_gives_the_same_result_on_any_number_of_threads(samples):
     [odds] = {zjh.odds("Ac Kd Jh", 6, samples=samples, seed=7, threads=n) for n in (1, 2, 3, 8)}
     assert odds.samples == samples
     assert odds.win * samples == pytest.approx(round(odds.win * samples), abs=1e-6)
+
+
+@every_ranking
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"hand": "Ac Kd Jh", "opponents": 6},
+        {"hand": "7d 7c 7h", "opponents": 16},
+        {"hand": "5d 3c 2h", "opponents": 5, "dead": all_but(range(16), range(48, 52))},
+        {"hand": "Kd Kc 9h", "opponents": 7, "known": ["Ad Ac Ah", "Kh Ks 9d"]},
+    ],
+    ids=["plain", "full", "crowded", "known"],
+)
+def test_a_seed_gives_the_same_result_on_every_kernel(table, ranking, monkeypatch):
+    results = set()
+    for name in usable_kernels():
+        monkeypatch.setattr(tasks, "kernel", lambda name=name: name)
+        results.add(zjh.odds(**table, ranking=ranking, samples=20_001, seed=3))
+    assert len(results) == 1
 
 
 def test_runs_differ_without_the_same_seed():
@@ -129,4 +149,4 @@ def test_an_error_on_a_helper_thread_reaches_the_caller():
             raise MemoryError
 
     with pytest.raises(MemoryError):
-        run_tasks(run, 10**15, threads=2)
+        tasks.run_tasks(run, 10**15, threads=2)

@@ -4,12 +4,13 @@ import threading
 from collections.abc import Callable, Sequence
 
 from zjh.equity.question import Question
+from zjh_fast.batch import kernel
 from zjh_fast.equity import DEALS_PER_BLOCK, figures_of
 from zjh_fast.threads import usable_cpus
 
-# A task first surveys the deck, which fewer deals would not repay; more would delay Ctrl-C.
-_FEWEST_BLOCKS_PER_TASK = 32
-_MOST_BLOCKS_PER_TASK = 1024  # against one opponent, and in proportion against more
+# Fewer deals would not repay the start of a thread, and more would delay Ctrl-C.
+_FEWEST_BLOCKS_PER_TASK = 8
+_MOST_BLOCKS_PER_TASK = 512  # against one opponent, and in proportion against more
 
 
 def estimate(question: Question, hands: Sequence[int]) -> list[list[float]]:
@@ -28,7 +29,7 @@ def estimate(question: Question, hands: Sequence[int]) -> list[list[float]]:
         deals = min(
             blocks_per_task * DEALS_PER_BLOCK, question.samples - first_block * DEALS_PER_BLOCK
         )
-        tally = question.opposition.sample(hands[row], question.seed, first_block, deals)
+        tally = question.opposition.sample(kernel(), hands[row], question.seed, first_block, deals)
         with lock:
             if row in tallies:
                 tally = [old + new for old, new in zip(tallies[row], tally, strict=True)]

@@ -2,6 +2,7 @@
 #ifndef ZJH_KERNEL_H
 #define ZJH_KERNEL_H
 
+#include "sample.h"
 #include "table.h"
 #include "terms.h"
 
@@ -37,6 +38,7 @@ typedef int zjh_narrower(const char *wide, size_t item_size, size_t count, uint8
 typedef struct {
     const char *name;
     zjh_operation *operations[ZJH_OPERATION_COUNT];
+    zjh_sampler *sample;
     zjh_narrower *narrow; /* may be NULL */
 } zjh_kernel;
 

@@ -74,4 +74,4 @@ static size_t showdowns(const zjh_job *job, const uint8_t *cards, const uint8_t 
 }
 
 const zjh_kernel zjh_scalar_kernel = {
-    "scalar", {strengths, categories, comparisons, showdowns}, NULL};
+    "scalar", {strengths, categories, comparisons, showdowns}, zjh_sample_by_table, NULL};

@@ -1,7 +1,7 @@
 /* The four batch operations, LANES rows at a time, for any instruction set.
  *
- * A vector that holds a bad row, or one that the 2-3-5 exception may decide, is done again by the
- * scalar kernel. Both are rare, and so the vector code needs to know no rule about either. */
+ * A bad row, or one that the 2-3-5 exception may decide, is done again by the scalar kernel.
+ * Both are rare, and so the vector code needs to know no rule about either. */
 #include "vector_narrow.h"
 #include "vector_rank.h"
 
@@ -14,17 +14,18 @@ static size_t by_table(int operation, const zjh_job *job, const uint8_t *cards,
 
 STEP size_t strengths(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                       size_t rows, void *results) {
+    const zjh_terms terms = job->terms; /* no store can change a copy, so it stays in registers */
     uint16_t *strength = results;
     size_t bad = 0;
     /* Two vectors at a time: each step waits on the last, and the other fills the waits. */
     for (; rows >= 2 * LANES; rows -= 2 * LANES, cards += 6 * LANES, strength += 2 * LANES) {
         prefetch(cards, 6 * LANES);
-        hands early = classify(&job->terms, load_hands(cards));
-        hands late = classify(&job->terms, load_hands(cards + 3 * LANES));
-        wide early_strength = strength_of(&job->terms, early);
-        wide late_strength = strength_of(&job->terms, late);
-        wide_store(strength, early_strength.first, early_strength.second);
-        wide_store(strength + LANES, late_strength.first, late_strength.second);
+        hands early = classify(&terms, load_hands(cards));
+        hands late = classify(&terms, load_hands(cards + 3 * LANES));
+        wide early_strength = strength_of(&terms, early);
+        wide late_strength = strength_of(&terms, late);
+        wide_store_by_hand(strength, early_strength.first, early_strength.second);
+        wide_store_by_hand(strength + LANES, late_strength.first, late_strength.second);
         if (vec_any_zero(vec_min(early.soundness, late.soundness)))
             bad += by_table(ZJH_STRENGTH, job, cards, rivals, 2 * LANES, strength);
     }
@@ -38,7 +39,7 @@ STEP size_t categories(const zjh_job *job, const uint8_t *cards, const uint8_t *
     for (; rows >= LANES; rows -= LANES, cards += 3 * LANES, category += LANES) {
         prefetch(cards, 3 * LANES);
         hands hand = classify(&job->terms, load_hands(cards));
-        vec_store(category, look_up(job->terms.category, hand.kind));
+        vec_store_by_hand(category, look_up(job->terms.category, hand.kind));
         if (vec_any_zero(hand.soundness))
             bad += by_table(ZJH_CATEGORY, job, cards, rivals, LANES, category);
     }
@@ -60,8 +61,8 @@ STEP vec compare_vector(const zjh_job *job, const uint8_t *cards, const uint8_t 
     wide their_strength = strength_of(&job->terms, theirs);
     wide best = stronger(our_strength, their_strength);
     /* A byte of ones is -1, so this is 1 where we alone are the best. */
-    vec_store(outcome,
-              vec_sub(equally_strong(their_strength, best), equally_strong(our_strength, best)));
+    vec verdict = vec_sub(equally_strong(their_strength, best), equally_strong(our_strength, best));
+    vec_store_by_hand(outcome, verdict);
     return soundness;
 }
 
@@ -158,6 +159,17 @@ STEP vec showdown_vector_unrolled(const zjh_job *job, const uint8_t *cards, uint
     }
 }
 
+/* With many seats the exception is too common, and a row too slow, to redo the whole vector. */
+STEP size_t redo_unsound_rows(const zjh_job *job, const uint8_t *cards, vec soundness,
+                              uint32_t *winners) {
+    uint8_t sound[LANES];
+    size_t bad = 0;
+    vec_store(sound, soundness);
+    for (size_t row = 0; row < LANES; row++, cards += 3 * job->seats)
+        if (!sound[row]) bad += by_table(ZJH_SHOWDOWN, job, cards, NULL, 1, winners + row);
+    return bad;
+}
+
 STEP size_t showdowns(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                       size_t rows, void *results) {
     uint8_t padded[3 * ZJH_MAX_BATCH_SEATS * LANES + 16];
@@ -170,8 +182,8 @@ STEP size_t showdowns(const zjh_job *job, const uint8_t *cards, const uint8_t *r
             memset(padded + vector_size, 0, 16);
         }
         prefetch(cards, vector_size);
-        if (vec_any_zero(showdown_vector_unrolled(job, readable, winners)))
-            bad += by_table(ZJH_SHOWDOWN, job, cards, rivals, LANES, winners);
+        vec soundness = showdown_vector_unrolled(job, readable, winners);
+        if (vec_any_zero(soundness)) bad += redo_unsound_rows(job, cards, soundness, winners);
     }
     return bad + by_table(ZJH_SHOWDOWN, job, cards, rivals, rows, winners);
 }

@@ -1,8 +1,11 @@
 /* Ranks a vector of hands, one to a byte lane, for any instruction set.
  *
  * The including file supplies STEP, the type `vec` of LANES bytes and the vec_ and wide_
- * operations; avx2.c describes each. A vector is one or more 16-byte blocks, and no shuffle
- * crosses a block. A "soundness" vector is zero in the lanes that need a closer look. */
+ * operations; avx2.c describes each. A vector is one or more 16-byte blocks, and vec_shuffle
+ * never crosses one. A "soundness" vector is zero in the lanes that need a closer look. */
+#ifndef ZJH_VECTOR_RANK_H
+#define ZJH_VECTOR_RANK_H
+
 #include "kernel.h"
 
 typedef struct { vec top, middle, low; } three_vecs;
@@ -16,34 +19,10 @@ typedef struct {
     vec soundness; /* zero where an id is out of range or repeats */
 } hands;
 
-/* Three blocks hold sixteen packed hands. Each byte position holds a first card in one of them,
- * a second card in another and a third card in the last, so selecting by position collects one
- * card of every hand, and a shuffle puts those in order. */
-STEP three_vecs load_hands(const uint8_t *cards) {
-    static const zjh_lut every_third[3] = {
-        {255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255},
-        {0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0},
-        {0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0},
-    };
-    static const zjh_lut hand_order[3] = {
-        {0, 3, 6, 9, 12, 15, 2, 5, 8, 11, 14, 1, 4, 7, 10, 13},
-        {1, 4, 7, 10, 13, 0, 3, 6, 9, 12, 15, 2, 5, 8, 11, 14},
-        {2, 5, 8, 11, 14, 1, 4, 7, 10, 13, 0, 3, 6, 9, 12, 15},
-    };
-    vec start = vec_load_blocks(cards, 48);
-    vec centre = vec_load_blocks(cards + 16, 48);
-    vec end = vec_load_blocks(cards + 32, 48);
-    vec at_0 = vec_repeat(every_third[0]);
-    vec at_1 = vec_repeat(every_third[1]);
-    vec at_2 = vec_repeat(every_third[2]);
-    vec first = vec_select(at_0, start, vec_select(at_2, centre, end));
-    vec second = vec_select(at_1, start, vec_select(at_0, centre, end));
-    vec third = vec_select(at_2, start, vec_select(at_1, centre, end));
-    return (three_vecs){
-        vec_shuffle(first, vec_repeat(hand_order[0])),
-        vec_shuffle(second, vec_repeat(hand_order[1])),
-        vec_shuffle(third, vec_repeat(hand_order[2])),
-    };
+STEP three_vecs load_hands(const uint8_t *packed) {
+    vec cards[3];
+    vec_load_cards(packed, cards);
+    return (three_vecs){cards[0], cards[1], cards[2]};
 }
 
 STEP vec look_up(const zjh_lut table, vec index) { return vec_shuffle(vec_repeat(table), index); }
@@ -152,3 +131,5 @@ STEP vec lacks_card(three_vecs hand, vec card) {
 STEP vec no_shared_card(three_vecs a, three_vecs b) {
     return vec_min(lacks_card(a, b.top), vec_min(lacks_card(a, b.middle), lacks_card(a, b.low)));
 }
+
+#endif
