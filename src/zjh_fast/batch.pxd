@@ -15,9 +15,9 @@ cdef extern from "kernels/kernel.h" nogil:
     ctypedef struct Position "zjh_position":
         const Table* table
         Terms terms
-        size_t random_hands, seated_count, gone_count
+        size_t random_hands, seated_count, live_count
         Entry* seated
-        uint8_t* gone
+        uint8_t* live
 
     ctypedef struct Random "zjh_random":
         uint64_t* a

@@ -32,7 +32,7 @@ cdef void sample_deals(
     position.table = setting.table
     position.random_hands = setting.opponents
     position.seated_count = seat_players(setting, hand, position.seated)
-    position.gone_count = list_cards(setting.gone | hand, position.gone)
+    position.live_count = list_cards(~(setting.gone | hand), position.live)
     derive_terms(setting.table, &position.terms)
 
     memset(tally, 0, sizeof(Tally))

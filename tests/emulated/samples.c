@@ -20,7 +20,7 @@ static zjh_position seat_hands(const zjh_table *table, uint64_t deck, size_t fir
         for (int card = 0; card < 3; card++) deck &= ~((uint64_t)1 << hand[card]);
     }
     for (uint8_t card = 0; card < ZJH_DECK_SIZE; card++)
-        if (!(deck >> card & 1)) position.gone[position.gone_count++] = card;
+        if (deck >> card & 1) position.live[position.live_count++] = card;
     return position;
 }
 
@@ -55,7 +55,7 @@ static void verify_position(const zjh_position *position) {
 }
 
 static void try_every_table_size(zjh_position position) {
-    size_t most = (ZJH_DECK_SIZE - position.gone_count) / 3;
+    size_t most = position.live_count / 3;
     for (position.random_hands = 1; position.random_hands <= most; position.random_hands++)
         verify_position(&position);
 }

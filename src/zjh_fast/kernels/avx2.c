@@ -74,6 +74,26 @@ STEP vec word_add(vec a, vec b) { return _mm256_add_epi64(a, b); }
 STEP vec word_shift_left(vec a, int bits) { return _mm256_slli_epi64(a, bits); }
 STEP vec word_shift_right(vec a, int bits) { return _mm256_srli_epi64(a, bits); }
 
+/* A look-up in 64 bytes. A shuffle gives zero for a negative index, so each quarter of the table
+ * can hold its difference from the one before, and the quarters that an index reaches add up. */
+typedef struct { vec quarters[4]; } long_lut;
+
+STEP long_lut long_lut_of(const uint8_t bytes[64]) {
+    long_lut table = {{vec_repeat(bytes)}};
+    for (int quarter = 1; quarter < 4; quarter++, bytes += 16)
+        table.quarters[quarter] = vec_sub(vec_repeat(bytes + 16), vec_repeat(bytes));
+    return table;
+}
+
+STEP vec long_look_up(const long_lut *table, vec index) {
+    vec sum = vec_splat(0);
+    for (int quarter = 0; quarter < 4; quarter++) {
+        vec index_in_quarter = vec_sub(index, vec_splat(16 * quarter));
+        sum = vec_add(sum, _mm256_shuffle_epi8(table->quarters[quarter], index_in_quarter));
+    }
+    return sum;
+}
+
 /* Splits LANES packed hands into a vector for each card. A kernel may put the hands in its lanes
  * in any order, which the two stores below then undo. This one keeps them as they come.
  *

@@ -73,6 +73,21 @@ STEP vec word_add(vec a, vec b) { return _mm512_add_epi64(a, b); }
 STEP vec word_shift_left(vec a, int bits) { return _mm512_slli_epi64(a, bits); }
 STEP vec word_shift_right(vec a, int bits) { return _mm512_srli_epi64(a, bits); }
 
+/* Only 16-bit lanes can cross blocks, so each holds a byte of the table twice. */
+typedef struct { vec first, second; } long_lut;
+
+STEP long_lut long_lut_of(const uint8_t bytes[64]) {
+    uint8_t doubled[2 * LANES];
+    for (int place = 0; place < 2 * LANES; place++) doubled[place] = bytes[place / 2];
+    return (long_lut){vec_load(doubled), vec_load(doubled + LANES)};
+}
+
+STEP vec long_look_up(const long_lut *table, vec index) {
+    vec even = _mm512_permutex2var_epi16(table->first, index, table->second);
+    vec odd = _mm512_permutex2var_epi16(table->first, _mm512_srli_epi16(index, 8), table->second);
+    return vec_select(wide_splat(0x00FF), even, odd);
+}
+
 /* Of three vectors, every third byte falls in a different lane, so masked loads collect one card
  * of every hand with no shuffle. That leaves hand h in lane 3h mod 64. A masked load reads only
  * the lanes that it keeps, and so nothing past the last hand. */
@@ -95,7 +110,7 @@ STEP vec lanes_of_hands(uint16_t first_hand, uint16_t step) {
     return vec_and(wide_add(offsets, wide_splat(3 * first_hand)), wide_splat(LANES - 1));
 }
 
-/* Only 16-bit lanes can cross blocks. Even hands lie in the low byte of one, odd in the high. */
+/* An even hand lies in the low byte of a 16-bit lane, and an odd one in the high byte. */
 STEP void vec_store_by_hand(uint8_t *at, vec bytes) {
     vec even = _mm512_permutexvar_epi16(_mm512_srli_epi16(lanes_of_hands(0, 2), 1), bytes);
     vec odd = _mm512_permutexvar_epi16(_mm512_srli_epi16(lanes_of_hands(1, 2), 1), bytes);

@@ -69,6 +69,11 @@ STEP vec word_add(vec a, vec b) { return from_words(vaddq_u64(as_words(a), as_wo
 STEP vec word_shift_left(vec a, int bits) { return from_words(as_words(a) << bits); }
 STEP vec word_shift_right(vec a, int bits) { return from_words(as_words(a) >> bits); }
 
+typedef uint8x16x4_t long_lut;
+
+STEP long_lut long_lut_of(const uint8_t bytes[64]) { return vld1q_u8_x4(bytes); }
+STEP vec long_look_up(const long_lut *table, vec index) { return vqtbl4q_u8(*table, index); }
+
 STEP void vec_load_cards(const uint8_t *packed, vec cards[3]) {
     uint8x16x3_t split = vld3q_u8(packed);
     for (int card = 0; card < 3; card++) cards[card] = split.val[card];

@@ -34,8 +34,7 @@ static void draw_below(zjh_random *random, uint16_t left, group_row draws, group
         voided[deal] |= (uint16_t)(noise[deal] * left) < lowest_fair ? ZJH_VOID_DEAL : 0;
 }
 
-/* Puts back the cards drawn earlier, last first, and then those that are gone. Each moves up the
- * positions from its own on. */
+/* Puts back the cards drawn earlier, last first. Each moves up the positions from its own on. */
 static void find_cards(const zjh_position *position, group_row *draws, size_t draw,
                        group_row cards) {
     group_row places;
@@ -43,10 +42,8 @@ static void find_cards(const zjh_position *position, group_row *draws, size_t dr
     while (draw--)
         for (size_t deal = 0; deal < ZJH_GROUP_DEALS; deal++)
             places[deal] += places[deal] >= draws[draw][deal];
-    for (size_t gone = 0; gone < position->gone_count; gone++)
-        for (size_t deal = 0; deal < ZJH_GROUP_DEALS; deal++)
-            places[deal] += places[deal] >= position->gone[gone];
-    memcpy(cards, places, sizeof places);
+    for (size_t deal = 0; deal < ZJH_GROUP_DEALS; deal++)
+        cards[deal] = position->live[places[deal]];
 }
 
 uint8_t zjh_winners_of_deal(const zjh_position *position, const uint8_t *cards, size_t stride) {
@@ -65,11 +62,10 @@ uint8_t zjh_winners_of_deal(const zjh_position *position, const uint8_t *cards, 
 
 void zjh_sample_by_table(const zjh_position *position, zjh_random *random, size_t groups,
                          uint8_t *winners) {
-    size_t live = ZJH_DECK_SIZE - position->gone_count;
     for (; groups; groups--, winners += ZJH_GROUP_DEALS) {
         group_row draws[ZJH_MAX_DRAWS], cards[ZJH_MAX_DRAWS], voided = {0};
         for (size_t draw = 0; draw < 3 * position->random_hands; draw++) {
-            draw_below(random, (uint16_t)(live - draw), draws[draw], voided);
+            draw_below(random, (uint16_t)(position->live_count - draw), draws[draw], voided);
             find_cards(position, draws, draw, cards[draw]);
         }
         for (size_t deal = 0; deal < ZJH_GROUP_DEALS; deal++)

@@ -15,9 +15,9 @@ enum { ZJH_MAX_PLAYERS = 17, ZJH_MAX_DRAWS = 3 * (ZJH_MAX_PLAYERS - 1) };
 typedef struct {
     const zjh_table *table;
     zjh_terms terms;
-    size_t random_hands, seated_count, gone_count;
+    size_t random_hands, seated_count, live_count;
     zjh_entry seated[ZJH_MAX_PLAYERS]; /* the player's hand, then the other known ones */
-    uint8_t gone[ZJH_DECK_SIZE];       /* every card that can't be dealt, ascending */
+    uint8_t live[ZJH_DECK_SIZE];       /* the cards that can be dealt */
 } zjh_position;
 
 /* Deals come in groups, as many as the widest vector holds. */

@@ -1,6 +1,8 @@
 /* Random deals, LANES at a time, for any instruction set. sample.c does the same steps plainly.
  *
  * A deal that the 2-3-5 exception may decide is judged again by the table. */
+#include <string.h>
+
 #include "vector_rank.h"
 
 /* The generators that serve one vector of a group, a 64-bit lane each. */
@@ -59,21 +61,17 @@ STEP three_vecs put_back(three_vecs places, vec card) {
                         vec_bump_above(places.low, card)};
 }
 
-STEP three_vecs add_to_each(three_vecs cards, vec amount) {
-    return (three_vecs){vec_add(cards.top, amount), vec_add(cards.middle, amount),
-                        vec_add(cards.low, amount)};
-}
-
 /* The hand that three draws make. Places count from 1 here, as vectors have > but not always >=. */
-STEP three_vecs find_hand(const zjh_position *position, const vec *draws, size_t first) {
-    three_vecs drawn = {draws[first], draws[first + 1], draws[first + 2]};
-    three_vecs places = add_to_each(drawn, vec_splat(1));
-    places.low = vec_bump_above(vec_bump_above(places.low, drawn.middle), drawn.top);
-    places.middle = vec_bump_above(places.middle, drawn.top);
+STEP three_vecs find_hand(const long_lut *card_at, const vec *draws, size_t first) {
+    vec a = draws[first], b = draws[first + 1], c = draws[first + 2], one = vec_splat(1);
+    three_vecs places = {
+        vec_add(a, one),
+        vec_bump_above(vec_add(b, one), a),
+        vec_bump_above(vec_bump_above(vec_add(c, one), b), a),
+    };
     while (first--) places = put_back(places, draws[first]);
-    for (size_t gone = 0; gone < position->gone_count; gone++)
-        places = put_back(places, vec_splat(position->gone[gone]));
-    return add_to_each(places, vec_splat(255));
+    return (three_vecs){long_look_up(card_at, places.top), long_look_up(card_at, places.middle),
+                        long_look_up(card_at, places.low)};
 }
 
 /* What the hands met so far mean for the player. */
@@ -119,13 +117,34 @@ STEP void judge_by_table(const zjh_position *position, const three_vecs *dealt, 
             winners[lane] = zjh_winners_of_deal(position, (const uint8_t *)dealt + lane, LANES);
 }
 
-STEP void sample_vector(const zjh_position *position, const draw_range *ranges, contest all,
-                        generators *state, uint8_t *winners) {
+/* A position in vectors: all that is the same for every deal. */
+typedef struct {
+    draw_range ranges[ZJH_MAX_DRAWS];
+    long_lut card_at; /* by place, from 1 */
+    contest seated;
+} dealer;
+
+STEP void prepare_dealer(const zjh_position *position, dealer *ready) {
+    uint8_t by_place[64] = {0};
+    for (size_t draw = 0; draw < 3 * position->random_hands; draw++) {
+        uint16_t left = position->live_count - draw;
+        ready->ranges[draw].left = wide_splat(left);
+        ready->ranges[draw].lowest_fair = wide_splat(zjh_lowest_fair_bottom(left));
+    }
+    memcpy(by_place + 1, position->live, position->live_count);
+    ready->card_at = long_lut_of(by_place);
+    ready->seated = meet_seated_hands(position);
+}
+
+STEP void sample_vector(const zjh_position *position, const dealer *ready, generators *state,
+                        uint8_t *winners) {
     vec draws[ZJH_MAX_DRAWS];
     three_vecs dealt[ZJH_MAX_DRAWS / 3];
     size_t seats = position->random_hands;
-    vec fair = make_draws(state, ranges, 3 * seats, draws);
-    for (size_t seat = 0; seat < seats; seat++) dealt[seat] = find_hand(position, draws, 3 * seat);
+    contest all = ready->seated;
+    vec fair = make_draws(state, ready->ranges, 3 * seats, draws);
+    for (size_t seat = 0; seat < seats; seat++)
+        dealt[seat] = find_hand(&ready->card_at, draws, 3 * seat);
     for (size_t seat = 0; seat < seats; seat++) meet_hand(&position->terms, &all, dealt[seat]);
 
     vec sharing = vec_and(all.equals, equally_strong(all.own, all.best));
@@ -136,19 +155,13 @@ STEP void sample_vector(const zjh_position *position, const draw_range *ranges, 
 
 STEP void sample(const zjh_position *position, zjh_random *random, size_t groups,
                  uint8_t *winners) {
-    size_t draws = 3 * position->random_hands;
-    draw_range ranges[ZJH_MAX_DRAWS];
-    for (size_t draw = 0; draw < draws; draw++) {
-        uint16_t left = ZJH_DECK_SIZE - position->gone_count - draw;
-        ranges[draw] = (draw_range){wide_splat(left), wide_splat(zjh_lowest_fair_bottom(left))};
-    }
-    contest seated = meet_seated_hands(position);
+    dealer ready;
+    prepare_dealer(position, &ready);
     for (size_t first = 0; first < ZJH_GROUP_DEALS; first += LANES) {
         generators state = load_generators(random, first);
         for (size_t group = 0; group < groups; group++)
-            sample_vector(position, ranges, seated, &state,
-                          winners + group * ZJH_GROUP_DEALS + first);
+            sample_vector(position, &ready, &state, winners + group * ZJH_GROUP_DEALS + first);
         store_generators(random, first, state);
     }
-    random->counter += 2 * draws * groups;
+    random->counter += groups * 3 * position->random_hands * 2; /* two steps a draw */
 }
