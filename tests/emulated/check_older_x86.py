@@ -30,6 +30,7 @@ print(zjh.kernel())
 
 def python_on(cpu, code, kernel=""):
     environment = {**os.environ, "ZJH_KERNEL": kernel}
+    environment.pop("OPENBLAS_CORETYPE", None)  # it would have NumPy run the host's instructions
     return checker.run("qemu-x86_64", "-cpu", cpu, sys.executable, "-c", code, env=environment)
 
 
