@@ -14,6 +14,7 @@ from zjh_fast.spans cimport (
 )
 
 from zjh_fast.errors import quote
+from zjh_fast.footers import is_row_count
 from zjh_fast.hand import format_card
 
 MAX_LINE_BYTES = LINE_LIMIT
@@ -160,10 +161,13 @@ cdef int scan_line(Scanner scanner, Span line) except -1 nogil:
     cdef bint sound = scanner.notation.read_hands(line, &seating)
     if (sound and not seating.count) or size_of(trimmed(line)) == 0:
         return 0
-    scanner.deal += 1
     if not sound:
         with gil:
+            if is_row_count(text_of(line)):
+                return 0
+            scanner.deal += 1
             return scanner.refuse(scanner.line, scanner.notation.describe(&seating), line)
+    scanner.deal += 1
     for hand in range(seating.count):
         if not take_cards(&dealt, seating.hands[hand].cards):
             with gil:

@@ -13,6 +13,7 @@ from zjh_fast.notation cimport UNREADABLE, WRONG_COUNT, Held, Notation, read_tid
 from zjh_fast.spans cimport Span, is_utf8, opens_comment, size_of, text_of, trimmed
 
 from zjh_fast.errors import quote
+from zjh_fast.footers import is_row_count
 
 
 cdef enum Role:
@@ -92,9 +93,9 @@ cdef class RowReader:
         return 0
 
     cdef bint is_no_deal(self, const Cell* cells, Py_ssize_t count) except -1:
-        """Whether a row with no sound hands is empty, a ruled line, a comment or the header."""
+        """Whether a row with no sound hands is empty, a rule, a footer, a comment or the header."""
         cdef list texts = [text_of(trimmed(cells[column].text)) for column in range(count)]
-        if not "".join(texts).strip("-=+:| "):
+        if not "".join(texts).strip("-=+:| ") or is_row_count(", ".join(texts)):
             return True
         if not cells[0].quoted and opens_comment(trimmed(cells[0].text)):
             # "#1001" may be an id, but not where a hand should be, nor with none after it.

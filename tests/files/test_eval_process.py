@@ -41,6 +41,22 @@ def test_each_line_of_a_slow_pipe_is_answered_and_ctrl_c_is_quiet():
         assert (process.stderr.read(), process.wait()) == (b"", 130)
 
 
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
+def test_a_stopped_run_leaves_the_old_output_and_no_draft(tmp_path, stop):
+    def by_default():
+        signal.signal(stop, signal.SIG_DFL)  # nohup passes SIGHUP on ignored
+
+    output = tmp_path / "results.csv"
+    output.write_text("old")
+    with subprocess.Popen([*EVAL, "-o", output], preexec_fn=by_default, **PIPES) as process:
+        process.stdin.write(b"As Kh Qd\n" * 20_000)  # over a pipe's worth, so it has begun to read
+        process.stdin.flush()
+        assert len(list(tmp_path.iterdir())) == 2
+        process.send_signal(stop)
+        assert (process.stderr.read(), process.wait()) == (b"", 128 + stop)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
 def test_redirections_cannot_overwrite_an_input(tmp_path):
     path = tmp_path / "log"
     path.write_text("As Kh Qd\n")

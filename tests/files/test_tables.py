@@ -274,3 +274,31 @@ def test_a_bad_row_takes_its_whole_deal_with_it(row, cause, deals_left):
     assert_refused(run, cause)
     assert [deal for deal, _ in run.places] == deals_left
     assert [deal for deal, _ in by_deal(rows).places] == [d for d in deals_left if d < 3]
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "(3 rows)",
+        "(1 row)",
+        "(3 行记录)",
+        "(3 rows affected)",
+        "(3 行受影响)",
+        "3 rows in set (0.00 sec)",
+        "3 rows in set, 1 warning (0.01 sec)",
+        "3 rows selected.",
+        "已选择 3 行。",
+    ],
+)
+@pytest.mark.parametrize(
+    ("header", "template"),
+    [
+        (" id | north | south\n----+-------+------\n", " {n} | {a} | {b}"),
+        ("north,south,id\n", "{a},{b},{n}"),
+        ("  hands\n---------\n", " {a} {b}"),
+    ],
+)
+def test_a_databases_row_count_is_no_deal(header, template, footer):
+    run = evaluate(f"{lines(template, header)}{footer}\n\n")
+    assert_clean(run)
+    assert run.err == ""

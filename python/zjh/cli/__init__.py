@@ -3,8 +3,10 @@
 import argparse
 import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from zjh import __version__
@@ -22,9 +24,10 @@ _COMMANDS = {
 }
 
 _BAD_DATA = 1
-# The statuses that a shell reports for a program ended by SIGINT and by SIGPIPE.
-_INTERRUPTED = 130
-_PIPE_CLOSED = 141
+# A shell reports a program that a signal ended as this, plus the signal's number.
+_SIGNALLED = 128
+_INTERRUPTED = _SIGNALLED + 2
+_PIPE_CLOSED = _SIGNALLED + 13
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -33,7 +36,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
+        with _exiting_cleanly_when_stopped():
+            status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -45,6 +49,23 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"zjh: {_describe(error)}", file=sys.stderr)
         return _BAD_DATA
     return status
+
+
+@contextmanager
+def _exiting_cleanly_when_stopped() -> Iterator[None]:
+    """`kill`, `timeout` or a closed terminal would otherwise leave a draft of the output behind."""
+    taken = []
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number is not None and signal.getsignal(number) == signal.SIG_DFL:
+            with suppress(ValueError):  # only the main thread may set a handler
+                signal.signal(number, lambda number, _: sys.exit(_SIGNALLED + number))
+                taken.append(number)
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _run(argv: list[str]) -> int:

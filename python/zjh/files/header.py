@@ -14,6 +14,7 @@ from zjh.errors import FileFormatError
 from zjh.files.cells import DATE, Classifier, Kind, Row
 from zjh.files.columns import Layout, column_kinds, fold
 from zjh.files.options import MAX_TITLE_ROWS, Options
+from zjh_fast.footers import is_row_count
 
 _HEADING_WORD = re.compile(
     r"(?<![a-z])(hands?|cards?|seats?|players?|deals?|games?|rounds?|tables?|id|name|winner|time"
@@ -78,12 +79,14 @@ def report(parts: Parts, layout: Layout | None, options: Options, place: str = "
 
 
 def without_remarks(rows: Sequence[Row], classify: Classifier) -> list[Row]:
-    """Leave out comments and rows of dashes. `#` may also head a column, or open an id."""
+    """Leave out comments, ruled lines and row counts. `#` may also head a column, or open an id."""
     kept: list[Row] = []
     for row in rows:
         first = row.cell(0).strip()
         kinds = set(map(classify, row.cells[1:]))
         if not "".join(row.cells).strip("-=+:| \t\x1a"):
+            continue
+        if is_row_count(",".join(row.cells)):
             continue
         if first.startswith("#") and not _SHEET_ERROR.match(first):
             is_id = re.fullmatch(r"#[\w-]*", first) and classify(first[1:]) is not Kind.HAND

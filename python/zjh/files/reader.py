@@ -33,8 +33,8 @@ class DealReader:
     """One input, with its format and columns worked out. Close it, or use it in `with`."""
 
     def __init__(self, source: Source, options: Options) -> None:
-        self.name = name_of(source)
-        self._options = replace(options, notify=lambda text: options.notify(f"{self.name}: {text}"))
+        self.name = name = name_of(source)
+        self._options = replace(options, notify=lambda text: options.notify(f"{name}: {text}"))
         with ExitStack() as stack, self._naming_errors():
             self._stream = open_stream(source, stack)
             self._plan = plan_for(self._stream, self._options, stack)
