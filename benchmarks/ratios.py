@@ -54,6 +54,7 @@ def load_races(path: Path = HERE / "floors.toml") -> list[Race]:
     races = []
     for entry in tomllib.loads(path.read_text("utf-8"))["ratio"]:
         name, ours, against = entry.pop("name"), entry.pop("ours"), entry.pop("against")
+        entry["goal"] = entry.pop("goal_with", {}).get(zjh.kernel(), entry.get("goal"))
         for ranking in ("classic", "yimu") if "{ranking}" in ours else ("",):
             tests = tuple(test.format(ranking=ranking) for test in against)
             title = f"{name}, {ranking}" if ranking else name
