@@ -25,6 +25,7 @@ OPTIONS = [
     {"deal_column": 1},
     {"delimiter": "，"},
     {"delimiter": " "},
+    {"quotes": False},
 ]
 ENCODINGS = [None, "utf-8", "gb18030", "utf-16", "big5", "cp1252"]
 # Workbooks and Parquet are parsed by other libraries.

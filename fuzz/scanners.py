@@ -60,6 +60,8 @@ SETTINGS = [
     Setting("局号，手牌\n1，黑桃456\n"),
     Setting("id | hands\n1  | As Kh Qd, 2c 3d 5h\n"),
     Setting("a,b\n1 2 3,17 18 19\n", codec="wanghu"),
+    Setting('a;b\nAs Kh Qd;["2c 3d 5h", null, "9s 9h 9d"]\n', hands="a,b"),
+    Setting('id|chat|hand\n1|"hi|As Kh Qd\n', quotes=False),
 ]
 SEEDS = [
     *(

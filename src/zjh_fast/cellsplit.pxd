@@ -12,6 +12,7 @@ cdef enum Outcome:
     UNFINISHED  # more text is needed to tell
     TOO_LONG
     BAD_QUOTE
+    SWALLOWS_ROWS  # quoted text that runs on through what look like rows
 
 cdef struct Cell:
     Span text  # inside any quotes, with doubled quotes still doubled
@@ -30,5 +31,6 @@ cdef class Splitter:
     cdef uint8_t narrow  # a one-byte delimiter, or a line feed if there is none
     cdef uint8_t wide[4]  # a longer delimiter, in UTF-8
     cdef Py_ssize_t wide_size
+    cdef bint quotes
 
     cdef Record split(self, Span text, bint final, Cell* cells, Py_ssize_t room) noexcept nogil

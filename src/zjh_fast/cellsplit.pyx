@@ -8,7 +8,16 @@ from libc.string cimport memcmp, memcpy
 
 from zjh_fast.scanner cimport LINE_LIMIT
 from zjh_fast.spans cimport (
-    Span, line_end, next_line, size_of, span_of, starts_with, trimmed
+    Span,
+    hash_at,
+    line_end,
+    next_line,
+    opens_comment,
+    size_of,
+    space_at,
+    span_of,
+    starts_with,
+    trimmed,
 )
 
 MAX_COLUMNS = COLUMN_LIMIT
@@ -16,10 +25,14 @@ MAX_COLUMNS = COLUMN_LIMIT
 
 @cython.final
 cdef class Splitter:
-    """`delimiters` has one ASCII character, or one other character, or one of each."""
+    """`delimiters` has one ASCII character, or one other character, or one of each.
 
-    def __cinit__(self, str delimiters not None):
+    Without `quotes`, a quotation mark is text like any other.
+    """
+
+    def __cinit__(self, str delimiters not None, bint quotes=True):
         cdef bytes encoded
+        self.quotes = quotes
         self.narrow = b"\n"
         for delimiter in delimiters:
             encoded = delimiter.encode()
@@ -92,11 +105,19 @@ cdef class Splitter:
         return record
 
 
+def may_be_comment(str cell not None):
+    cdef bytes text = cell.encode("utf-8", "replace")
+    return opens_comment(trimmed(span_of(text)))
+
+
 cdef inline bint is_remark(Span text) noexcept nogil:
     """A `#` and a space. With no space it may open a header or an id: `#,hand`, `#1001`."""
     while starts_with(text, b" "):
         text.start += 1
-    return starts_with(text, b"# ") or starts_with(text, b"\xef\xbc\x83")  # full-width
+    if not hash_at(text):
+        return False
+    text.start += hash_at(text)
+    return starts_with(text, b" ") or space_at(text) > 1
 
 
 cdef Record unclosed(Record record, Span text, bint final, bint more_may_close) noexcept nogil:
@@ -119,7 +140,7 @@ cdef inline Outcome take_cell(
     cdef const uint8_t* at = past_spaces(splitter, rest[0])
     cdef Py_ssize_t breaks = 0
     cdef Span after
-    if at < rest.end and at[0] == b'"':
+    if at < rest.end and at[0] == b'"' and splitter.quotes:
         cell.text = Span(at + 1, closing_quote(Span(at + 1, rest.end), &breaks))
         cell.quoted = True
         if cell.text.end == rest.end:

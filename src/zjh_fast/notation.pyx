@@ -222,6 +222,7 @@ cdef bint collect(Notation notation, Span text, Dealt* dealt, Seating* seating) 
     cdef Gap separator = SPACE
     cdef Gap counted = COMMA if has_punctuation(text) else TAB  # then tabs only align
     cdef int blanks = -1 if starts_with(trimmed(text), b"|") and ends_with_pipe(text) else 0
+    cdef int count_at_opening = -1, blanks_at_opening = 0  # of a list with no list inside it
     cdef Py_ssize_t size = 0, card
     cdef Reading reading
     dealt.count = 0
@@ -246,6 +247,12 @@ cdef bint collect(Notation notation, Span text, Dealt* dealt, Seating* seating) 
             gap, blanks = SPACE, -1
         if separator == BRACKET:
             gap |= BRACKET
+            if group.end[0] in b"[(":
+                count_at_opening, blanks_at_opening = dealt.count, blanks
+            else:
+                if count_at_opening == dealt.count:  # [null, null, null] is one empty seat
+                    blanks = blanks_at_opening
+                count_at_opening = -1
         else:
             gap = max(gap & ~BRACKET, <int>separator) | gap & BRACKET
             blanks += separator >= counted and separator != VERSUS

@@ -73,15 +73,30 @@ cdef inline const uint8_t* next_line(
     return at + 2 if at[0] == b"\r" and at[1] == b"\n" else at + 1
 
 
+cdef inline Py_ssize_t hash_at(Span span) noexcept nogil:
+    """The size of the `#` that opens `span`, which may be full-width."""
+    return 3 if starts_with(span, b"\xef\xbc\x83") else starts_with(span, b"#")
+
+
 cdef inline bint opens_comment(Span span) noexcept nogil:
     """A `#`, unless it is a spreadsheet's error where a value should be."""
-    if starts_with(span, b"\xef\xbc\x83"):
+    return hash_at(span) and not opens_sheet_error(span)
+
+
+cdef inline bint opens_sheet_error(Span span) noexcept nogil:
+    """#N/A, or one word with no small letter and then ! or ?, as in #REF!, #NAME? or #溢出!."""
+    cdef Py_ssize_t size = 1
+    if not starts_with(span, b"#"):
+        return False
+    if starts_with(span, b"#N/A") or starts_with(span, b"#GETTING_DATA"):
         return True
-    return starts_with(span, b"#") and not (
-        starts_with(span, b"#N/A") or starts_with(span, b"#REF!") or starts_with(span, b"#NAME?")
-        or starts_with(span, b"#VALUE!") or starts_with(span, b"#DIV/0!")
-        or starts_with(span, b"#NUM!") or starts_with(span, b"#NULL!")
-    )
+    while size < min(size_of(span), 13):
+        if span.start[size] in b"!?":
+            return size > 3
+        if not (0x2F <= span.start[size] <= 0x5A or span.start[size] >= 0x80):
+            return False
+        size += 1
+    return False
 
 
 cdef inline bint is_utf8(Span span) noexcept nogil:

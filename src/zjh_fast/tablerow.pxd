@@ -37,6 +37,7 @@ cdef class RowReader:
     cdef Py_ssize_t carried_count
     cdef int carried[COLUMN_LIMIT]
 
+    cdef bint holds_cards(self, Py_ssize_t column) noexcept nogil
     cdef bint read(self, const Cell* cells, Py_ssize_t count, RowReading* row) noexcept nogil
     cdef int carry(self, const Cell* cells, Py_ssize_t count, HandRows rows) except -1 nogil
     cdef bint is_no_deal(self, const Cell* cells, Py_ssize_t count) except -1

@@ -9,8 +9,8 @@ from zjh_fast.cardtext cimport NO_FAULT, Reading
 from zjh_fast.cellsplit cimport COLUMN_LIMIT, Cell
 from zjh_fast.handrows cimport HandRows
 from zjh_fast.lookup cimport MAX_SEATS
-from zjh_fast.notation cimport UNREADABLE, WRONG_COUNT, Held, Notation, read_tidy_hand
-from zjh_fast.spans cimport Span, is_utf8, opens_comment, size_of, text_of, trimmed
+from zjh_fast.notation cimport UNREADABLE, WRONG_COUNT, Held, Notation, Seating, read_tidy_hand
+from zjh_fast.spans cimport Span, is_utf8, opens_comment, size_of, starts_with, text_of, trimmed
 
 from zjh_fast.errors import quote
 from zjh_fast.footers import is_row_count
@@ -51,6 +51,9 @@ cdef class RowReader:
                 self.roles[column] = CARDS
                 if column < len(self.header):
                     self.cells_expected = max(self.cells_expected, column + 1)
+
+    cdef bint holds_cards(self, Py_ssize_t column) noexcept nogil:
+        return column < self.width and self.roles[column] == CARDS
 
     cdef bint read(self, const Cell* cells, Py_ssize_t count, RowReading* row) noexcept nogil:
         """Fill in `row`, and say whether it was sound. It may hold no hands at all."""
@@ -165,11 +168,32 @@ cdef inline void read_hand_cell(
                 row.trouble = BAD_HAND
             return
         if not is_sound(reading, 3):
+            if seat == reader.seat_count - 1 and read_further_seats(reader, text, seat, row):
+                return
             if not is_sound(reading, 0):
                 blame(row, text, reading)
             return
     hand.seat = seat
     row.seating.count += 1
+
+
+cdef bint read_further_seats(
+    RowReader reader, Span text, int first_seat, RowReading* row
+) noexcept nogil:
+    """The last of the columns named may hold a list of hands, as in --hands banker,players."""
+    cdef Seating listed
+    cdef int index
+    if reader.by_content or not starts_with(trimmed(text), b"["):
+        return False
+    if not reader.notation.read_hands(text, &listed):
+        return False
+    if listed.count and first_seat + listed.hands[listed.count - 1].seat >= MAX_SEATS:
+        return False
+    for index in range(listed.count):
+        listed.hands[index].seat += first_seat
+        row.seating.hands[row.seating.count] = listed.hands[index]
+        row.seating.count += 1
+    return True
 
 
 cdef inline void read_card_cells(

@@ -7,9 +7,10 @@ from libc.stdlib cimport free
 
 from zjh_fast.buffer cimport Buffer, append, reserve
 from zjh_fast.cellsplit cimport (
-    BAD_QUOTE, COLUMN_LIMIT, TOO_LONG, UNFINISHED, WHOLE, Cell, Record, Splitter
+    BAD_QUOTE, COLUMN_LIMIT, SWALLOWS_ROWS, TOO_LONG, UNFINISHED, WHOLE, Cell, Record, Splitter
 )
 from zjh_fast.handrows cimport HandRow
+from zjh_fast.hiddenrows cimport HiddenRows
 from zjh_fast.lookup cimport MAX_SEATS
 from zjh_fast.scanner cimport (
     LINE_LIMIT, Scanner, describe_long_line, describe_repeat, is_full, take_cards
@@ -19,6 +20,7 @@ from zjh_fast.tablerow cimport STRAY_CELL, RowReader, RowReading
 
 from zjh_fast.errors import quote
 
+cdef str NO_QUOTES = "if quotes are plain text in this file, give --no-quotes"
 
 cdef enum:
     PREFIX_CELLS = 2
@@ -48,10 +50,14 @@ cdef struct Deal:
 
 @cython.final
 cdef class TableScanner(Scanner):
-    """With `converted`, each row opens with two more cells: its line, and any complaint."""
+    """With `converted`, each row opens with two more cells: its line, and any complaint.
+
+    `quotes` says whether quotation marks enclose cells; with None they do, unless that hides rows.
+    """
 
     cdef Splitter splitter
     cdef RowReader reader
+    cdef HiddenRows hidden
     cdef bint converted
     cdef Cell cells[ROOM]
     cdef Deal current
@@ -59,12 +65,16 @@ cdef class TableScanner(Scanner):
     cdef int64_t orphan_line  # of a bad row whose deal is unknown, or 0
     cdef readonly int64_t rows_without_hands
     cdef readonly int64_t short_rows  # that end before a hand column of the header
+    cdef readonly int64_t commented_rows, first_commented_line
+    cdef int64_t last_commented_line
 
     def __init__(
-        self, Splitter splitter not None, RowReader reader not None, *, converted=False, **options
+        self, RowReader reader not None, delimiters, *, quotes=None, converted=False, **options
     ):
         Scanner.__init__(self, reader.notation, **options)
-        self.splitter, self.reader, self.converted = splitter, reader, converted
+        self.reader, self.converted = reader, converted
+        self.hidden = HiddenRows(reader, delimiters, True if converted else quotes)
+        self.splitter = self.hidden.splitter
         self.width = reader.carried_count
         reserve(&self.deal_id, 0)
 
@@ -79,8 +89,13 @@ cdef class TableScanner(Scanner):
                 break
             if self.line >= self.first_line and row.record.count + row.record.outcome:
                 self.take_prefix(&row)
+                if row.record.lines > 1:
+                    if self.hidden.in_quotes(row.record.text, row.cells, row.count):
+                        row.record.outcome = SWALLOWS_ROWS
                 if not self.take_row(&row):
                     return text.start
+            elif self.line >= self.first_line:
+                self.pass_comment(row.record.text)
             if row.record.outcome == TOO_LONG:
                 self.discarding = True
                 text.start = self.discard(Span(row.record.text.end, text.end))
@@ -103,6 +118,13 @@ cdef class TableScanner(Scanner):
         self.deal -= 1
         self.line = self.current.start_line
         return self.current.start
+
+    cdef void pass_comment(self, Span line) noexcept nogil:
+        """A deal that is taken back is read twice, and its comments must count once."""
+        if self.line > self.last_commented_line and self.hidden.in_comment(line):
+            self.commented_rows += 1
+            self.first_commented_line = self.first_commented_line or self.line
+            self.last_commented_line = self.line
 
     cdef inline void take_prefix(self, Row* row) noexcept nogil:
         cdef const uint8_t* digit
@@ -262,7 +284,11 @@ cdef class TableScanner(Scanner):
             return self.spoil(row.line, describe_long_line())
         if row.record.outcome == BAD_QUOTE:
             text = quote(text_of(row.record.text))
-            return self.spoil(row.line, f"a quote in {text} is not closed where its cell ends")
+            message = f"a quote in {text} is not closed where its cell ends; {NO_QUOTES}"
+            return self.spoil(row.line, message)
+        if row.record.outcome == SWALLOWS_ROWS:
+            message = f"a quoted cell runs on to line {row.line + row.record.lines - 1}"
+            return self.spoil(row.line, f"{message}, over other hands; {NO_QUOTES}, else --quotes")
         if row.record.count > ROOM:
             return self.spoil(row.line, f"the row has more than {<int>COLUMN_LIMIT:,} columns")
         if size_of(row.complaint):

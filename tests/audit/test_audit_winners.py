@@ -186,3 +186,10 @@ def test_winners_that_name_nobody_are_explained(check):
     rows = [[*COLUMNS, "winner"], [*TIE, "张三"]]
     assert "line 2: the winner '张三' is not a seat" in check(rows)
     assert "--winner-as player needs --player-column" in check(rows, "--winner-as", "player")
+
+
+@pytest.mark.parametrize("header", ["hand1,hand2,winner\n", ""])
+def test_the_winner_column_goes_by_number_too(check, header):
+    rows = header + "As Kh Qd,2c 3d 5h,0\n" + "As Kh Qd,2c 3d 5h,1\n"
+    found = check(rows, "--winner-column", "3", "--winner-as", "seat")
+    assert (found["count"], found["flagged"]) == (2, 1)

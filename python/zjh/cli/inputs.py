@@ -25,6 +25,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     add("--encoding", metavar="NAME", help="needed unless it is UTF-8, UTF-16 or GB18030/GBK")
     add("--delimiter", metavar="CHAR", help="what separates cells: one character, or 'tab'")
+    add("--quotes", action=argparse.BooleanOptionalAction, help='whether " marks enclose cells')
     add("--header", type=int, metavar="LINE", help="the header's line; those above are skipped")
     add("--no-header", dest="header", action="store_const", const=0, help="every row is a deal")
     add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
@@ -49,6 +50,7 @@ def reading_options(args: argparse.Namespace) -> dict[str, Any]:
     options = {
         "encoding": args.encoding,
         "delimiter": args.delimiter,
+        "quotes": args.quotes,
         "header": args.header,
         "sheet": args.sheet,
         "hands": ",".join(args.hands) if args.hands else None,

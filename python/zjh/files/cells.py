@@ -36,6 +36,8 @@ _WORD = re.compile(r"([A-Za-z][a-z]{2,}|[A-Z]{3,})[_-]?(\d*|[A-Za-z])")
 _ASCII_CARD = re.compile(f"{_RANK}[shdc]|[shdc]{_RANK}", re.I)
 _JOKER = re.compile(r"[大小][王鬼]|joker|[🃏🂿🃟]", re.I)
 _RANKS_ONLY = re.compile(f"(?=.*[AJQKT]){_RANK}{{3}}")
+# Saving in an encoding that lacks ♠ and ♥ leaves "?" for each.
+_SUITS_LOST = re.compile(rf"(\?+{_RANK}[ ,]*){{3,}}|({_RANK}\?+[ ,]*){{3,}}|\?+{_RANK}{{3}}", re.I)
 _SHORT = re.compile(r"0x\w\w|\d{3}|10.|.10|[!-~]{1,2}")
 _RANK_AND_MORE = re.compile(f"{_RANK}[A-Za-z]?|[A-Z]{_RANK}")
 _AMOUNT = re.compile(r"-?(\d{1,3}(,\d{3})+|\d{1,2}( \d{3})+|\d+,\d+)")
@@ -81,6 +83,8 @@ class Classifier:
         return Kind.VAGUE if in_threes and all(map(_SHORT.fullmatch, tokens)) else Kind.TEXT
 
     def _is_damaged(self, text: str, tokens: list[str]) -> bool:
+        if _SUITS_LOST.fullmatch(text):
+            return True
         if len(tokens) == 1 and text.isascii():
             return _is_damaged_packed(tokens[0])
         if _is_damaged_wide(text):

@@ -32,6 +32,8 @@ class DealChunk:
     """The line on which each hand's row begins; in a workbook or Parquet, the row."""
     columns: Mapping[str, list[str]]
     """The file's other columns, with a text for each hand."""
+    column_numbers: Mapping[str, int]
+    """Where each of those stands among all the file's columns, from 1."""
     hand_columns: tuple[str, ...]
     """The names of the hand columns by seat; empty where the file gives none."""
     bad: list[BadDeal]
@@ -50,6 +52,7 @@ def read_deals(
     codec: Codec | str | os.PathLike[str] | None = None,
     hexadecimal: bool = False,
     delimiter: str | None = None,
+    quotes: bool | None = None,
     header: int | None = None,
     sheet: str | int | None = None,
     skip_bad: bool = False,
@@ -69,6 +72,7 @@ def read_deals(
         codec=codec,
         hexadecimal=hexadecimal,
         delimiter=delimiter,
+        quotes=quotes,
         header=header,
         sheet=sheet,
         skip_bad=skip_bad,
@@ -89,6 +93,7 @@ def _chunks(source: Source, options: Options) -> Iterator[DealChunk]:
                     seat=np.frombuffer(rows.seats(), np.uint8),
                     line=np.frombuffer(rows.lines(), np.int64),
                     columns={name: rows.texts(at) for at, name in enumerate(reader.columns)},
+                    column_numbers=reader.column_numbers,
                     hand_columns=reader.hand_columns,
                     bad=bad,
                 )

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from zjh.files.cells import Row
+from zjh.errors import quote
+from zjh.files.cells import Classifier, Kind, Row
 from zjh.files.columns import Layout, fold, lay_out
 from zjh.files.options import BLOCK_BYTES, Options
 from zjh_fast.scanner import MAX_LINE_BYTES
@@ -26,9 +27,19 @@ class Complaint(NamedTuple):
 
 def lay_out_named(names: Sequence[str], rows: Sequence[Row], options: Options) -> Layout:
     """The layout of records whose fields have names. One called `hands` holds the hands."""
-    if not options.hands:
-        options = replace(options, hands=tuple(name for name in names if fold(name) == "hands"))
-    return lay_out(names, rows, options)
+    implied = () if options.hands else tuple(name for name in names if fold(name) == "hands")
+    if not implied:
+        return lay_out(names, rows, options)
+    layout = lay_out(names, rows, replace(options, hands=implied))
+    classify = Classifier(options.notation)
+    for column in layout.carried:
+        if any(classify(row.cell(column)) is Kind.HAND for row in rows):
+            name = layout.names[column]
+            options.notify(
+                f"{quote(name)} holds cards too, but was carried as text; if they are a hand in "
+                f"the deal, give --hands {name},{implied[0]}"
+            )
+    return layout
 
 
 def csv_blocks(rows: Iterable[Row | Complaint]) -> Iterator[bytes]:

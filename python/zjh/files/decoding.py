@@ -89,9 +89,10 @@ def _choose_encoding(block: bytes) -> str:
 
 def _reads_as_words(text: str) -> bool:
     """A few GBK characters can be valid UTF-8 by chance, but then they spell no word."""
-    words = r"[\xa0-\xff]|(?<=[A-Za-z])[\u0100-\u036f]+|[\u0100-\u024f]+(?=[A-Za-z])"
+    words = r"(?<=[A-Za-z])[\xa0-\u036f]+|[\xa0-\u024f]+(?=[A-Za-z])"
+    signs = r"\xa0|(?<![\xa1-\u024f])[\xa1-\xff](?![\xa1-\u024f])"  # such as £, on its own
     scripts = r"[\u0370-\u03ff]{3,}|[\u0400-\u04ff]{3,}|[\u0590-\u05ff]{3,}|[\u0600-\u06ff]{3,}"
-    return re.sub(f"{words}|{scripts}", "", text).isascii()
+    return re.sub(f"{words}|{signs}|{scripts}", "", text).isascii()
 
 
 def _reads_as_chinese(text: str) -> bool:

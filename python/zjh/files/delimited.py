@@ -31,8 +31,8 @@ def plan_delimited(blocks: Iterator[bytes], options: Options) -> Plan:
     classify = Classifier(options.notation)
     declared = _SEP_LINE.match(sample[:200].decode("utf-8", "replace"))
     delimiters = options.delimiter or (declared and declared[1])
-    delimiters = delimiters or _choose_delimiters(sample, final, classify)
-    rows = _rows(sample, final, delimiters, SAMPLE_ROWS)
+    delimiters = delimiters or _choose_delimiters(sample, final, classify, options)
+    rows = _rows(sample, final, delimiters, options, SAMPLE_ROWS)
     rows = without_remarks([row for row in rows if row.line > bool(declared)], classify)
     if not rows:
         return Plan(blocks, first_line=1 + bool(declared))
@@ -47,25 +47,7 @@ def plan_delimited(blocks: Iterator[bytes], options: Options) -> Plan:
     if layout is None:
         first_line += sum(cell.count("\n") for cell in left_out.cells) if left_out else 0
         return Plan(blocks, first_line=first_line)
-    _report_commented_rows(sample, delimiters, layout, options)
     return Plan(blocks, layout, first_line, delimiters, trim=_is_padded(parts.body, layout))
-
-
-def _report_commented_rows(
-    sample: bytes, delimiters: str, layout: Layout, options: Options
-) -> None:
-    """`# 1,As Kh Qd` may be a deal commented out, or a row whose id opens like a comment."""
-    classify, column = Classifier(options.notation), layout.seats[0][0]
-    if column == 0 or b"# " not in sample:
-        return
-    for number, line in enumerate(sample.splitlines(), 1):
-        rows = _rows(line.lstrip(b"# "), True, delimiters, 1) if line.startswith(b"# ") else []
-        if rows and classify(rows[0].cell(column)) in (Kind.HAND, Kind.CARD):
-            options.notify(
-                f"line {number}: skipped as a comment, like any line that opens with '# ', "
-                "though it holds cards; if it is a row, put its first cell in quotes"
-            )
-            return
 
 
 def _take_sample(blocks: Iterator[bytes]) -> tuple[bytes, bool, Iterator[bytes]]:
@@ -80,13 +62,14 @@ def _take_sample(blocks: Iterator[bytes]) -> tuple[bytes, bool, Iterator[bytes]]
     return head, True, iter([head])
 
 
-def _rows(sample: bytes, final: bool, delimiters: str, limit: int) -> list[Row]:
-    return [Row(*row) for row in Splitter(delimiters).rows(sample, final, limit)]
+def _rows(sample: bytes, final: bool, delimiters: str, options: Options, limit: int) -> list[Row]:
+    splitter = Splitter(delimiters, quotes=options.quotes is not False)
+    return [Row(*row) for row in splitter.rows(sample, final, limit)]
 
 
-def _choose_delimiters(sample: bytes, final: bool, classify: Classifier) -> str:
+def _choose_delimiters(sample: bytes, final: bool, classify: Classifier, options: Options) -> str:
     def score(delimiters: str) -> tuple[int, ...]:
-        rows = _rows(sample, final, delimiters, 2 * MAX_TITLE_ROWS)
+        rows = _rows(sample, final, delimiters, options, 2 * MAX_TITLE_ROWS)
         cards = hands = damaged = 0
         for row in rows:
             kinds = [classify(cell) for cell in row.cells]

@@ -14,6 +14,7 @@ from zjh.errors import FileFormatError
 from zjh.files.cells import DATE, Classifier, Kind, Row
 from zjh.files.columns import Layout, column_kinds, fold
 from zjh.files.options import MAX_TITLE_ROWS, Options
+from zjh_fast.cellsplit import may_be_comment
 from zjh_fast.footers import is_row_count
 
 _HEADING_WORD = re.compile(
@@ -38,7 +39,6 @@ _AMONG_WORDS = re.compile(
 )
 # What stands in a row for a hand that was not seen, though it has a heading's word in it.
 _NO_HAND = re.compile(r"(no|not|without) [a-z]|[未无無没沒不]|[弃棄]牌", re.I)
-_SHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL)!)")
 
 
 class Parts(NamedTuple):
@@ -88,8 +88,8 @@ def without_remarks(rows: Sequence[Row], classify: Classifier) -> list[Row]:
             continue
         if is_row_count(",".join(row.cells)):
             continue
-        if first.startswith("#") and not _SHEET_ERROR.match(first):
-            is_id = re.fullmatch(r"#[\w-]*", first) and classify(first[1:]) is not Kind.HAND
+        if may_be_comment(first):
+            is_id = re.fullmatch(r"[#＃][\w-]*", first) and classify(first[1:]) is not Kind.HAND
             if not is_id or kinds <= {Kind.BLANK}:
                 continue
         kept.append(row)

@@ -11,10 +11,11 @@ from typing import Any
 
 from zjh.errors import FileFormatError, quote
 from zjh.files.cells import Classifier, Kind
+from zjh.files.columns import fold
 from zjh.files.converted import TOO_LONG, Complaint
 from zjh.files.options import MAX_JSON_DEPTH, Options
 from zjh.files.plan import Plan
-from zjh.files.records import Number, Record, plan_records, record_of
+from zjh.files.records import Number, Record, cell_of, plan_records, record_of
 from zjh_fast.scanner import MAX_LINE_BYTES
 
 _SPACE = re.compile(r"(?:[\s\ufeff\x1a]+|(?:#|//)[^\n]*\n)*")
@@ -145,7 +146,7 @@ def _records(cursor: _Cursor, options: Options) -> Iterator[Record | Complaint]:
     try:
         if _opens_list_of_deals(cursor, options):
             yield from _elements(cursor)
-        elif wrapper := _find_wrapped_list(cursor):
+        elif wrapper := _find_wrapped_list(cursor, options):
             yield from _wrapped_elements(cursor, *wrapper, options)
         else:
             records = _values(cursor)
@@ -194,8 +195,11 @@ def _check_lone_record(record: Record, options: Options) -> None:
             "the rows of a table; name the seats with --hands, or write a deal to a record, as "
             'pandas does with orient="records"'
         )
-    if nested:
-        options.notify(f"the whole file was read as one deal, with hands in {quote(nested[0])}")
+    lists = [
+        name for name in fields if fold(name) != "hands" and _hands_in(fields[name], options) > 1
+    ]
+    for name in (nested + lists)[:1]:
+        options.notify(f"the whole file was read as one deal, with hands in {quote(name)}")
 
 
 def _elements(cursor: _Cursor) -> Iterator[Record | Complaint]:
@@ -219,20 +223,30 @@ def _step_over_comma(cursor: _Cursor, closing: str) -> None:
 def _opens_list_of_deals(cursor: _Cursor, options: Options) -> bool:
     """Rather than one deal: a list of hands, each a text or a list of cards."""
     character, distance = cursor.peek(1)
-    if cursor.peek()[0] != "[" or character not in ("[", "{", "]"):
+    if cursor.peek()[0] != "[" or character not in ("[", "{", "]", '"'):
         return False
-    if character != "[":
+    if character in ("{", "]"):
         return True
     try:
         first, _ = cursor.look(distance)
     except _Unreadable:
         return False
-    texts = [item.encode("utf-8", "replace") for item in first if isinstance(item, str)]
-    has_lists = any(isinstance(item, list) for item in first)
-    return has_lists or any(options.notation.count_cards(text) >= 3 for text in texts)
+    has_lists = isinstance(first, list) and any(isinstance(item, list) for item in first)
+    return has_lists or _is_bare_deal(first, options)
 
 
-def _find_wrapped_list(cursor: _Cursor) -> tuple[list[str], int] | None:
+def _is_bare_deal(value: Any, options: Options) -> bool:
+    """Rather than one hand: a text of several, or a list with a whole hand for an item."""
+    if isinstance(value, list):
+        return any(_hands_in(item, options) for item in value)
+    return _hands_in(value, options) > 1
+
+
+def _hands_in(value: Any, options: Options) -> int:
+    return max(Classifier(options.notation).count_cards(cell_of(value)), 0) // 3
+
+
+def _find_wrapped_list(cursor: _Cursor, options: Options) -> tuple[list[str], int] | None:
     """The keys to, and the distance of, the list in a document such as {"deals": [{...}, ...]}."""
     character, at = cursor.peek()
     path: list[str] = []
@@ -244,7 +258,8 @@ def _find_wrapped_list(cursor: _Cursor) -> tuple[list[str], int] | None:
             if colon != ":" or not isinstance(key, str):
                 break
             opening, first_at = cursor.peek(at + 1)
-            if character == "[" and opening == "{" and _holds_deals(key, cursor.look(first_at)[0]):
+            is_list = character == "[" and opening in ("{", "[", '"')
+            if is_list and _holds_deals(key, cursor.look(first_at)[0], options):
                 return [*path, key], at
             if character == "{" and key.lower() in (*_LISTS_OF_DEALS, "result") and len(path) < 3:
                 path.append(key)  # an API's envelope: {"code": 0, "data": {"list": [...]}}
@@ -257,7 +272,12 @@ def _find_wrapped_list(cursor: _Cursor) -> tuple[list[str], int] | None:
     return None
 
 
-def _holds_deals(key: str, first: dict[str, Any]) -> bool:
+def _holds_deals(key: str, first: Any, options: Options) -> bool:
+    """Whether a list under `key` that opens with `first` is one of deals."""
+    if not isinstance(first, dict):
+        if key.lower() == "hands":
+            return _hands_in(first, options) > 1
+        return key.lower() in _LISTS_OF_DEALS and _is_bare_deal(first, options)
     if "hands" in first:
         return True
     may_be_players = key.lower() in _LISTS_OF_PLAYERS_TOO and "hand" in first

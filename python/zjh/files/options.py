@@ -23,6 +23,7 @@ class Options:
     notify: Callable[[str], None]
     encoding: str | None = None
     delimiter: str | None = None
+    quotes: bool | None = None  # whether they enclose cells; None: unless that hides rows
     header: int | None = None  # its line; 0 if there is none; None to find out
     hands: tuple[str, ...] = ()
     deal_column: str | None = None

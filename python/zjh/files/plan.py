@@ -30,13 +30,13 @@ class Plan(NamedTuple):
                 first_line=first_line,
                 deals_before=deals_before,
             )
-        from zjh_fast.cellsplit import Splitter
         from zjh_fast.tablerow import RowReader
         from zjh_fast.tablescan import TableScanner
 
         return TableScanner(
-            Splitter(self.delimiters),
             RowReader(options.notation, self.layout, self.trim),
+            self.delimiters,
+            quotes=options.quotes,
             converted=self.converted,
             skip_bad=skip_bad,
             first_line=first_line,

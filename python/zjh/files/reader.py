@@ -40,7 +40,8 @@ class DealReader:
             self._plan = plan_for(self._stream, self._options, stack)
             self._stack = stack.pop_all()
         layout = self._plan.layout
-        self.columns = tuple(layout.names[column] for column in layout.carried) if layout else ()
+        self.column_numbers = {layout.names[c]: c + 1 for c in layout.carried} if layout else {}
+        self.columns = tuple(self.column_numbers)
         self.hand_columns = layout.hand_columns if layout else ()
         self.last_deal = 0
 
@@ -67,6 +68,12 @@ class DealReader:
             self._options.notify(f"rows with no hand were taken for empty seats: {count:,}")
         if count := getattr(scanner, "short_rows", 0):
             self._options.notify(f"rows that stop short were taken to have empty seats: {count:,}")
+        if line := getattr(scanner, "first_commented_line", 0):
+            self._options.notify(
+                f"line {line}: skipped as a comment, like any line that opens with '# ', though it "
+                "holds cards; if it is a row, put its first cell in quotes. "
+                f"Such lines: {getattr(scanner, 'commented_rows', 0):,}"
+            )
 
     def close(self) -> None:
         self._stack.close()
@@ -99,6 +106,7 @@ def make_options(
     codec: Codec | str | os.PathLike[str] | None = None,
     hexadecimal: bool = False,
     delimiter: str | None = None,
+    quotes: bool | None = None,
     header: int | None = None,
     sheet: str | int | None = None,
     skip_bad: bool = False,
@@ -109,11 +117,14 @@ def make_options(
         raise TypeError(f"header must be a line number or False, not {quote(header)}")
     if header is not None and header < 0:
         raise ZjhError(f"the header's line must be 1 or more, not {header}")
+    if not isinstance(quotes, bool | None):
+        raise TypeError(f"quotes must be True, False or None, not {quote(quotes)}")
     return Options(
         notation=_notation(codec, hexadecimal),
         notify=notify or _log,
         encoding=None if encoding is None else check_encoding(encoding),
         delimiter=None if delimiter is None else _delimiter(delimiter),
+        quotes=quotes,
         header=None if header is None else int(header),
         hands=_hand_columns(hands),
         deal_column=None if deal_column is None else _name("deal_column", deal_column),

@@ -36,7 +36,7 @@ def record_of(line: int, value: Any) -> Record | Complaint:
     if not isinstance(value, dict):
         value = {"hands": value}
     try:
-        fields = {name: _cell(field) for name, field in _flatten(value).items()}
+        fields = {name: cell_of(field) for name, field in _flatten(value).items()}
     except FileFormatError as error:
         return Complaint(line, str(error))
     if not any(fields.values()):
@@ -131,7 +131,7 @@ def _holds_objects(items: list[Any]) -> bool:
     return all(item is None or isinstance(item, dict) for item in items) and any(items)
 
 
-def _cell(value: Any) -> str:
+def cell_of(value: Any) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, (list, tuple, dict, bool)):
@@ -149,4 +149,4 @@ def _as_json(value: Any) -> str:
     if isinstance(value, dict):
         return f"{{{', '.join(f'{_quoted(k)}: {_as_json(v)}' for k, v in value.items())}}}"
     is_json = value is None or isinstance(value, (str, int, float))
-    return _quoted(value if is_json else _cell(value))
+    return _quoted(value if is_json else cell_of(value))

@@ -56,11 +56,12 @@ class Deals:
         return np.fromiter(texts, dtype=object, count=len(self.chunk.deal))
 
     def _find(self, name: str) -> str | None:
-        """With no header, the reader calls the third column "column_3", and a user "3"."""
+        """The column with this name, or else with this number."""
         if name in self.chunk.columns:
             return name
-        forms = (fold(name), f"column_{name.strip()}")
-        matches = [column for column in self.chunk.columns if fold(column) in forms]
+        numbers = self.chunk.column_numbers
+        matches = [column for column in numbers if fold(column) == fold(name)]
+        matches = matches or [column for column in numbers if str(numbers[column]) == fold(name)]
         return matches[0] if len(matches) == 1 else None
 
     def by_hand(self, names: str, option: str) -> Texts:
