@@ -252,7 +252,9 @@ class Server:
                     raise IllegalActionError("bad_message", 'an action needs "game" and "turn"')
                 table.apply(name, message)
             elif kind == "deal":
-                if type(message.get("game")) is not int or message["game"] != table.games_dealt + 1:
+                if type(message.get("game")) is not int:
+                    raise IllegalActionError("bad_message", 'a deal needs a whole number in "game"')
+                if message["game"] != table.games_dealt + 1:
                     raise IllegalActionError("stale_game", f"the next is {table.games_dealt + 1}")
                 table.deal()
             elif kind == "sit_out":
@@ -275,12 +277,14 @@ class Server:
 
     def _open_room(self, message: Json) -> Room:
         name = text_field(message, "table")
+        rules = zjh.Rules.preset(text_field({"rules": "classic", **message}, "rules"))
         if name not in self._rooms:
             if len(self._rooms) >= self._options.max_tables:
                 raise IllegalActionError("server_full", "there is no room for another table")
-            rules = zjh.Rules.preset(text_field({"rules": "classic", **message}, "rules"))
             saved = zjh.Table(rules).to_json()
             self._rooms[name] = Room(name, saved, "{}", self._store, self._options.turn_seconds)
+        elif "rules" in message and rules != self._rooms[name].table.rules:
+            raise IllegalActionError("against_the_rules", f"table {name!r} has other rules")
         return self._rooms[name]
 
 

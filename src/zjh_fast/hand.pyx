@@ -12,7 +12,7 @@ from zjh_fast.cardtext cimport Reading, describe_fault, read_cards
 from zjh_fast.lookup cimport DECK_SIZE, classify, hand_index
 
 from zjh_fast.category import Category
-from zjh_fast.errors import CardError, DuplicateCardError, quote
+from zjh_fast.errors import CardError, DuplicateCardError, ZjhError, quote
 
 # Declared not to raise, which keeps a `try` off the hot path.
 cdef extern from "Python.h":
@@ -35,8 +35,10 @@ cdef class Hand:
     A hand is immutable and hashable. It has no `<`, because order needs a ranking.
     """
 
-    def __cinit__(self, cards, /):
+    def __cinit__(self, cards, /, *more):
         cdef unsigned ids[3]
+        if more:
+            raise TypeError(f"Hand takes one text or list, as in Hand({quote([cards, *more])})")
         read_hand(cards, ids)
         cdef unsigned high = max(ids[0], ids[1], ids[2]), low = min(ids[0], ids[1], ids[2])
         cdef unsigned middle = ids[0] + ids[1] + ids[2] - high - low
@@ -67,6 +69,9 @@ cdef class Hand:
 
     def __iter__(self):
         return iter(self.cards)
+
+    def __contains__(self, card):
+        return self.bits >> read_card(card) & 1
 
     def __len__(self):
         return 3
@@ -102,7 +107,7 @@ def format_card(card, /, style="ascii"):
 
 cdef list card_names(style):
     if style not in CARD_NAMES:
-        raise CardError(f"style must be one of {', '.join(CARD_NAMES)}, not {quote(style)}")
+        raise ZjhError(f"style must be one of {', '.join(CARD_NAMES)}, not {quote(style)}")
     return CARD_NAMES[style]
 
 

@@ -161,5 +161,18 @@ def test_styles_and_names():
     assert hand.format("symbols") == "Q♠ J♣ 10♥"
     assert hand.format("chinese") == "黑桃Q 梅花J 红桃10"
     assert (hand.category, hand.category.english, hand.category.chinese) == (2, "straight", "顺子")
-    with pytest.raises(zjh.CardError, match="'emoji'"):
+    with pytest.raises(zjh.ZjhError, match="'emoji'") as refusal:
         zjh.format_card(0, "emoji")
+    assert not isinstance(refusal.value, zjh.CardError)
+
+
+def test_a_hand_holds_a_card_however_it_is_written():
+    hand = zjh.Hand("As Kh Qd")
+    assert [card in hand for card in ("As", "黑桃A", 51, "Ah", 0)] == [True] * 3 + [False] * 2
+    with pytest.raises(zjh.CardError, match="'Zz'"):
+        assert "Zz" in hand
+
+
+def test_three_arguments_get_the_right_form_shown():
+    with pytest.raises(TypeError, match=r"as in Hand\(\['As', 'Kh', 'Qd'\]\)"):
+        zjh.Hand("As", "Kh", "Qd")

@@ -236,6 +236,7 @@ def test_repeated_messages_count_once(server):
     other = actor(players)
     other.ok(**other.action("fold"))
     assert client.refused(type="deal", game=1) == "stale_game"
+    assert client.refused(type="deal") == client.refused(type="deal", game="2") == "bad_message"
     client.deal()
     assert actor(players).refused(**fold) == "stale_game"
 
@@ -275,6 +276,9 @@ def test_malformed_messages_are_refused_and_play_goes_on(server):
         assert stranger.refused(type="join", table="t", name=name) == "bad_message"
         assert stranger.refused(type="join", table=name, name="x") == "bad_message"
     assert stranger.refused(type="join", table="u", name="x", rules="texas") == "against_the_rules"
+    for rules in ("texas", "classic"):
+        refusal = stranger.refused(type="join", table="t", name="x", rules=rules)
+        assert refusal == "against_the_rules"
     assert stranger.refused(type="watch", table="u") == "no_such_table"
     assert client.view == before
     client.ok(**call)

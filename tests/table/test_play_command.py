@@ -148,3 +148,17 @@ def test_bots_fold_bad_hands_and_keep_good_ones():
 
     assert folds("As Ah Ad") == 0
     assert folds("7s 4h 2d") > 30
+
+
+@pytest.mark.parametrize("command", [["play"], ["replay", "-"], ["eval"]])
+def test_closed_input_is_a_usage_error(command, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", None)
+    with pytest.raises(SystemExit, match="2"):
+        main(command)
+    assert "standard input is closed" in capsys.readouterr().err
+
+
+def test_more_chips_than_the_bots_can_reckon_are_refused(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["play", "--chips", str(10**400)])
+    assert "the most is 1,000,000,000,000,000" in capsys.readouterr().err

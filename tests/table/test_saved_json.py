@@ -90,6 +90,8 @@ def test_the_size_limit_can_be_changed(kind, text):
     kind.from_json(text, max_size=len(text))
     with pytest.raises(zjh.FileFormatError, match="larger than the limit"):
         kind.from_json(text, max_size=len(text) - 1)
+    with pytest.raises(TypeError, match="max_size must be a whole number, not None"):
+        kind.from_json(text, max_size=None)
 
 
 @BOTH

@@ -1,5 +1,6 @@
 """From game to game."""
 
+import copy
 import gc
 import json
 import random
@@ -261,3 +262,15 @@ def test_a_saved_player_cannot_sit_out_and_still_be_in():
     record["players"][1]["sitting_out"] = True
     with pytest.raises(zjh.FileFormatError, match="player 2: seat 1 is sitting out, yet still in"):
         zjh.Table.from_json(json.dumps(record))
+
+
+@pytest.mark.parametrize("rng", [None, random.SystemRandom()])
+def test_a_copy_of_a_game_or_a_table_plays_on_alone(rng):
+    table = zjh.Table(zjh.Rules.preset("yimu"), rng=rng)
+    for player in ("ann", "bo"):
+        table.join(player, 100)
+    game, saved = table.deal(), table.to_json()
+    for copied in (copy.copy(game), copy.copy(table).game):
+        copied.fold(copied.actor)
+        assert sorted(copied.stacks) == [90, 110]
+    assert (table.to_json(), game.stacks) == (saved, (90, 90))

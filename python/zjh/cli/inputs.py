@@ -7,7 +7,7 @@ import os
 import sys
 from typing import Any
 
-from zjh.cli.options import UsageError
+from zjh.cli.options import UsageError, require_stdin
 from zjh.errors import FileFormatError, ZjhError
 from zjh.files.reader import make_options
 from zjh.files.streams import Source
@@ -77,8 +77,8 @@ def input_sources(args: argparse.Namespace) -> list[Source]:
     names: list[str] = args.files or ["-"]
     if names.count("-") > 1:
         raise UsageError("standard input (-) can be read only once")
-    if "-" in names and sys.stdin is None:
-        raise UsageError("standard input is closed; name a file")
+    if "-" in names:
+        require_stdin()
     stdin = getattr(sys.stdin, "buffer", sys.stdin)
     return [stdin if path == "-" else path for name in names for path in _expanded(name)]
 

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import argparse
+import sys
 
 from zjh.errors import RulesError
 from zjh.ranking import PRESETS, Ranking
@@ -8,6 +9,11 @@ from zjh.ranking import PRESETS, Ranking
 
 class UsageError(Exception):
     """The command line itself is wrong: exit status 2."""
+
+
+def require_stdin() -> None:
+    if sys.stdin is None:
+        raise UsageError("standard input is closed")
 
 
 def add_ranking(parser: argparse.ArgumentParser) -> None:

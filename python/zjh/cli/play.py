@@ -6,7 +6,7 @@ import random
 from pathlib import Path
 
 from zjh.cli import bots
-from zjh.cli.options import UsageError, add_lang
+from zjh.cli.options import UsageError, add_lang, require_stdin
 from zjh.cli.screen import Quit, Screen
 from zjh.errors import IllegalActionError
 from zjh.table import Game, Rules, Table
@@ -14,6 +14,7 @@ from zjh.table.rules import PRESET_NAMES
 
 # Bots buy in again when they run short, so everyone is dealt in and keeps one seat number.
 _YOU = 0
+_MOST_CHIPS = 10**15  # the bots reckon in floats
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     rules = Rules.preset(args.rules)
     least = max(rules.min_stack, rules.ante or 1)
+    require_stdin()
     _check(args, rules, least)
     table = Table(rules, rng=None if args.seed is None else random.Random(args.seed))
     bot_rng = random.Random(None if args.seed is None else f"bots {args.seed}")
@@ -58,6 +60,8 @@ def _check(args: argparse.Namespace, rules: Rules, least: int) -> None:
         raise UsageError(f"--players {args.players}: {args.rules} seats 2 to {rules.max_players}")
     if args.chips < least:
         raise UsageError(f"--chips {args.chips}: {args.rules} needs at least {least}")
+    if args.chips > _MOST_CHIPS:
+        raise UsageError(f"--chips {args.chips}: the most is {_MOST_CHIPS:,}")
     if args.games is not None and args.games < 1:
         raise UsageError(f"--games {args.games}: play at least 1")
     if args.save:

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from zjh.cli.narration import Narrator
-from zjh.cli.options import UsageError, add_lang
+from zjh.cli.options import UsageError, add_lang, require_stdin
 from zjh.errors import FileFormatError
 from zjh.table import Game, Table, saved
 
@@ -41,6 +41,7 @@ def run(args: argparse.Namespace) -> int:
 def _read(path: str) -> bytes:
     """One byte more than is allowed is enough to refuse a file of any size."""
     if path == "-":
+        require_stdin()
         return sys.stdin.buffer.read(saved.MAX_SIZE + 1)
     with open(path, "rb") as file:
         return file.read(saved.MAX_SIZE + 1)

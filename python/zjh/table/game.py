@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import random
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -55,6 +56,10 @@ class Game:
     def __repr__(self) -> str:
         state = "over" if self.is_over else f"seat {self.actor} to act, pot {self.pot}"
         return f"<Game of {len(self.stacks)} players, round {self.round}, {state}>"
+
+    def __copy__(self) -> Game:
+        """A game of its own, to try moves on. A shallow copy would move this game's chips."""
+        return copy.deepcopy(self)
 
     # What everyone may know
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from zjh.errors import FileFormatError, ZjhError, quote
 from zjh.ranking import Ranking
+from zjh.table.checks import whole_number
 from zjh.table.rules import Rules
 
 GAME_FORMAT = "zjh-game"
@@ -30,7 +31,7 @@ def decode(text: str | bytes, max_size: int = MAX_SIZE) -> Any:
     """Decode JSON as editors and shells save it: UTF-8, -16 or -32, with or without a BOM."""
     if not isinstance(text, (str, bytes, bytearray)):
         raise TypeError(f"saved JSON must be str or bytes, not {type(text).__name__}")
-    if len(text) > max_size:
+    if len(text) > whole_number("max_size", max_size):
         raise FileFormatError(f"the input is larger than the limit of {max_size:,} bytes")
     if not text.strip():
         raise FileFormatError("the input is empty")

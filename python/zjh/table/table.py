@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import random
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -48,6 +49,10 @@ class Table:
 
     def __repr__(self) -> str:
         return f"<Table of {len(self._players)} players, {self._games_dealt} games dealt>"
+
+    def __copy__(self) -> Table:
+        """A table of its own, which shares only `rng` with this one."""
+        return copy.deepcopy(self, {id(self._rng): self._rng})
 
     @property
     def rules(self) -> Rules:
