@@ -200,14 +200,6 @@ def test_numpy_monte_carlo(benchmark, hand, deal):
     assert share == pytest.approx(share_of(hand, OPPONENTS), abs=0.002)
 
 
-@pytest.mark.benchmark(group="odds: six-player Monte Carlo")
-def test_limit_random_bits(benchmark):
-    """NumPy's fastest generator, making 16 bits for each card dealt."""
-    benchmark.extra_info["items"] = CHUNK
-    words = CHUNK * 3 * OPPONENTS // 4
-    assert len(benchmark(np.random.SFC64(1).random_raw, words)) == words
-
-
 @pytest.mark.benchmark(group="odds: scaling")
 @pytest.mark.parametrize("threads", [1, 2])
 def test_scaling_monte_carlo(benchmark, threads):
