@@ -5,7 +5,7 @@
 
 enum { TWO, THREE, FOUR, FIVE, JACK = 9, QUEEN, KING, ACE, RANK_COUNT };
 enum { YES = 0xFF };
-enum { SAME, NEXT, ACE_TO_THREE, APART, GAP_CODES };
+enum { LOWER_CODES = ZJH_APART + 1, ODD_CARDS = RANK_COUNT - 1 };
 
 /* A hand of these ranks whose top and middle cards are in the worst suits that they can be. */
 static zjh_entry sample(const zjh_table *table, int top, int middle, int low, int suited) {
@@ -16,19 +16,19 @@ static zjh_entry sample(const zjh_table *table, int top, int middle, int low, in
     return zjh_entry_of(table, 4 * top + suit_at[0], 4 * middle + middle_suit, 4 * low + low_suit);
 }
 
+static int code_of_gaps(int upper, int lower) { return LOWER_CODES * upper + lower; }
+
 static void derive_patterns(zjh_terms *terms) {
     for (int gap = 0; gap < 16; gap++) {
-        int code = gap == 0 ? SAME : gap == 1 ? NEXT : APART;
-        terms->upper_gap_code[gap] = gap == ACE - THREE ? ACE_TO_THREE : code;
-        terms->lower_gap_code[gap] = GAP_CODES * code;
+        int code = gap == ACE - THREE ? ZJH_ACE_TO_THREE : gap < ZJH_APART ? gap : ZJH_APART;
+        terms->upper_gap_code[gap] = code_of_gaps(code, 0);
+        terms->pattern[code_of_gaps(code, ZJH_SAME)] = ZJH_LOW_PAIR;
     }
-    for (int code = 0; code < GAP_CODES; code++) {
-        terms->pattern[SAME + GAP_CODES * code] = ZJH_HIGH_PAIR;
-        terms->pattern[code + GAP_CODES * SAME] = ZJH_LOW_PAIR;
-    }
-    terms->pattern[SAME + GAP_CODES * SAME] = ZJH_TRIPLE;
-    terms->pattern[NEXT + GAP_CODES * NEXT] = ZJH_RUN;
-    terms->pattern[ACE_TO_THREE + GAP_CODES * NEXT] = ZJH_A23;
+    for (int lower = 0; lower < LOWER_CODES; lower++)
+        terms->pattern[code_of_gaps(ZJH_SAME, lower)] = ZJH_HIGH_PAIR;
+    terms->pattern[code_of_gaps(ZJH_SAME, ZJH_SAME)] = ZJH_TRIPLE;
+    terms->pattern[code_of_gaps(ZJH_NEXT, ZJH_NEXT)] = ZJH_RUN;
+    terms->pattern[code_of_gaps(ZJH_ACE_TO_THREE, ZJH_NEXT)] = ZJH_A23;
     terms->suited_flag[0] = ZJH_SUITED;
 }
 
@@ -38,7 +38,6 @@ static void derive_places(zjh_terms *terms) {
         int straights_below = rank < FIVE ? 0 : rank - FOUR + (rank == ACE);
         terms->loose_below_top[rank] = sets_of_three_below - straights_below;
         terms->loose_below_middle[rank] = rank * (rank - 1) / 2;
-        terms->pairs_below[rank] = 12 * rank;
     }
 }
 
@@ -63,12 +62,12 @@ static void derive_unpaired_kinds(const zjh_table *table, zjh_terms *terms, int 
     terms->is_loose[ZJH_LOOSE | flag] = YES;
     terms->coarse_step[ZJH_LOOSE | flag] = step;
 
-    define_kind(terms, ZJH_RUN | flag, lowest_run, step, 0);
+    define_kind(terms, ZJH_RUN | flag, lowest_run, step, step * (FOUR - THREE));
     terms->is_run[ZJH_RUN | flag] = YES;
     terms->run_lift[KING] = (qka - jqk) / step - 1;
     terms->lifts_top_run = terms->run_lift[KING];
 
-    define_kind(terms, ZJH_A23 | flag, a23, step, 0);
+    define_kind(terms, ZJH_A23 | flag, a23, step, step * (ACE - THREE));
     terms->middle_suit_decides[ZJH_A23 | flag] = a23 < lowest_run ? YES : 0;
 }
 
@@ -77,11 +76,11 @@ static void derive_paired_kinds(const zjh_table *table, zjh_terms *terms) {
     int step = table->suits_count ? 3 : 1, least_suit = table->suits_count ? 1 : 0;
 
     define_kind(terms, ZJH_HIGH_PAIR, sample(table, THREE, THREE, TWO, 0), step,
-                step * terms->pairs_below[THREE] + least_suit);
+                step * ODD_CARDS * THREE + least_suit);
     define_kind(terms, ZJH_LOW_PAIR, sample(table, THREE, TWO, TWO, 0), step,
                 step * THREE + least_suit);
-    terms->coarse_step[ZJH_HIGH_PAIR] = terms->coarse_step[ZJH_LOW_PAIR] = step;
-    terms->odd_card_is_top[ZJH_LOW_PAIR] = terms->middle_suit_decides[ZJH_LOW_PAIR] = YES;
+    terms->coarse_step[ZJH_HIGH_PAIR] = terms->coarse_step[ZJH_LOW_PAIR] = step * ODD_CARDS;
+    terms->middle_suit_decides[ZJH_LOW_PAIR] = YES;
 
     define_kind(terms, ZJH_TRIPLE, sample(table, TWO, TWO, TWO, 0), 1, 0);
 }

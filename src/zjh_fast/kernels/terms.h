@@ -11,6 +11,9 @@
 /* A kind is a pattern of ranks, plus ZJH_SUITED where all three suits are the same. */
 enum { ZJH_LOOSE, ZJH_HIGH_PAIR, ZJH_LOW_PAIR, ZJH_TRIPLE, ZJH_RUN, ZJH_A23, ZJH_SUITED = 8 };
 
+/* The gap between two sorted ranks. Only the upper gap needs the last code. */
+enum { ZJH_SAME, ZJH_NEXT, ZJH_APART, ZJH_ACE_TO_THREE };
+
 typedef uint8_t zjh_lut[16];
 
 typedef struct {
@@ -19,18 +22,18 @@ typedef struct {
     int reorders_suits;
 
     /* The gaps between the sorted ranks give codes, and the sum of the codes gives the pattern. */
-    zjh_lut upper_gap_code, lower_gap_code, pattern;
-    zjh_lut suited_flag; /* by the bits in which the three suits differ */
+    zjh_lut upper_gap_code, pattern;
+    zjh_lut suited_flag; /* by a number that is zero if the three suits are the same */
 
-    /* By rank: how many hands of the pattern lie below those with this top or middle rank. */
-    zjh_lut loose_below_top, loose_below_middle, pairs_below;
+    /* By rank: how many loose hands lie below those with this top or middle rank. */
+    zjh_lut loose_below_top, loose_below_middle;
     /* By middle rank: 1 for Q-K-A where A-2-3 stands just under it. */
     zjh_lut run_lift;
     int lifts_top_run;
 
     /* By kind. Each yes or no is a byte of ones or of zeros. */
-    zjh_lut is_loose, is_run, odd_card_is_top, middle_suit_decides;
-    zjh_lut coarse_step; /* the step, or zero for the kinds that the low card alone orders */
+    zjh_lut is_loose, is_run, middle_suit_decides;
+    zjh_lut coarse_step; /* the step times the places that one coarse place stands for */
     zjh_lut suit_mask, step, base_low, base_high, category;
 } zjh_terms;
 

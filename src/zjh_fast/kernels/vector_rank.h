@@ -52,10 +52,11 @@ STEP vec soundness_of(three_vecs sorted) {
 
 STEP vec kind_of(const zjh_terms *terms, three_vecs cards, three_vecs ranks) {
     vec upper_code = look_up(terms->upper_gap_code, vec_sub(ranks.top, ranks.middle));
-    vec lower_code = look_up(terms->lower_gap_code, vec_sub(ranks.middle, ranks.low));
+    vec lower_code = vec_min(vec_sub(ranks.middle, ranks.low), vec_splat(ZJH_APART));
     vec pattern = look_up(terms->pattern, vec_add(upper_code, lower_code));
-    vec differences = vec_or(vec_xor(cards.top, cards.middle), vec_xor(cards.top, cards.low));
-    return vec_or(pattern, look_up(terms->suited_flag, vec_and(differences, vec_splat(3))));
+    /* Ids of one suit differ by a multiple of four. */
+    vec id_gaps = vec_or(vec_sub(cards.top, cards.middle), vec_sub(cards.middle, cards.low));
+    return vec_or(pattern, look_up(terms->suited_flag, vec_and(id_gaps, vec_splat(3))));
 }
 
 STEP hands classify(const zjh_terms *terms, three_vecs dealt) {
@@ -64,22 +65,22 @@ STEP hands classify(const zjh_terms *terms, three_vecs dealt) {
     return (hands){cards, ranks, kind_of(terms, cards, ranks), soundness_of(cards)};
 }
 
-/* A hand's place within its kind can pass 255, so it comes as two bytes to be added. */
+/* A hand's place within its kind can pass 255, so it comes in two parts. The coarse one counts the
+ * loose hands with a lower top card, or else is the middle rank, which is always a pair's. */
 STEP vec coarse_place(const zjh_terms *terms, hands hand) {
     return vec_select(look_up(terms->is_loose, hand.kind),
-                      look_up(terms->loose_below_top, hand.ranks.top),
-                      look_up(terms->pairs_below, hand.ranks.middle));
+                      look_up(terms->loose_below_top, hand.ranks.top), hand.ranks.middle);
 }
 
+/* The low rank plus the upper gap is a pair's odd card, wherever it lies. It orders runs too. */
 STEP vec fine_place(const zjh_terms *terms, hands hand) {
-    vec middle_term = vec_and(look_up(terms->is_loose, hand.kind),
-                              look_up(terms->loose_below_middle, hand.ranks.middle));
-    vec last_rank = vec_select(look_up(terms->odd_card_is_top, hand.kind),
-                               hand.ranks.top, hand.ranks.low);
+    vec addend = vec_select(look_up(terms->is_loose, hand.kind),
+                            look_up(terms->loose_below_middle, hand.ranks.middle),
+                            vec_sub(hand.ranks.top, hand.ranks.middle));
     if (terms->lifts_top_run)
-        last_rank = vec_add(last_rank, vec_and(look_up(terms->is_run, hand.kind),
-                                               look_up(terms->run_lift, hand.ranks.middle)));
-    return vec_add(middle_term, last_rank);
+        addend = vec_add(addend, vec_and(look_up(terms->is_run, hand.kind),
+                                         look_up(terms->run_lift, hand.ranks.middle)));
+    return vec_add(hand.ranks.low, addend);
 }
 
 STEP vec deciding_suit(const zjh_terms *terms, hands hand) {
