@@ -12,6 +12,7 @@ import hashlib
 import json
 import logging
 import secrets
+import signal
 import sqlite3
 import sys
 from collections.abc import AsyncIterator
@@ -317,9 +318,12 @@ async def run(options: argparse.Namespace) -> None:
     async with serve(
         server.handle, options.host, options.port, max_size=MAX_MESSAGE_BYTES, compression=None
     ) as listener:
+        # Python 3.10 would raise Ctrl-C inside any running task. Windows has no such handlers.
+        with contextlib.suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(signal.SIGINT, listener.close)
         port = next(iter(listener.sockets)).getsockname()[1]
         print(f"listening on ws://{options.host}:{port}", flush=True)
-        await listener.serve_forever()
+        await listener.wait_closed()
 
 
 def main() -> None:
