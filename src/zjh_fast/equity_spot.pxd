@@ -1,9 +1,9 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from zjh_fast.lookup cimport Entry, Table
+from zjh_fast.lookup cimport MAX_SEATS, Entry, Table
 
 cdef enum:
-    MAX_PLAYERS = 17
+    MAX_PLAYERS = MAX_SEATS
     MAX_LIVE = 49
     MAX_HANDS = MAX_LIVE * (MAX_LIVE - 1) * (MAX_LIVE - 2) // 6
 

@@ -14,8 +14,8 @@ from zjh_fast.lookup cimport (
     hand_index,
     is_leopard,
     is_special,
-    showdown_entries,
     strength_of,
+    winners_with_first,
 )
 
 
@@ -118,14 +118,10 @@ cdef void find_hopeful_kinds(Spot* spot) noexcept nogil:
 cdef int winners_with(const Spot* spot, const uint8_t* kinds, int count) noexcept nogil:
     """How many share the pot when the random hands are of these kinds; 0 if the player loses."""
     cdef Entry entries[MAX_PLAYERS]
-    cdef int seat, total = 0
-    cdef unsigned winners
+    cdef int seat
 
     for seat in range(spot.seated):
         entries[seat] = spot.entries[seat]
     for seat in range(count):
         entries[spot.seated + seat] = spot.example[kinds[seat]]
-    winners = showdown_entries(entries, spot.seated + count, spot.cycle)
-    for seat in range(spot.seated + count):
-        total += winners >> seat & 1
-    return total if winners & 1 else 0
+    return winners_with_first(entries, spot.seated + count, spot.cycle)

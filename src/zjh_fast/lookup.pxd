@@ -6,6 +6,7 @@ cdef extern from "kernels/table.h" nogil:
     enum:
         DECK_SIZE "ZJH_DECK_SIZE"
         HAND_COUNT "ZJH_HAND_COUNT"
+        MAX_SEATS "ZJH_MAX_SEATS"
         CATEGORY_SHIFT "ZJH_CATEGORY_SHIFT"
         SPECIAL_BIT "ZJH_SPECIAL_BIT"
 
@@ -41,11 +42,11 @@ cdef extern from "kernels/table.h" nogil:
     int contenders_among "zjh_contenders"(const Entry* entries, size_t count, int cycle)
     unsigned standing_of "zjh_standing"(Entry entry, int contenders)
     uint32_t showdown_entries "zjh_showdown"(const Entry* entries, size_t count, int cycle)
+    int winners_with_first "zjh_winners_with_first"(const Entry* entries, size_t count, int cycle)
 
 
 cdef enum:
     MAX_STRENGTH = 2769
-    MAX_SEATS = 17
 
 # Ranks count from 0 for the two.
 cdef enum:

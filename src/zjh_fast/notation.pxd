@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint32_t
 
 from zjh_fast.cardtext cimport Reading
+from zjh_fast.lookup cimport MAX_SEATS
 from zjh_fast.spans cimport Span
 
 
@@ -23,7 +24,7 @@ cdef struct Held:
 # The hands of one line or cell, or else what is wrong with it.
 cdef struct Seating:
     int count
-    Held hands[17]
+    Held hands[MAX_SEATS]
     Flaw flaw
     Span culprit
     Reading reading

@@ -3,6 +3,7 @@ from libc.stdint cimport uint8_t
 
 from zjh_fast.cellsplit cimport COLUMN_LIMIT, Cell
 from zjh_fast.handrows cimport HandRows
+from zjh_fast.lookup cimport MAX_SEATS
 from zjh_fast.notation cimport Notation, Seating
 
 
@@ -33,7 +34,7 @@ cdef class RowReader:
     cdef Py_ssize_t deal_column  # or -1
     cdef uint8_t roles[COLUMN_LIMIT]
     cdef int seat_count
-    cdef int seat_columns[17][3]  # the second is -1 where a hand has one cell
+    cdef int seat_columns[MAX_SEATS][3]  # the second is -1 where a hand has one cell
     cdef Py_ssize_t carried_count
     cdef int carried[COLUMN_LIMIT]
 

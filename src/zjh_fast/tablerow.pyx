@@ -102,7 +102,7 @@ cdef class RowReader:
             return True
         if not cells[0].quoted and opens_comment(trimmed(cells[0].text)):
             # "#1001" may be an id, but not where a hand should be, nor with none after it.
-            if self.roles[0] == CARDS or count <= min(
+            if self.holds_cards(0) or count <= min(
                 [self.seat_columns[seat][0] for seat in range(self.seat_count)]
             ):
                 return True

@@ -198,8 +198,8 @@ def _check_lone_record(record: Record, options: Options) -> None:
     lists = [
         name for name in fields if fold(name) != "hands" and _hands_in(fields[name], options) > 1
     ]
-    for name in (nested + lists)[:1]:
-        options.notify(f"the whole file was read as one deal, with hands in {quote(name)}")
+    if found := nested + lists:
+        options.notify(f"the whole file was read as one deal, with hands in {quote(found[0])}")
 
 
 def _elements(cursor: _Cursor) -> Iterator[Record | Complaint]:

@@ -48,16 +48,12 @@ static void find_cards(const zjh_position *position, group_row *draws, size_t dr
 
 uint8_t zjh_winners_of_deal(const zjh_position *position, const uint8_t *cards, size_t stride) {
     const zjh_table *table = position->table;
-    zjh_entry entries[ZJH_MAX_PLAYERS];
+    zjh_entry entries[ZJH_MAX_SEATS];
     size_t players = position->seated_count + position->random_hands;
     memcpy(entries, position->seated, sizeof entries);
     for (size_t seat = position->seated_count; seat < players; seat++, cards += 3 * stride)
         entries[seat] = zjh_entry_of(table, cards[0], cards[stride], cards[2 * stride]);
-
-    uint32_t winners = zjh_showdown(entries, players, table->cycle);
-    uint8_t count = 0;
-    for (uint32_t sharing = winners & 1 ? winners : 0; sharing; sharing &= sharing - 1) count++;
-    return count;
+    return (uint8_t)zjh_winners_with_first(entries, players, table->cycle);
 }
 
 void zjh_sample_by_table(const zjh_position *position, zjh_random *random, size_t groups,

@@ -9,15 +9,15 @@
 #include "table.h"
 #include "terms.h"
 
-enum { ZJH_MAX_PLAYERS = 17, ZJH_MAX_DRAWS = 3 * (ZJH_MAX_PLAYERS - 1) };
+enum { ZJH_MAX_DRAWS = 3 * (ZJH_MAX_SEATS - 1) };
 
 /* All that one player knows of a table. */
 typedef struct {
     const zjh_table *table;
     zjh_terms terms;
     size_t random_hands, seated_count, live_count;
-    zjh_entry seated[ZJH_MAX_PLAYERS]; /* the player's hand, then the other known ones */
-    uint8_t live[ZJH_DECK_SIZE];       /* the cards that can be dealt */
+    zjh_entry seated[ZJH_MAX_SEATS]; /* the player's hand, then the other known ones */
+    uint8_t live[ZJH_DECK_SIZE];     /* the cards that can be dealt */
 } zjh_position;
 
 /* Deals come in groups, as many as the widest vector holds. */

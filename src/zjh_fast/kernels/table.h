@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { ZJH_DECK_SIZE = 52, ZJH_HAND_COUNT = 22100 };
+enum { ZJH_DECK_SIZE = 52, ZJH_HAND_COUNT = 22100, ZJH_MAX_SEATS = 17 };
 
 enum { ZJH_HIGH_CARD, ZJH_PAIR, ZJH_STRAIGHT, ZJH_FLUSH, ZJH_STRAIGHT_FLUSH, ZJH_LEOPARD };
 
@@ -83,6 +83,14 @@ static inline uint32_t zjh_showdown(const zjh_entry *entries, size_t count, int 
     for (size_t seat = 0; seat < count; seat++)
         winners |= (uint32_t)(zjh_standing(entries[seat], contenders) == best) << seat;
     return winners;
+}
+
+/* How many share the pot with the first hand among them, or zero if it loses. */
+static inline unsigned zjh_winners_with_first(const zjh_entry *entries, size_t count, int cycle) {
+    uint32_t winners = zjh_showdown(entries, count, cycle);
+    unsigned total = 0;
+    for (uint32_t sharing = winners & 1 ? winners : 0; sharing; sharing &= sharing - 1) total++;
+    return total;
 }
 
 #endif
