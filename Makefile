@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet
-CORE := $(foreach kind,pyx pxd pxi c h,$(wildcard src/zjh_fast/*.$(kind) src/zjh_fast/*/*.$(kind)))
+CORE := $(shell find src -name '*.pyx' -o -name '*.px[di]' -o -name '*.[ch]')
 
 .PHONY: demo test lint bench bench-check wheel-check sanitize fuzz emulate clean
 
@@ -41,7 +41,8 @@ emulate: $(VENV)/built $(VENV)/group-test
 	.ci/emulate $(BIN)/python
 
 clean:
-	rm -rf $(VENV) build dist src/zjh_fast/*.so *.egg-info
+	rm -rf $(VENV) build dist *.egg-info
+	find src -name '*.so' -delete
 
 $(VENV)/created:
 	$(PYTHON) -m venv $(VENV)

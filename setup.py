@@ -8,7 +8,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 CORE = Path("src/zjh_fast")
-KERNELS = CORE / "kernels"
+KERNELS = CORE / "batch" / "kernels"
 
 # A kernel names its own instruction set in the source, so one binary runs on every CPU.
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-fvisibility=hidden"]
@@ -17,9 +17,9 @@ BUILD = os.environ.get("ZJH_BUILD_DIR", "build")
 
 
 def extension(module: Path) -> Extension:
-    kernels = sorted(KERNELS.glob("*.c")) if module.stem == "batch" else []
+    kernels = sorted(KERNELS.glob("*.c")) if module.stem == "runner" else []
     return Extension(
-        f"zjh_fast.{module.stem}",
+        ".".join(module.relative_to(CORE.parent).with_suffix("").parts),
         sources=[path.as_posix() for path in (module, *kernels)],
         depends=[path.as_posix() for path in sorted(CORE.rglob("*.h"))],
         include_dirs=[CORE.as_posix()],
@@ -29,7 +29,7 @@ def extension(module: Path) -> Extension:
 
 setup(
     ext_modules=cythonize(
-        [extension(module) for module in sorted(CORE.glob("*.pyx"))],
+        [extension(module) for module in sorted(CORE.rglob("*.pyx"))],
         build_dir=f"{BUILD}/cython",
         include_path=["src"],
         compiler_directives={

@@ -13,8 +13,8 @@ import zjh
 from zjh.files.formats import plan_for
 from zjh.files.reader import make_options
 from zjh.files.streams import open_stream
-from zjh_fast.gb18030 import Transcoder
-from zjh_fast.render import Renderer
+from zjh_fast.scan.gb18030 import Transcoder
+from zjh_fast.scan.render import Renderer
 
 CARD_NAMES = [zjh.format_card(card, "chinese") for card in range(52)]
 

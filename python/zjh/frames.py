@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from zjh.cards import Hand
 from zjh.errors import CardError, check_errors_option, quote
-from zjh_fast.column_arrow import parse_arrow
-from zjh_fast.column_text import parse_fixed_utf8, parse_fixed_utf32, parse_objects
+from zjh_fast.columns.arrow import parse_arrow
+from zjh_fast.columns.objects import parse_fixed_utf8, parse_fixed_utf32, parse_objects
 
 _MARK = 255
 

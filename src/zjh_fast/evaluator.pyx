@@ -25,10 +25,10 @@ from zjh_fast.explain import explain_comparison
 from zjh_fast.hand import format_card
 from zjh_fast.lookup import lookup_for
 
-cdef extern from "bits.h" nogil:
+cdef extern from "include/bits.h" nogil:
     int lowest_bit "zjh_lowest_bit"(uint64_t bits)
 
-cdef extern from "fast_method.h":
+cdef extern from "include/fast_method.h":
     ctypedef struct PyMethodDef:
         pass
 
@@ -183,7 +183,7 @@ add_fast_method(
 
 cdef object arrays():
     """The module behind the batch calls, imported late because it loads NumPy."""
-    import zjh_fast.arrays as module
+    import zjh_fast.batch.arrays as module
     return module
 
 

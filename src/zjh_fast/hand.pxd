@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
 
-cdef extern from "plain_ids.h":
+cdef extern from "include/plain_ids.h":
     void find_small_ints "zjh_find_small_ints"() noexcept  # speeds up the calling module only
     unsigned plain_id "zjh_plain_id"(object value) noexcept
     bint plain_ids "zjh_plain_ids"(object hand, unsigned* ids) noexcept

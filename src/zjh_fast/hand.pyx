@@ -8,7 +8,7 @@ cimport cython
 from cpython.exc cimport PyErr_Clear
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 
-from zjh_fast.cardtext cimport Reading, describe_fault, read_cards
+from zjh_fast.text.cards cimport Reading, describe_fault, read_cards
 from zjh_fast.lookup cimport DECK_SIZE, classify, hand_index
 
 from zjh_fast.category import Category

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 
-cdef extern from "kernels/table.h" nogil:
+cdef extern from "lookup.h" nogil:
     enum:
         DECK_SIZE "ZJH_DECK_SIZE"
         HAND_COUNT "ZJH_HAND_COUNT"

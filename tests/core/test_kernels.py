@@ -10,8 +10,8 @@ import pytest
 
 import reference
 import zjh
-from zjh_fast import arrays
-from zjh_fast.batch import usable_kernels
+from zjh_fast.batch import arrays
+from zjh_fast.batch.runner import usable_kernels
 
 ORDERS = np.array(list(permutations(range(52), 3)), np.uint8)
 HANDS = [zjh.Hand(hand) for hand in reference.ALL_HANDS]

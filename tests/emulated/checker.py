@@ -8,10 +8,18 @@ from pathlib import Path
 import zjh
 
 HERE = Path(__file__).parent
-KERNELS = HERE.parents[1] / "src" / "zjh_fast" / "kernels"
+KERNELS = HERE.parents[1] / "src" / "zjh_fast" / "batch" / "kernels"
 KERNEL_SOURCES = sorted(KERNELS.glob("*.c"))
 CHECKER_SOURCES = [HERE / "trials.c", HERE / "verify.c", HERE / "samples.c"]
-FLAGS = ["-O3", "-Wall", "-Wextra", "-Werror", f"-I{KERNELS}", f"-I{HERE}"]
+FLAGS = [
+    "-O3",
+    "-Wall",
+    "-Wextra",
+    "-Werror",
+    f"-I{KERNELS}",
+    f"-I{KERNELS.parents[1]}",
+    f"-I{HERE}",
+]
 
 # Between them: every value of every option, and each place for A-2-3 with and without suits.
 RANKINGS = [

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import zjh
-from zjh_fast.gb18030 import Transcoder
+from zjh_fast.scan.gb18030 import Transcoder
 
 
 @pytest.mark.parametrize("bom", ["", "\ufeff"])

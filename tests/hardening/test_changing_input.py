@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 
 import zjh
-from zjh_fast.batch import Batch, usable_kernels
+from zjh_fast.batch.runner import Batch, usable_kernels
 from zjh_fast.lookup import lookup_for
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs mprotect")

@@ -20,7 +20,7 @@ THREADS = 4
 
 @pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="built with a GIL")
 def test_no_module_turns_the_gil_on():
-    names = [module.name for module in pkgutil.iter_modules(zjh_fast.__path__, "zjh_fast.")]
+    names = [module.name for module in pkgutil.walk_packages(zjh_fast.__path__, "zjh_fast.")]
     assert "zjh_fast.evaluator" in names
     code = f"import sys, {', '.join(names)}; from zjh import *; print(sys._is_gil_enabled())"
     unforced = {name: value for name, value in os.environ.items() if name != "PYTHON_GIL"}

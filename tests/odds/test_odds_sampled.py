@@ -12,7 +12,7 @@ from odds_oracles import all_but, cards, every_ranking
 
 import zjh
 from zjh.equity import tasks
-from zjh_fast.batch import usable_kernels
+from zjh_fast.batch.runner import usable_kernels
 
 SAMPLES = 400_000
 

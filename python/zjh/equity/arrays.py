@@ -11,7 +11,7 @@ from zjh.cards import Hand
 from zjh.equity.question import Cards, Question, located
 from zjh.equity.tasks import count_threads, estimate, run_tasks
 from zjh.errors import CardError, quote
-from zjh_fast.arrays import as_ids
+from zjh_fast.batch.arrays import as_ids
 
 _MARK = 255
 _FIGURES = 5

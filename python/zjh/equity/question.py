@@ -11,7 +11,7 @@ from typing import SupportsIndex, TypeAlias
 from zjh.cards import Hand, format_card, parse_cards
 from zjh.errors import CardError, DuplicateCardError, RulesError, ZjhError, quote
 from zjh.ranking import Ranking
-from zjh_fast.equity import MOST_EXACT_OPPONENTS, Opposition
+from zjh_fast.equity.counter import MOST_EXACT_OPPONENTS, Opposition
 from zjh_fast.lookup import lookup_for
 
 Cards: TypeAlias = str | Iterable[str | SupportsIndex]

@@ -7,7 +7,7 @@ from zjh.cards import Hand
 from zjh.equity.question import Cards, pose
 from zjh.equity.tasks import estimate
 from zjh.ranking import Ranking
-from zjh_fast.equity import figures_of
+from zjh_fast.equity.counter import figures_of
 
 
 @dataclass(frozen=True, slots=True)

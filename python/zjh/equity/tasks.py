@@ -4,8 +4,8 @@ import threading
 from collections.abc import Callable, Sequence
 
 from zjh.equity.question import Question
-from zjh_fast.batch import kernel
-from zjh_fast.equity import DEALS_PER_BLOCK, figures_of
+from zjh_fast.batch.runner import kernel
+from zjh_fast.equity.counter import DEALS_PER_BLOCK, figures_of
 from zjh_fast.threads import usable_cpus
 
 # Fewer deals would not repay the start of a thread, and more would delay Ctrl-C.

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from zjh_fast.notation import Notation
+from zjh_fast.scan.notation import Notation
 
 
 class Row(NamedTuple):

@@ -12,8 +12,8 @@ from itertools import groupby, pairwise, zip_longest
 from zjh.errors import FileFormatError
 from zjh.files.cells import Classifier, Kind, Row
 from zjh.files.options import Options
-from zjh_fast.cellsplit import MAX_COLUMNS
-from zjh_fast.scanner import MAX_SEATS, describe_undecodable
+from zjh_fast.scan.cells import MAX_COLUMNS
+from zjh_fast.scan.lines import MAX_SEATS, describe_undecodable
 
 Seat = tuple[int, ...]  # the column of a hand, or the three columns of its cards
 

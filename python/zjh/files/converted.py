@@ -13,7 +13,7 @@ from zjh.errors import quote
 from zjh.files.cells import Classifier, Kind, Row
 from zjh.files.columns import Layout, fold, lay_out
 from zjh.files.options import BLOCK_BYTES, Options
-from zjh_fast.scanner import MAX_LINE_BYTES
+from zjh_fast.scan.lines import MAX_LINE_BYTES
 
 TOO_LONG = f"the record is longer than the limit of {MAX_LINE_BYTES >> 20} MiB"
 

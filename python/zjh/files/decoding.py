@@ -115,7 +115,7 @@ def _transcode(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
     if encoding in ("utf-8", "utf-8-sig"):
         return blocks
     if encoding in ("gb18030", "gbk", "gb2312"):  # each a subset of the one before
-        from zjh_fast.gb18030 import Transcoder
+        from zjh_fast.scan.gb18030 import Transcoder
 
         transcoder = Transcoder()
         return filter(None, (transcoder.feed(block) for block in chain(blocks, [b""])))

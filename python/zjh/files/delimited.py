@@ -12,8 +12,8 @@ from zjh.files.columns import Layout, check_decoded, column_kinds, lay_out, no_h
 from zjh.files.header import Parts, divide, has_heading_word, report, without_remarks
 from zjh.files.options import MAX_TITLE_ROWS, SAMPLE_ROWS, Options
 from zjh.files.plan import Plan
-from zjh_fast.cellsplit import Splitter
-from zjh_fast.scanner import MAX_LINE_BYTES
+from zjh_fast.scan.cells import Splitter
+from zjh_fast.scan.lines import MAX_LINE_BYTES
 
 # Someone who switches keyboards mixes a mark with its full-width form, so pairs are tried too.
 _DELIMITERS = (",", "\t", ";", "|", "，", "；", "｜", ",，", ";；", "|｜")

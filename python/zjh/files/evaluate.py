@@ -16,8 +16,8 @@ from zjh.files.options import Options
 from zjh.files.reader import BadDeal, DealReader
 from zjh.files.streams import Source
 from zjh.files.writers import output_names
-from zjh_fast.handrows import HandRows
-from zjh_fast.render import Renderer
+from zjh_fast.scan.handrows import HandRows
+from zjh_fast.scan.render import Renderer
 
 _RESULTS = {"en": ("win", "tie", "lose"), "zh": ("胜", "平", "负")}
 

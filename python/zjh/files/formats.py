@@ -15,7 +15,7 @@ from zjh.files.decoding import utf8_blocks
 from zjh.files.options import Options
 from zjh.files.plan import Plan
 from zjh.files.streams import Stream, unpacked
-from zjh_fast.scanner import MAX_LINE_BYTES
+from zjh_fast.scan.lines import MAX_LINE_BYTES
 
 _UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": "an old (.xls) or encrypted workbook; save it as a plain .xlsx or .csv",

@@ -14,8 +14,8 @@ from zjh.errors import FileFormatError
 from zjh.files.cells import DATE, Classifier, Kind, Row
 from zjh.files.columns import Layout, column_kinds, fold
 from zjh.files.options import MAX_TITLE_ROWS, Options
-from zjh_fast.cellsplit import may_be_comment
-from zjh_fast.footers import is_row_count
+from zjh_fast.scan.cells import may_be_comment
+from zjh_fast.scan.footers import is_row_count
 
 _HEADING_WORD = re.compile(
     r"(?<![a-z])(hands?|cards?|seats?|players?|deals?|games?|rounds?|tables?|id|name|winner|time"

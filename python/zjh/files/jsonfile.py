@@ -16,7 +16,7 @@ from zjh.files.converted import TOO_LONG, Complaint
 from zjh.files.options import MAX_JSON_DEPTH, Options
 from zjh.files.plan import Plan
 from zjh.files.records import Number, Record, cell_of, plan_records, record_of
-from zjh_fast.scanner import MAX_LINE_BYTES
+from zjh_fast.scan.lines import MAX_LINE_BYTES
 
 _SPACE = re.compile(r"(?:[\s\ufeff\x1a]+|(?:#|//)[^\n]*\n)*")
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*"?|[\[\]{}]')

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from zjh_fast.notation import Notation
+from zjh_fast.scan.notation import Notation
 
 BLOCK_BYTES = 256 * 1024  # a block and its hands fit in the processor's cache
 SAMPLE_ROWS = 1000

@@ -14,7 +14,7 @@ from zjh.files.extras import require
 from zjh.files.options import SAMPLE_ROWS, Options
 from zjh.files.plan import Plan
 from zjh.files.records import plan_records, record_of
-from zjh_fast.scanner import MAX_LINE_BYTES
+from zjh_fast.scan.lines import MAX_LINE_BYTES
 
 _BATCH_CELLS = 1 << 16
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from zjh.files.options import Options
-from zjh_fast.scanner import Scanner
+from zjh_fast.scan.lines import Scanner
 
 if TYPE_CHECKING:
     from zjh.files.columns import Layout
@@ -30,8 +30,8 @@ class Plan(NamedTuple):
                 first_line=first_line,
                 deals_before=deals_before,
             )
-        from zjh_fast.tablerow import RowReader
-        from zjh_fast.tablescan import TableScanner
+        from zjh_fast.scan.grid import TableScanner
+        from zjh_fast.scan.gridrow import RowReader
 
         return TableScanner(
             RowReader(options.notation, self.layout, self.trim),

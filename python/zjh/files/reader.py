@@ -14,8 +14,8 @@ from zjh.files.decoding import check_encoding
 from zjh.files.formats import plan_for
 from zjh.files.options import Options
 from zjh.files.streams import Source, name_of, open_stream
-from zjh_fast.handrows import HandRows
-from zjh_fast.notation import Notation
+from zjh_fast.scan.handrows import HandRows
+from zjh_fast.scan.notation import Notation
 
 if TYPE_CHECKING:
     from zjh.codecs import Codec

@@ -13,7 +13,7 @@ from zjh.files.columns import check_decoded, check_width
 from zjh.files.converted import Complaint, csv_blocks, lay_out_named
 from zjh.files.options import SAMPLE_ROWS, Options
 from zjh.files.plan import Plan
-from zjh_fast.cellsplit import MAX_COLUMNS
+from zjh_fast.scan.cells import MAX_COLUMNS
 
 _SAMPLE_CHARACTERS = 8 << 20
 _HANDS = (Kind.HAND, Kind.DAMAGED)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import IO
 
 from zjh.files.extras import require
-from zjh_fast.render import csv_cell
+from zjh_fast.scan.render import csv_cell
 
 RESULT_COLUMNS = ("deal", "seat", "hand", "category", "strength", "result")
 _ROW_GROUP_BYTES = 32 << 20

@@ -1,0 +1,182 @@
+"""The NumPy side of the batch calls: checks the arguments, and names the first bad row."""
+
+from __future__ import annotations
+
+from math import prod
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from zjh_fast.batch.runner import Batch, kernel
+from zjh_fast.errors import CardError, DuplicateCardError, ZjhError, check_errors_option, quote
+from zjh_fast.hand import format_card, parse_cards
+from zjh_fast.threads import sum_over_rows, thread_count
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from zjh_fast.lookup import Lookup
+
+_MAX_SEATS = 32
+
+
+class _Operation(NamedTuple):
+    code: int  # as in kernels/kernel.h
+    result_type: np.dtype[Any]
+    row_axes: int  # how many trailing axes make up one row
+
+
+_OPERATIONS = {
+    "strength": _Operation(0, np.dtype(np.uint16), 1),
+    "category": _Operation(1, np.dtype(np.uint8), 1),
+    "compare": _Operation(2, np.dtype(np.int8), 1),
+    "showdown": _Operation(3, np.dtype(np.uint32), 2),
+}
+
+
+def evaluate(
+    lookup: Lookup,
+    name: str,
+    inputs: tuple[object, ...],
+    out: NDArray[Any] | None,
+    threads: int | None,
+    errors: str,
+    shared_cards: bool,
+) -> NDArray[Any]:
+    """One batch call. `inputs` is one array of ids, or a comparison's two."""
+    check_errors_option(errors)
+    operation = _OPERATIONS[name]
+    arrays = [as_ids(cards, errors == "mark") for cards in inputs]
+    shape, seats = _layout(arrays, operation.row_axes)
+    rows = prod(shape)
+    deals = [array.reshape(rows, seats, 3) for array in arrays]
+    rivals = deals[1] if len(deals) == 2 else None
+    threads = thread_count(threads, rows * seats * len(deals))
+
+    def batch(results: NDArray[Any] | None) -> Batch:
+        return Batch(lookup, kernel(), operation.code, deals[0], rivals, results, shared_cards)
+
+    def run(results: NDArray[Any] | None) -> None:
+        if sum_over_rows(batch(results).run, rows, threads) and errors == "raise":
+            raise _bad_row_error(deals, _first_bad_row(batch(None), rows), shape)
+
+    if out is not None:
+        _check_out(out, shape, operation.result_type, inputs)
+        if out.flags.c_contiguous and out.flags.aligned:
+            if errors == "raise":
+                run(None)  # a call that fails must leave `out` as it was
+            run(out)
+            return out
+    results = np.empty(shape, operation.result_type)
+    run(results)
+    if out is None:
+        return results
+    out[...] = results
+    return out
+
+
+def as_ids(cards: object, mark: bool) -> NDArray[Any]:
+    """An array of native integers, whose values are yet to be checked."""
+    try:
+        array = np.asarray(cards)
+    except ValueError:
+        raise CardError(f"the hands of {quote(cards)} are not all of one length") from None
+    if array.dtype.kind not in "iu":
+        if array.size:
+            raise _not_integers_error(array)
+        array = array.astype(np.uint8)
+    if isinstance(cards, list | tuple):
+        _refuse_booleans(cards, array)
+    elif type(cards) is not np.ndarray and isinstance(cards, np.ma.MaskedArray):
+        array = _without_masked(array, np.ma.getmaskarray(cards), mark)
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+
+
+def _refuse_booleans(cards: object, array: NDArray[Any]) -> None:
+    """NumPy reads True among integers as 1."""
+    values = np.asarray(cards, dtype=object)
+    for place in np.argwhere(array <= 1).tolist():
+        if isinstance(value := values[tuple(place)], bool | np.bool_):
+            raise TypeError(f"card ids must be integers, not {value} at {place}")
+
+
+def _without_masked(array: NDArray[Any], mask: NDArray[np.bool_], mark: bool) -> NDArray[Any]:
+    """What lies under a mask is no card, whatever it looks like."""
+    if not mask.any():
+        return array
+    if not mark:
+        raise CardError(f"the card at {np.argwhere(mask)[0].tolist()} is masked")
+    return np.where(mask, -1, array.astype(np.int64))
+
+
+def _not_integers_error(array: NDArray[Any]) -> Exception:
+    if array.dtype.kind == "O":  # NumPy's type for integers of over 64 bits, too
+        for place, value in np.ndenumerate(array):
+            if type(value) is not int:
+                return TypeError(f"card ids must be integers, not {quote(value)} at {list(place)}")
+            if not 0 <= value < 52:
+                return CardError(f"card id {quote(value)} at {list(place)} is not from 0 to 51")
+    # One NaN or fraction is often what made the rest floats.
+    position = int((array != np.floor(array)).argmax()) if array.dtype.kind == "f" else 0
+    value = array.item(position)
+    where = list(map(int, np.unravel_index(position, array.shape)))
+    hint = "; zjh.parse_hands reads text" if isinstance(value, str | bytes) else ""
+    return TypeError(
+        f"card ids must be integers, not {array.dtype} such as {quote(value)} at {where}{hint}"
+    )
+
+
+def _layout(arrays: list[NDArray[Any]], row_axes: int) -> tuple[tuple[int, ...], int]:
+    """The shape of the results, and the hands in a row."""
+    shape = arrays[0].shape
+    if arrays[-1].shape != shape:
+        raise CardError(f"a and b must have one shape, not {shape} and {arrays[-1].shape}")
+    if len(shape) < row_axes or shape[-1] != 3:
+        expected = "(N, 3)" if row_axes == 1 else "(N, players, 3)"
+        raise CardError(f"a hand has 3 cards, so the shape must be like {expected}, not {shape}")
+    seats = prod(shape[-row_axes:-1])
+    if not 1 <= seats <= _MAX_SEATS:
+        raise CardError(
+            f"a batch showdown has 1 to {_MAX_SEATS} hands, but the shape {shape} has {seats}"
+        )
+    return shape[:-row_axes], seats
+
+
+def _check_out(
+    out: object, shape: tuple[int, ...], dtype: np.dtype[Any], inputs: tuple[object, ...]
+) -> None:
+    if not isinstance(out, np.ndarray) or out.dtype != dtype:
+        found = f"one of {out.dtype}" if isinstance(out, np.ndarray) else quote(out)
+        raise TypeError(f"out must be a NumPy array of {dtype}, not {found}")
+    if out.shape != shape:
+        raise ZjhError(f"out must have the shape {shape}, not {out.shape}")
+    if not out.flags.writeable:
+        raise ZjhError("out is read-only")
+    if any(np.shares_memory(out, cards) for cards in inputs if not isinstance(cards, list | tuple)):
+        raise ZjhError("out overlaps the cards, which it would overwrite")
+
+
+def _first_bad_row(checker: Batch, rows: int) -> int:
+    start, stop = 0, rows
+    while stop - start > 1:
+        middle = (start + stop) // 2
+        start, stop = (start, middle) if checker.run(start, middle) else (middle, stop)
+    return start
+
+
+def _bad_row_error(deals: list[NDArray[Any]], row: int, shape: tuple[int, ...]) -> CardError:
+    place = f"row {tuple(map(int, np.unravel_index(row, shape))) if len(shape) > 1 else row}"
+    hands = [hand for deal in deals for hand in deal[row].tolist()]
+    names = "ab" if len(deals) == 2 else range(len(hands))
+    owners: dict[int, object] = {}
+    for name, hand in zip(names, hands, strict=True):
+        try:
+            parse_cards(hand)
+        except CardError as error:
+            return type(error)(f"{place}{f', hand {name}' if len(hands) > 1 else ''}: {error}")
+    for name, hand in zip(names, hands, strict=True):
+        for card in hand:
+            if owners.setdefault(card, name) != name:
+                both = f"both hand {owners[card]} and hand {name}"
+                return DuplicateCardError(f"{place}: {format_card(card)} (id {card}) is in {both}")
+    return CardError("the cards were changed by another thread during the call")

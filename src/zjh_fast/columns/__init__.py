@@ -1,0 +1,1 @@
+"""Typed columns, from Arrow, NumPy or Python lists, as card ids."""

@@ -1,0 +1,1 @@
+"""A hand's chances, counted exactly or sampled."""

@@ -1,0 +1,339 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True
+"""Exact odds against up to three random hands, by inclusion and exclusion.
+
+A family is all the live hands of one kind. The showdown depends only on which families the
+opponents come from, so the work is to count the ways to take one hand from each of some families
+with no card in common. docs/odds.md derives the sums.
+"""
+
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
+from libc.stdlib cimport free, malloc
+from libc.string cimport memchr, memcpy, memset
+
+from zjh_fast.equity.spot cimport KINDS, MAX_LIVE, Spot, Tally, hands_among, winners_with
+from zjh_fast.lookup cimport hand_index
+
+cdef enum:
+    ROW = 56  # MAX_LIVE, rounded up to whole vectors
+
+
+cdef struct Family:
+    uint8_t kind
+    int64_t size
+    int16_t with_card[ROW]  # how many of its hands hold this card
+    int16_t with_pair[MAX_LIVE][ROW]  # how many hold both of these
+
+
+cdef struct Census:
+    int live
+    Family families[KINDS]
+    const Family* hopeful[KINDS]  # those that leave the player a chance, smallest first
+    int hopeful_count
+    uint8_t kind[MAX_LIVE][MAX_LIVE][ROW]  # by three cards in any order; KINDS if not a hand
+
+
+cdef struct Cards:
+    int a, b, c
+
+
+cdef bint count_by_overlaps(const Spot* spot, Tally* tally) noexcept nogil:
+    """Add every deal to `tally`, once per order of the opponents. False if memory runs out."""
+    cdef Census* census = <Census*>malloc(sizeof(Census))
+
+    if census == NULL:
+        return False
+    if spot.opponents == 0:
+        tally.deals[winners_with(spot, NULL, 0)] = 1
+    elif spot.opponents == 1:
+        tally_singles(spot, tally)
+    elif spot.opponents == 2:
+        take_census(spot, census)
+        tally_pairs(spot, census, tally)
+    else:
+        take_census(spot, census)
+        index_every_order(census)
+        tally_triples(spot, census, tally)
+    tally_losses(spot, tally)
+    free(census)
+    return True
+
+
+# The families
+
+
+cdef void take_census(const Spot* spot, Census* census) noexcept nogil:
+    cdef Family* family
+    cdef int kind
+
+    census.live, census.hopeful_count = spot.live, 0
+    index_descending(spot, census)
+    for kind in range(KINDS):
+        if spot.hopeful[kind]:
+            family = &census.families[kind]
+            family.kind, family.size = kind, spot.size[kind]
+            count_by_pair(census, family)
+            count_by_card(census, family)
+            enlist(census, family)
+
+
+cdef void index_descending(const Spot* spot, Census* census) noexcept nogil:
+    """Fill in `census.kind` for cards in descending order, which is all that two hands need."""
+    cdef int a, b
+
+    memset(census.kind, KINDS, sizeof(census.kind))
+    for a in range(spot.live):
+        for b in range(a):
+            memcpy(census.kind[a][b], &spot.kinds[hand_index(a, b, 0)], b)
+
+
+cdef void index_every_order(Census* census) noexcept nogil:
+    cdef int a, b, c
+    cdef uint8_t kind
+
+    for a in range(census.live):
+        for b in range(a):
+            for c in range(b):
+                kind = census.kind[a][b][c]
+                census.kind[a][c][b] = kind
+                census.kind[b][a][c] = census.kind[b][c][a] = kind
+                census.kind[c][a][b] = census.kind[c][b][a] = kind
+
+
+cdef void count_by_pair(const Census* census, Family* family) noexcept nogil:
+    cdef int a, b
+
+    memset(family.with_pair, 0, sizeof(family.with_pair))
+    for a in range(census.live):
+        if memchr(census.kind[a], family.kind, a * ROW) == NULL:
+            continue  # most families have only a few top cards
+        for b in range(a):
+            family.with_pair[a][b] += count_row(
+                census.kind[a][b], family.kind, family.with_pair[a], family.with_pair[b]
+            )
+    for a in range(census.live):
+        for b in range(a):
+            family.with_pair[b][a] = family.with_pair[a][b]
+
+
+cdef inline int16_t count_row(
+    const uint8_t* kinds, uint8_t kind, int16_t* with_a, int16_t* with_b
+) noexcept nogil:
+    """Count the hands of a kind that two cards a and b head, in all and by their third card."""
+    cdef int16_t held[ROW]
+    cdef int16_t total = 0
+    cdef int c
+
+    for c in range(ROW):
+        held[c] = kinds[c] == kind
+        total += held[c]
+    for c in range(ROW):
+        with_a[c] += held[c]
+    for c in range(ROW):
+        with_b[c] += held[c]
+    return total
+
+
+cdef void count_by_card(const Census* census, Family* family) noexcept nogil:
+    cdef int a, b
+    cdef int16_t pairs
+
+    memset(family.with_card, 0, sizeof(family.with_card))
+    for a in range(census.live):
+        pairs = 0
+        for b in range(ROW):
+            pairs += family.with_pair[a][b]
+        family.with_card[a] = pairs // 2  # a card is in two of its hand's pairs
+
+
+cdef void enlist(Census* census, const Family* family) noexcept nogil:
+    cdef int place = census.hopeful_count
+
+    while place > 0 and census.hopeful[place - 1].size > family.size:
+        census.hopeful[place] = census.hopeful[place - 1]
+        place -= 1
+    census.hopeful[place] = family
+    census.hopeful_count += 1
+
+
+# From counts to outcomes
+
+
+cdef void tally_singles(const Spot* spot, Tally* tally) noexcept nogil:
+    cdef uint8_t kind
+
+    for kind in range(KINDS):
+        if spot.size[kind]:
+            tally.deals[winners_with(spot, &kind, 1)] += spot.size[kind]
+
+
+cdef void tally_pairs(const Spot* spot, Census* census, Tally* tally) noexcept nogil:
+    cdef const Family** families = census.hopeful
+    cdef uint8_t kinds[2]
+    cdef int i, j, winners, orders, count = census.hopeful_count
+
+    for i in range(count):
+        for j in range(i, count):
+            kinds[0], kinds[1] = families[i].kind, families[j].kind
+            winners = winners_with(spot, kinds, 2)
+            if winners:
+                orders = 1 if i == j else 2
+                tally.deals[winners] += orders * disjoint_pairs(families[i], families[j], spot.live)
+
+
+cdef void tally_triples(const Spot* spot, Census* census, Tally* tally) noexcept nogil:
+    cdef const Family** families = census.hopeful
+    cdef uint8_t kinds[3]
+    cdef int i, j, k, winners, orders, count = census.hopeful_count
+
+    for i in range(count):
+        for j in range(i, count):
+            for k in range(j, count):
+                kinds[0], kinds[1], kinds[2] = families[i].kind, families[j].kind, families[k].kind
+                winners = winners_with(spot, kinds, 3)
+                if winners:
+                    orders = 1 if i == k else 3 if i == j or j == k else 6
+                    tally.deals[winners] += orders * disjoint_triples(
+                        census, families[i], families[j], families[k]
+                    )
+
+
+cdef void tally_losses(const Spot* spot, Tally* tally) noexcept nogil:
+    """Every deal that has not been counted is lost."""
+    cdef int64_t deals = 1
+    cdef int seat, winners
+
+    for seat in range(spot.opponents):
+        deals *= hands_among(spot.live - 3 * seat)
+    for winners in range(1, spot.seated + spot.opponents + 1):
+        deals -= tally.deals[winners]
+    tally.deals[0] = deals
+
+
+# Two hands
+
+
+cdef int64_t disjoint_pairs(const Family* xs, const Family* ys, int live) noexcept nogil:
+    """Count the (x, y) that have no card in common."""
+    cdef int64_t by_card = dot(xs.with_card, ys.with_card)
+    cdef int64_t by_hand = xs.size if xs == ys else 0
+    cdef int64_t by_pair = 0
+    cdef int a
+
+    for a in range(live):
+        by_pair += dot(xs.with_pair[a], ys.with_pair[a])
+    return xs.size * ys.size - by_card + by_pair // 2 - by_hand
+
+
+cdef inline int32_t dot(const int16_t* left, const int16_t* right) noexcept nogil:
+    cdef int32_t total = 0
+    cdef int card
+
+    for card in range(ROW):
+        total += left[card] * right[card]
+    return total
+
+
+# Three hands
+
+
+cdef int64_t disjoint_triples(
+    const Census* census, const Family* xs, const Family* ys, const Family* zs
+) noexcept nogil:
+    """Count the (x, y, z) with no card in common. Only xs and ys are walked.
+
+    Each term counts the triples where x avoids both of the others, once for each set of 0, 1, 2
+    or 3 cards that y and z share.
+    """
+    cdef int64_t total = 0
+    cdef int a, b, c
+    cdef Cards hand
+
+    for a in range(census.live):
+        for b in range(a):
+            if not (xs.with_pair[a][b] or ys.with_pair[a][b]):
+                continue
+            for c in range(b):
+                hand = Cards(a, b, c)
+                if census.kind[a][b][c] == xs.kind:
+                    total += avoiding(census, ys, hand) * avoiding(census, zs, hand)
+                    total -= sharing_a_card(census, hand, ys, zs)
+                if census.kind[a][b][c] == ys.kind:
+                    total += sharing_a_pair(census, xs, hand, zs)
+                    total -= avoiding(census, xs, hand) if ys == zs else 0
+    return total
+
+
+cdef inline int64_t sharing_a_card(
+    const Census* census, Cards x, const Family* ys, const Family* zs
+) noexcept nogil:
+    """Count the (y, z, card of both) that avoid this x."""
+    cdef int16_t y_holders[ROW]
+    cdef int16_t z_holders[ROW]
+
+    avoiding_by_card(census, ys, x, y_holders)
+    if ys == zs:
+        return dot(y_holders, y_holders)
+    avoiding_by_card(census, zs, x, z_holders)
+    return dot(y_holders, z_holders)
+
+
+cdef inline int64_t sharing_a_pair(
+    const Census* census, const Family* xs, Cards y, const Family* zs
+) noexcept nogil:
+    """Count the (x, z, pair of both y and z) where x avoids this y, and z's third card too."""
+    cdef int16_t x_holders[ROW]
+    cdef int16_t third_cards[ROW]
+    cdef int card
+
+    avoiding_by_card(census, xs, y, x_holders)
+    for card in range(ROW):
+        third_cards[card] = completions(census, zs.kind, y, card)
+    return pairs_within(zs, y) * avoiding(census, xs, y) - dot(x_holders, third_cards)
+
+
+cdef inline int64_t avoiding(const Census* census, const Family* family, Cards hand) noexcept nogil:
+    """Count the family's hands that hold none of these cards."""
+    return (
+        family.size
+        - (family.with_card[hand.a] + family.with_card[hand.b] + family.with_card[hand.c])
+        + pairs_within(family, hand)
+        - (census.kind[hand.a][hand.b][hand.c] == family.kind)
+    )
+
+
+cdef inline void avoiding_by_card(
+    const Census* census, const Family* family, Cards hand, int16_t* holders
+) noexcept nogil:
+    """Count, for every card, the family's hands that hold it and none of these cards."""
+    cdef uint8_t kind = family.kind
+    cdef int card
+
+    for card in range(ROW):
+        holders[card] = (
+            family.with_card[card]
+            - family.with_pair[hand.a][card]
+            - family.with_pair[hand.b][card]
+            - family.with_pair[hand.c][card]
+            + completions(census, kind, hand, card)
+        )
+    holders[hand.a] = holders[hand.b] = holders[hand.c] = 0
+
+
+cdef inline int64_t pairs_within(const Family* family, Cards hand) noexcept nogil:
+    """Count the family's hands, once for each of this hand's three pairs that they hold."""
+    return (
+        family.with_pair[hand.a][hand.b]
+        + family.with_pair[hand.a][hand.c]
+        + family.with_pair[hand.b][hand.c]
+    )
+
+
+cdef inline uint8_t completions(
+    const Census* census, uint8_t kind, Cards hand, int card
+) noexcept nogil:
+    """Count the hand's pairs that `card` makes into a hand of this kind."""
+    return (
+        (census.kind[hand.a][hand.b][card] == kind)
+        + (census.kind[hand.a][hand.c][card] == kind)
+        + (census.kind[hand.b][hand.c][card] == kind)
+    )

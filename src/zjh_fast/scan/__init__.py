@@ -1,0 +1,1 @@
+"""Text files in, rows of hands out, and results back to text."""

@@ -1,0 +1,75 @@
+# Users' text as a CSV cell or a JSON string.
+
+from libc.stdint cimport uint8_t
+from libc.string cimport memcpy
+
+from zjh_fast.scan.buffer cimport Buffer, reserve
+from zjh_fast.text.spans cimport Span, size_of, starts_with, trimmed
+
+
+cdef inline int append_csv(Buffer* buffer, Span text) except -1 nogil:
+    cdef uint8_t* out = reserve(buffer, 2 * size_of(text) + 3)
+    cdef const uint8_t* at = text.start
+    while at < text.end and (at[0] > b"," or at[0] not in b',"\r\n'):
+        at += 1
+    cdef bint quoted = at < text.end
+    out[0] = b'"'
+    out += quoted
+    out[0] = b"'"
+    out += is_formula(text)
+    while text.start < text.end:
+        out[0] = out[1] = text.start[0]
+        out += 2 if text.start[0] == b'"' else 1
+        text.start += 1
+    out[0] = b'"'
+    buffer.size = out + quoted - buffer.data
+    return 0
+
+
+cdef inline bint is_formula(Span text) noexcept nogil:
+    """Whether a spreadsheet would run `text`. A signed number it would only read."""
+    if size_of(text) == 0 or 0x41 <= text.start[0] < 0x80 or 0x30 <= text.start[0] <= 0x39:
+        return False
+    text = trimmed(text)
+    if starts_with(text, b"+") or starts_with(text, b"-"):
+        return not is_amount(Span(text.start + 1, text.end))
+    return (
+        starts_with(text, b"=") or starts_with(text, b"@")
+        or starts_with(text, b"\xef\xbc\x9d") or starts_with(text, b"\xef\xbc\xa0")  # full-width
+        or starts_with(text, b"\xef\xbc\x8b") or starts_with(text, b"\xef\xbc\x8d")
+    )
+
+
+cdef inline bint is_amount(Span text) noexcept nogil:
+    """Such as 5, 1,200.50, 3% or 1e-05."""
+    cdef const uint8_t* at = text.start
+    while at < text.end and at[0] in b"0123456789.,%":
+        at += 1
+    if at > text.start and text.end - at >= 2 and at[0] in b"eE":
+        at += 2 if text.end - at > 2 and at[1] in b"+-" else 1
+        while at < text.end and at[0] in b"0123456789":
+            at += 1
+    return at == text.end
+
+
+cdef inline int append_json(Buffer* buffer, Span text) except -1 nogil:
+    cdef const char* digits = b"0123456789abcdef"
+    cdef uint8_t* out = reserve(buffer, 6 * size_of(text) + 2)
+    cdef uint8_t byte
+    out[0] = b'"'
+    out += 1
+    while text.start < text.end:
+        byte = text.start[0]
+        text.start += 1
+        if byte < 0x20:
+            memcpy(out, b"\\u00", 4)
+            out[4], out[5] = digits[byte >> 4], digits[byte & 15]
+            out += 6
+            continue
+        out[0] = b"\\"
+        out += byte in b'"\\'
+        out[0] = byte
+        out += 1
+    out[0] = b'"'
+    buffer.size = out + 1 - buffer.data
+    return 0

@@ -1,0 +1,281 @@
+# cython: boundscheck=False, wraparound=False
+"""Reads the cells of one table row: its hands, and the text that is carried with them."""
+
+cimport cython
+from libc.stdint cimport uint8_t, uint32_t
+
+from zjh_fast.scan.buffer cimport Buffer, append, reserve
+from zjh_fast.text.cards cimport NO_FAULT, Reading
+from zjh_fast.scan.cells cimport COLUMN_LIMIT, Cell
+from zjh_fast.scan.handrows cimport HandRows
+from zjh_fast.lookup cimport MAX_SEATS
+from zjh_fast.scan.notation cimport UNREADABLE, WRONG_COUNT, Held, Notation, Seating, read_tidy_hand
+from zjh_fast.text.spans cimport Span, is_utf8, opens_comment, size_of, starts_with, text_of, trimmed
+
+from zjh_fast.errors import quote
+from zjh_fast.scan.footers import is_row_count
+
+
+cdef enum Role:
+    UNUSED  # has no name, and must stay empty
+    CARDS
+    CARRIED
+    WATCHED  # carried on a guess, so a hand in it is reported
+    UNSEEN  # carried for lack of evidence, so any card in it is reported
+
+
+@cython.final
+cdef class RowReader:
+    """Reads rows by a layout, whose columns count from 0."""
+
+    def __cinit__(self, Notation notation not None, layout, bint trim=False):
+        self.notation = notation
+        self.names = tuple(layout.names)
+        self.header = tuple([name.strip() for name in layout.header])
+        self.by_content = layout.by_content
+        self.trim = trim
+        self.width, self.seat_count = len(self.names), len(layout.seats)
+        self.carried_count = len(layout.carried)
+        if max(self.width, self.carried_count) > COLUMN_LIMIT or self.seat_count > MAX_SEATS:
+            raise ValueError("the layout has too many columns or seats")
+        self.deal_column = -1 if layout.deal_column is None else checked(self, layout.deal_column)
+        for position, column in enumerate(tuple(layout.carried)[:self.carried_count]):
+            self.carried[position] = checked(self, column)
+            self.roles[column] = WATCHED if self.by_content else CARRIED
+            if self.by_content and column in layout.never_filled:
+                self.roles[column] = UNSEEN
+        for seat, columns in enumerate(tuple(layout.seats)[:self.seat_count]):
+            self.seat_columns[seat][1] = -1
+            for position, column in enumerate(columns[:3]):
+                self.seat_columns[seat][position] = checked(self, column)
+                self.roles[column] = CARDS
+                if column < len(self.header):
+                    self.cells_expected = max(self.cells_expected, column + 1)
+
+    cdef bint holds_cards(self, Py_ssize_t column) noexcept nogil:
+        return column < self.width and self.roles[column] == CARDS
+
+    cdef bint read(self, const Cell* cells, Py_ssize_t count, RowReading* row) noexcept nogil:
+        """Fill in `row`, and say whether it was sound. It may hold no hands at all."""
+        cdef int seat
+        cdef Py_ssize_t column
+        row.seating.count, row.trouble = 0, NO_TROUBLE
+        for column in range(self.width, count):
+            if size_of(trimmed(cells[column].text)):
+                row.trouble, row.column = STRAY_CELL, column
+                return False
+        for seat in range(self.seat_count):
+            if self.seat_columns[seat][1] < 0:
+                read_hand_cell(self, cells, count, seat, row)
+            else:
+                read_card_cells(self, cells, count, seat, row)
+            if row.trouble != NO_TROUBLE:
+                return False
+        for column in range(min(count, self.width)):
+            if self.roles[column] != CARDS:
+                row.trouble, row.column = check_other(self, column, cells[column].text), column
+                if row.trouble != NO_TROUBLE:
+                    return False
+        return True
+
+    cdef int carry(self, const Cell* cells, Py_ssize_t count, HandRows rows) except -1 nogil:
+        cdef Py_ssize_t position
+        cdef const Cell* cell
+        cdef Span text
+        cdef uint32_t end
+        for position in range(self.carried_count):
+            if self.carried[position] < count:
+                cell = &cells[self.carried[position]]
+                if cell.quoted:
+                    append_unquoted(&rows.text, cell.text)
+                else:
+                    text = trimmed(cell.text) if self.trim else cell.text
+                    append(&rows.text, text.start, size_of(text))
+            end = <uint32_t>rows.text.size
+            append(&rows.bounds, &end, sizeof(end))
+        return 0
+
+    cdef bint is_no_deal(self, const Cell* cells, Py_ssize_t count) except -1:
+        """Whether a row with no sound hands is empty, a rule, a footer, a comment or the header."""
+        cdef list texts = [text_of(trimmed(cells[column].text)) for column in range(count)]
+        if not "".join(texts).strip("-=+:| ") or is_row_count(", ".join(texts)):
+            return True
+        if not cells[0].quoted and opens_comment(trimmed(cells[0].text)):
+            # "#1001" may be an id, but not where a hand should be, nor with none after it.
+            if self.holds_cards(0) or count <= min(
+                [self.seat_columns[seat][0] for seat in range(self.seat_count)]
+            ):
+                return True
+        return tuple([text.replace('""', '"') for text in texts]) == self.header
+
+    cdef str describe(self, const Cell* cells, Py_ssize_t count, const RowReading* row):
+        if row.trouble == NO_TROUBLE:
+            texts = [text_of(trimmed(cells[column].text)) for column in range(count)]
+            return f"the row {quote(', '.join(filter(None, texts)))} has no hand"
+        cdef str text = quote(text_of(trimmed(cell_or_blank(cells, count, row.column))))
+        if row.column >= self.width:
+            return (
+                f"{text} is in cell {row.column + 1}, past the table's {self.width} columns; "
+                "a cell that holds the delimiter needs quotes"
+            )
+        cdef str place = f"column {quote(self.names[row.column])}"
+        if not self.header:
+            place = f"column {row.column + 1}"
+        if row.trouble == BAD_HAND:
+            hint = ""
+            if self.by_content and self.carried_count and not row.seating.reading.count:
+                hint = " (if this is no column of hands, name those with --hands)"
+            return f"{place}: {self.notation.describe(&row.seating)}{hint}"
+        if row.trouble == PART_OF_A_HAND:
+            return f"{place}: expected one of a hand's three cards, found {text}"
+        if row.trouble == STRAY_HAND:
+            return (
+                f"{place} was not taken for a column of hands, but holds {text}; "
+                "name the hand columns with --hands"
+            )
+        return f"column {row.column + 1} holds {text}, but has no name and was empty at first"
+
+
+cdef int checked(RowReader reader, Py_ssize_t column) except -1:
+    if not 0 <= column < reader.width:
+        raise ValueError(f"the layout has no column {column}")
+    return column
+
+
+cdef inline Span cell_or_blank(
+    const Cell* cells, Py_ssize_t count, Py_ssize_t column
+) noexcept nogil:
+    """A row may stop short of its last columns."""
+    return cells[column].text if column < count else Span(cells[0].text.end, cells[0].text.end)
+
+
+cdef inline void read_hand_cell(
+    RowReader reader, const Cell* cells, Py_ssize_t count, int seat, RowReading* row
+) noexcept nogil:
+    cdef Span text = cell_or_blank(cells, count, reader.seat_columns[seat][0])
+    cdef Held* hand = &row.seating.hands[row.seating.count]
+    cdef Reading reading
+    if text.start == text.end:
+        return
+    row.column = reader.seat_columns[seat][0]
+    if size_of(text) != 8 or not read_tidy_hand(
+        reader.notation.card_by_pair, text.start, hand.cards
+    ):
+        reading = reader.notation.read(text, hand.cards, 3)
+        if reader.seat_count == 1 and not (is_sound(reading, 3) and opens_with_card(text)):
+            # A table's only column of hands may hold a whole deal in each cell.
+            if not reader.notation.read_hands(text, &row.seating):
+                row.trouble = BAD_HAND
+            return
+        if not is_sound(reading, 3):
+            if seat == reader.seat_count - 1 and read_further_seats(reader, text, seat, row):
+                return
+            if not is_sound(reading, 0):
+                blame(row, text, reading)
+            return
+    hand.seat = seat
+    row.seating.count += 1
+
+
+cdef bint read_further_seats(
+    RowReader reader, Span text, int first_seat, RowReading* row
+) noexcept nogil:
+    """The last of the columns named may hold a list of hands, as in --hands banker,players."""
+    cdef Seating listed
+    cdef int index
+    if reader.by_content or not starts_with(trimmed(text), b"["):
+        return False
+    if not reader.notation.read_hands(text, &listed):
+        return False
+    if listed.count and first_seat + listed.hands[listed.count - 1].seat >= MAX_SEATS:
+        return False
+    for index in range(listed.count):
+        listed.hands[index].seat += first_seat
+        row.seating.hands[row.seating.count] = listed.hands[index]
+        row.seating.count += 1
+    return True
+
+
+cdef inline void read_card_cells(
+    RowReader reader, const Cell* cells, Py_ssize_t count, int seat, RowReading* row
+) noexcept nogil:
+    cdef Held* hand = &row.seating.hands[row.seating.count]
+    cdef int position, found = 0
+    cdef Py_ssize_t column
+    cdef Span text
+    cdef Reading reading
+    for position in range(3):
+        column = reader.seat_columns[seat][position]
+        text = cell_or_blank(cells, count, column)
+        reading = reader.notation.read(text, &hand.cards[position], 1)
+        if is_sound(reading, 1):
+            found += 1
+            continue
+        row.column = column
+        if reading.fault != NO_FAULT:
+            blame(row, text, reading)
+            return
+        if reading.count:
+            row.trouble = PART_OF_A_HAND
+            return
+    if found == 3:
+        hand.seat = seat
+        row.seating.count += 1
+    elif found:
+        row.trouble = PART_OF_A_HAND
+
+
+cdef inline bint is_sound(Reading reading, Py_ssize_t count) noexcept nogil:
+    return reading.fault == NO_FAULT and reading.count == count
+
+
+cdef inline bint opens_with_card(Span text) noexcept nogil:
+    """Rather than with a separator, which would make the first seat an empty one."""
+    cdef uint8_t first = text.start[0]
+    return 0x30 <= first <= 0x39 or 0x61 <= first | 0x20 <= 0x7A or 0xE4 <= first <= 0xE9
+
+
+cdef inline void blame(RowReading* row, Span text, Reading reading) noexcept nogil:
+    row.trouble = BAD_HAND
+    row.seating.flaw = WRONG_COUNT if reading.fault == NO_FAULT else UNREADABLE
+    row.seating.culprit, row.seating.reading = text, reading
+
+
+cdef inline Trouble check_other(RowReader reader, Py_ssize_t column, Span text) noexcept nogil:
+    """Check a cell that is not meant to hold cards."""
+    cdef uint8_t role = reader.roles[column]
+    cdef uint8_t cards[3]
+    cdef Reading reading
+    cdef bint is_id = may_be_id(text)
+    if role == UNUSED:
+        return STRAY_CELL if size_of(trimmed(text)) else NO_TROUBLE
+    if not is_id and not is_utf8(text):
+        return UNDECODABLE
+    if role == CARRIED or (role == WATCHED and is_id):
+        return NO_TROUBLE
+    reading = reader.notation.read(text, cards, 3)
+    if reading.fault != NO_FAULT or reading.count == 0:
+        return NO_TROUBLE
+    if reading.count % 3 == 0 or (role == UNSEEN and not reader.notation.numbered):
+        return STRAY_HAND
+    return NO_TROUBLE
+
+
+cdef inline bint may_be_id(Span text) noexcept nogil:
+    """Such as "H123", "2c3d4c" or "1-2-3", which read as hands by chance."""
+    cdef const uint8_t* at = text.start
+    if at < text.end and 0x61 <= at[0] | 0x20 <= 0x7A:
+        at += 1
+    while at < text.end and (0x2D <= at[0] <= 0x39 or 0x61 <= at[0] | 0x20 <= 0x66):
+        at += 1
+    return at == text.end
+
+
+cdef inline int append_unquoted(Buffer* buffer, Span text) except -1 nogil:
+    cdef uint8_t* out = reserve(buffer, size_of(text))
+    while text.start < text.end:
+        out[0] = text.start[0]
+        text.start += 2 if out[0] == b'"' else 1
+        out += 1
+    buffer.size = out - buffer.data
+    return 0
