@@ -57,7 +57,7 @@ _LAZY_MODULES = {
     "zjh.codecs": ("Codec",),
     "zjh.equity": ("Odds", "OddsBatch", "odds", "odds_batch"),
     "zjh.files": ("BadDeal", "DealChunk", "read_deals"),
-    "zjh.frames": ("parse_hands",),
+    "zjh.frames.hands": ("parse_hands",),
     "zjh.table": ("Event", "Game", "LegalAction", "Rules", "SeatView", "Table", "View"),
 }
 
@@ -66,7 +66,7 @@ if TYPE_CHECKING:
     from zjh.codecs import Codec
     from zjh.equity import Odds, OddsBatch, odds, odds_batch
     from zjh.files import BadDeal, DealChunk, read_deals
-    from zjh.frames import parse_hands
+    from zjh.frames.hands import parse_hands
     from zjh.table import Event, Game, LegalAction, Rules, SeatView, Table, View
 else:
 

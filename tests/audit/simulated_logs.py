@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 
 import zjh
-from zjh.files.audit import Auditor, Settings
+from zjh.fairness import Auditor, Settings
 
 RIGGED_SEAT = 2
 

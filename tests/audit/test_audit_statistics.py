@@ -8,9 +8,9 @@ from simulated_logs import RIGGED_SEAT, audit, fair, study
 
 import reference
 import zjh
-from zjh.files.audit import exact, significance
-from zjh.files.audit.counts import Counts
-from zjh.files.audit.report import ENOUGH_HANDS
+from zjh.fairness import exact, significance
+from zjh.fairness.counts import Counts
+from zjh.fairness.report import ENOUGH_HANDS
 
 HANDS_BY_CATEGORY = np.array([16_440, 3_744, 720, 1_096, 48, 52])
 

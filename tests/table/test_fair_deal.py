@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import chisquare
 
 import zjh
-from zjh.deck import draw_cards
+from zjh.table.shuffle import draw_cards
 
 
 class Fixed(random.Random):

@@ -14,9 +14,9 @@ from zjh.cli.inputs import add_input_arguments, input_sources, note, reading_opt
 from zjh.cli.options import UsageError, add_ranking
 from zjh.cli.progress import progress
 from zjh.errors import ZjhError, quote
+from zjh.fairness import Auditor, Report, Settings
+from zjh.fairness.winners import READINGS
 from zjh.files import DealChunk, read_deals
-from zjh.files.audit import Auditor, Report, Settings
-from zjh.files.audit.winners import READINGS
 from zjh.files.output import OverwriteError, replacing
 from zjh.files.streams import Source, name_of
 

@@ -15,7 +15,7 @@ from matplotlib.ft2font import FT2Font
 from matplotlib.patches import Rectangle
 
 from zjh.cli.audit_words import escaped, format_p, headline, plural, printable, subject
-from zjh.files.audit.report import Group, Listing, Report, Test, most_unusual
+from zjh.fairness.report import Group, Listing, Report, Test, most_unusual
 
 _FONT = "DejaVu Sans"  # comes with matplotlib, and has the suits but no Chinese
 _CHINESE_FONTS = ("CJK SC", "YaHei", "PingFang", "Source Han", "WenQuanYi", "SimHei", "CJK")

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from zjh.cli.audit_words import format_p, headline, plural, printable, subject
-from zjh.files.audit.report import (
+from zjh.fairness.report import (
     Frequencies,
     Group,
     ImpossibleDeal,
@@ -22,7 +22,7 @@ from zjh.files.audit.report import (
     Winners,
     most_unusual,
 )
-from zjh.files.audit.winners import READINGS
+from zjh.fairness.winners import READINGS
 
 _HALF_BAR = 6  # characters, one for each standard deviation
 _WIDTH_IN_A_FILE = 110

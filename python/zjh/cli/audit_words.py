@@ -2,7 +2,7 @@
 
 from decimal import ROUND_UP, Context
 
-from zjh.files.audit.report import Report, Test
+from zjh.fairness.report import Report, Test
 
 _SMALLEST_P_SHOWN = 1e-15
 

@@ -10,8 +10,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from zjh.errors import quote
-from zjh.files.cells import Classifier, Kind, Row
-from zjh.files.columns import Layout, fold, lay_out
+from zjh.files.layout.cells import Classifier, Kind, Row
+from zjh.files.layout.columns import Layout, fold, lay_out
 from zjh.files.options import BLOCK_BYTES, Options
 from zjh_fast.scan.lines import MAX_LINE_BYTES
 

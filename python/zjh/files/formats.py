@@ -39,11 +39,11 @@ def plan_for(stream: Stream, options: Options, stack: ExitStack) -> Plan:
     if magic in _UNSUPPORTED:
         raise FileFormatError(f"the file is {_UNSUPPORTED[magic]}")
     if magic == b"PK\x03\x04":
-        from zjh.files.workbook import plan_workbook
+        from zjh.files.sources.workbook import plan_workbook
 
         return plan_workbook(stack.enter_context(stream.seekable()), options)
     if magic == b"PAR1":
-        from zjh.files.parquet import plan_parquet
+        from zjh.files.sources.parquet import plan_parquet
 
         return plan_parquet(stack.enter_context(stream.seekable()), options)
     return _plan_text(utf8_blocks(stream, options.encoding), options)
@@ -55,12 +55,12 @@ def _plan_text(blocks: Iterator[bytes], options: Options) -> Plan:
     if b"\0" in line:
         raise FileFormatError("line 1: the file is not text; if it is, name its --encoding")
     if _JSON.match(line) and options.delimiter is None:
-        from zjh.files.jsonfile import plan_json
+        from zjh.files.sources.jsonfile import plan_json
 
         return plan_json(blocks, options)
     if not line or _is_plain(line, options):
         return Plan(blocks)
-    from zjh.files.delimited import plan_delimited
+    from zjh.files.sources.delimited import plan_delimited
 
     return plan_delimited(blocks, options)
 

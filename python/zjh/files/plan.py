@@ -9,7 +9,7 @@ from zjh.files.options import Options
 from zjh_fast.scan.lines import Scanner
 
 if TYPE_CHECKING:
-    from zjh.files.columns import Layout
+    from zjh.files.layout.columns import Layout
 
 
 class Plan(NamedTuple):

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from zjh.cards import Hand
-from zjh.deck import deal_hands
 from zjh.errors import FileFormatError, IllegalActionError, ZjhError, quote
 from zjh.table import saved
 from zjh.table.actions import ARGUMENT_NAMES, PLAYER_KINDS, LegalAction, read_message
@@ -18,6 +17,7 @@ from zjh.table.dealt import DealtCards, checked_hands, hand_to_json
 from zjh.table.events import Event, EventLog
 from zjh.table.rules import Rules, checked_rules
 from zjh.table.settlement import Result, settle
+from zjh.table.shuffle import deal_hands
 from zjh.table.views import View, build_view
 
 _SAVED_FIELDS = ("rules", "stacks", "dealer", "hands", "actions")

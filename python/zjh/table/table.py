@@ -8,13 +8,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from zjh.deck import randomness
 from zjh.errors import FileFormatError, IllegalActionError, RulesError, quote
 from zjh.table import saved
 from zjh.table.actions import read_number
 from zjh.table.checks import checked_switch, number_within, whole_number
 from zjh.table.game import Game
 from zjh.table.rules import Rules, checked_rules
+from zjh.table.shuffle import randomness
 
 PlayerId = str | int
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from zjh.evaluator import Evaluator
+from zjh.fairness.counts import Counts, Names
+from zjh.fairness.deals import Deals
+from zjh.fairness.frequencies import Scope, judge_frequencies
+from zjh.fairness.report import Frequencies, ImpossibleDeal, Listing, Report
+from zjh.fairness.winners import WinnerCheck
 from zjh.files import BadDeal, DealChunk
-from zjh.files.audit.counts import Counts, Names
-from zjh.files.audit.deals import Deals
-from zjh.files.audit.frequencies import Scope, judge_frequencies
-from zjh.files.audit.report import Frequencies, ImpossibleDeal, Listing, Report
-from zjh.files.audit.winners import WinnerCheck
 from zjh.ranking import Ranking
 
 

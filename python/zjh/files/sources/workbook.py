@@ -7,14 +7,14 @@ from itertools import dropwhile, islice
 from typing import IO, Any
 
 from zjh.errors import FileFormatError, quote
-from zjh.files.cells import Classifier, Kind, Row
-from zjh.files.columns import fold, lay_out, no_hands_message
 from zjh.files.converted import csv_blocks
 from zjh.files.extras import require
-from zjh.files.header import divide, report, without_remarks
+from zjh.files.layout.cells import Classifier, Kind, Row
+from zjh.files.layout.columns import fold, lay_out, no_hands_message
+from zjh.files.layout.header import divide, report, without_remarks
 from zjh.files.options import SAMPLE_ROWS, Options
 from zjh.files.plan import Plan
-from zjh.files.survey import HiddenCells, survey
+from zjh.files.sources.hidden_cells import HiddenCells, survey
 
 _Grid = list[list[Any]]
 

@@ -1,6 +1,6 @@
 """Was this log dealt and judged fairly? One pass over the files, and a report."""
 
-from zjh.files.audit.auditor import Auditor, Settings
-from zjh.files.audit.report import Report
+from zjh.fairness.auditor import Auditor, Settings
+from zjh.fairness.report import Report
 
 __all__ = ["Auditor", "Report", "Settings"]

@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 from zjh.cards import Hand
 from zjh.errors import FileFormatError, quote
 from zjh.evaluator import Evaluator
-from zjh.files.audit.deals import BLANKS, Deals, Texts, split_list
-from zjh.files.audit.report import Winners, WrongWinner
-from zjh.files.columns import fold
+from zjh.fairness.deals import BLANKS, Deals, Texts, split_list
+from zjh.fairness.report import Winners, WrongWinner
+from zjh.files.layout.columns import fold
 
 # In order of preference, where several fit a file equally well.
 READINGS = {

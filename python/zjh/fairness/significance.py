@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from zjh.files.audit.counts import Counts
-from zjh.files.audit.exact import category_chances, category_correlations
+from zjh.fairness.counts import Counts
+from zjh.fairness.exact import category_chances, category_correlations
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]

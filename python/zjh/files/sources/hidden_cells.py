@@ -15,7 +15,7 @@ from typing import IO
 from xml.etree import ElementTree
 
 from zjh.errors import FileFormatError
-from zjh.files.columns import check_width
+from zjh.files.layout.columns import check_width
 from zjh.files.options import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS
 
 HiddenCells = dict[tuple[int, int], str]  # by row and column, from 1

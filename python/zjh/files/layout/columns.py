@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise, zip_longest
 
 from zjh.errors import FileFormatError
-from zjh.files.cells import Classifier, Kind, Row
+from zjh.files.layout.cells import Classifier, Kind, Row
 from zjh.files.options import Options
 from zjh_fast.scan.cells import MAX_COLUMNS
 from zjh_fast.scan.lines import MAX_SEATS, describe_undecodable

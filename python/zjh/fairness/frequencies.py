@@ -16,10 +16,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from zjh.cards import Category, format_card
-from zjh.files.audit import significance
-from zjh.files.audit.counts import Counts
-from zjh.files.audit.report import Frequencies, Group, Listing, Test
-from zjh.files.audit.significance import Floats, Integers, Tests
+from zjh.fairness import significance
+from zjh.fairness.counts import Counts
+from zjh.fairness.report import Frequencies, Group, Listing, Test
+from zjh.fairness.significance import Floats, Integers, Tests
 
 _SUBJECTS = {
     "category": [category.name.lower() for category in sorted(Category)],

@@ -7,13 +7,13 @@ from itertools import chain
 from typing import IO, Any
 
 from zjh.errors import FileFormatError
-from zjh.files.cells import Row
-from zjh.files.columns import check_width
 from zjh.files.converted import csv_blocks, lay_out_named
 from zjh.files.extras import require
+from zjh.files.layout.cells import Row
+from zjh.files.layout.columns import check_width
 from zjh.files.options import SAMPLE_ROWS, Options
 from zjh.files.plan import Plan
-from zjh.files.records import plan_records, record_of
+from zjh.files.sources.records import plan_records, record_of
 from zjh_fast.scan.lines import MAX_LINE_BYTES
 
 _BATCH_CELLS = 1 << 16

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from zjh.errors import FileFormatError, quote
 from zjh.evaluator import Evaluator
 from zjh.files import DealChunk
-from zjh.files.columns import fold
+from zjh.files.layout.columns import fold
 
 Texts = NDArray[np.object_]
 

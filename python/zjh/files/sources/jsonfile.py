@@ -10,12 +10,12 @@ from itertools import islice, pairwise
 from typing import Any
 
 from zjh.errors import FileFormatError, quote
-from zjh.files.cells import Classifier, Kind
-from zjh.files.columns import fold
 from zjh.files.converted import TOO_LONG, Complaint
+from zjh.files.layout.cells import Classifier, Kind
+from zjh.files.layout.columns import fold
 from zjh.files.options import MAX_JSON_DEPTH, Options
 from zjh.files.plan import Plan
-from zjh.files.records import Number, Record, cell_of, plan_records, record_of
+from zjh.files.sources.records import Number, Record, cell_of, plan_records, record_of
 from zjh_fast.scan.lines import MAX_LINE_BYTES
 
 _SPACE = re.compile(r"(?:[\s\ufeff\x1a]+|(?:#|//)[^\n]*\n)*")

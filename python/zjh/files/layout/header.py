@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from zjh.errors import FileFormatError
-from zjh.files.cells import DATE, Classifier, Kind, Row
-from zjh.files.columns import Layout, column_kinds, fold
+from zjh.files.layout.cells import DATE, Classifier, Kind, Row
+from zjh.files.layout.columns import Layout, column_kinds, fold
 from zjh.files.options import MAX_TITLE_ROWS, Options
 from zjh_fast.scan.cells import may_be_comment
 from zjh_fast.scan.footers import is_row_count

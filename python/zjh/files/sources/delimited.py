@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from zjh.errors import FileFormatError
-from zjh.files.cells import Classifier, Kind, Row
-from zjh.files.columns import Layout, check_decoded, column_kinds, lay_out, no_hands_message
-from zjh.files.header import Parts, divide, has_heading_word, report, without_remarks
+from zjh.files.layout.cells import Classifier, Kind, Row
+from zjh.files.layout.columns import Layout, check_decoded, column_kinds, lay_out, no_hands_message
+from zjh.files.layout.header import Parts, divide, has_heading_word, report, without_remarks
 from zjh.files.options import MAX_TITLE_ROWS, SAMPLE_ROWS, Options
 from zjh.files.plan import Plan
 from zjh_fast.scan.cells import Splitter
@@ -25,7 +25,7 @@ _SAMPLE_BYTES = 2 * MAX_LINE_BYTES
 def plan_delimited(blocks: Iterator[bytes], options: Options) -> Plan:
     sample, final, blocks = _take_sample(blocks)
     if _JSON_RECORD.search(sample, 0, 4096) and options.delimiter is None:
-        from zjh.files.jsonfile import plan_json
+        from zjh.files.sources.jsonfile import plan_json
 
         return plan_json(blocks, options)  # which reports whatever stands above the records
     classify = Classifier(options.notation)

@@ -8,9 +8,9 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from zjh.errors import FileFormatError, quote
-from zjh.files.cells import Classifier, Kind, Row
-from zjh.files.columns import check_decoded, check_width
 from zjh.files.converted import Complaint, csv_blocks, lay_out_named
+from zjh.files.layout.cells import Classifier, Kind, Row
+from zjh.files.layout.columns import check_decoded, check_width
 from zjh.files.options import SAMPLE_ROWS, Options
 from zjh.files.plan import Plan
 from zjh_fast.scan.cells import MAX_COLUMNS

@@ -1,0 +1,1 @@
+"""Where a file's deals begin, and which of its columns hold hands."""

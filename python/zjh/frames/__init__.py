@@ -1,0 +1,1 @@
+"""Dataframes and their columns: typed columns in, typed columns out."""
