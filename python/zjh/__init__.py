@@ -5,7 +5,6 @@ The names in `__all__` are the public interface. The submodules are not.
 
 from importlib import import_module
 
-from zjh.cards import Category, Hand, format_card, parse_card, parse_cards
 from zjh.errors import (
     CardError,
     DuplicateCardError,
@@ -14,8 +13,11 @@ from zjh.errors import (
     RulesError,
     ZjhError,
 )
-from zjh.evaluator import Evaluator, kernel
-from zjh.ranking import Ranking
+from zjh_fast.batch.runner import kernel
+from zjh_fast.category import Category
+from zjh_fast.evaluator import Evaluator
+from zjh_fast.hand import Hand, format_card, parse_card, parse_cards
+from zjh_fast.ranking import Ranking
 
 __version__ = "1.0.0"
 
@@ -55,19 +57,33 @@ __all__ = [
 # These load on first use, so that a program pays only for the parts that it calls.
 _LAZY_MODULES = {
     "zjh.codecs": ("Codec",),
-    "zjh.equity": ("Odds", "OddsBatch", "odds", "odds_batch"),
-    "zjh.files": ("BadDeal", "DealChunk", "read_deals"),
+    "zjh.equity.batch": ("OddsBatch", "odds_batch"),
+    "zjh.equity.single": ("Odds", "odds"),
+    "zjh.files.chunks": ("DealChunk", "read_deals"),
+    "zjh.files.reader": ("BadDeal",),
     "zjh.frames.hands": ("parse_hands",),
-    "zjh.table": ("Event", "Game", "LegalAction", "Rules", "SeatView", "Table", "View"),
+    "zjh.table.actions": ("LegalAction",),
+    "zjh.table.events": ("Event",),
+    "zjh.table.game": ("Game",),
+    "zjh.table.rules": ("Rules",),
+    "zjh.table.table": ("Table",),
+    "zjh.table.views": ("SeatView", "View"),
 }
 
 TYPE_CHECKING = False  # importing it from typing would cost more than all the rest
 if TYPE_CHECKING:
     from zjh.codecs import Codec
-    from zjh.equity import Odds, OddsBatch, odds, odds_batch
-    from zjh.files import BadDeal, DealChunk, read_deals
+    from zjh.equity.batch import OddsBatch, odds_batch
+    from zjh.equity.single import Odds, odds
+    from zjh.files.chunks import DealChunk, read_deals
+    from zjh.files.reader import BadDeal
     from zjh.frames.hands import parse_hands
-    from zjh.table import Event, Game, LegalAction, Rules, SeatView, Table, View
+    from zjh.table.actions import LegalAction
+    from zjh.table.events import Event
+    from zjh.table.game import Game
+    from zjh.table.rules import Rules
+    from zjh.table.table import Table
+    from zjh.table.views import SeatView, View
 else:
 
     def __getattr__(name: str) -> object:

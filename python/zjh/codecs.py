@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
-from zjh.cards import format_card, parse_card
 from zjh.errors import CardError, FileFormatError, ZjhError, check_errors_option, quote
+from zjh_fast.hand import format_card, parse_card
 
 if TYPE_CHECKING:
     import numpy as np

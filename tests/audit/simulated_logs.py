@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 
 import zjh
-from zjh.fairness import Auditor, Settings
+from zjh.fairness.auditor import Auditor, Settings
 
 RIGGED_SEAT = 2
 

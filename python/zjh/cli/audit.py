@@ -14,9 +14,10 @@ from zjh.cli.inputs import add_input_arguments, input_sources, note, reading_opt
 from zjh.cli.options import UsageError, add_ranking
 from zjh.cli.progress import progress
 from zjh.errors import ZjhError, quote
-from zjh.fairness import Auditor, Report, Settings
+from zjh.fairness.auditor import Auditor, Settings
+from zjh.fairness.report import Report
 from zjh.fairness.winners import READINGS
-from zjh.files import DealChunk, read_deals
+from zjh.files.chunks import DealChunk, read_deals
 from zjh.files.output import OverwriteError, replacing
 from zjh.files.streams import Source, name_of
 

@@ -4,7 +4,8 @@ import random
 from typing import Any
 
 import zjh
-from zjh.table import LegalAction, View
+from zjh.table.actions import LegalAction
+from zjh.table.views import View
 
 # Exact odds against more opponents take longer than a turn should, and a bot needs only a hint.
 _MOST_EXACT_OPPONENTS = 2

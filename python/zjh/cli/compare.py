@@ -2,9 +2,10 @@
 
 import argparse
 
-from zjh.cards import Category, Hand
 from zjh.cli.options import UsageError, add_lang, add_ranking
-from zjh.evaluator import Evaluator
+from zjh_fast.category import Category
+from zjh_fast.evaluator import Evaluator
+from zjh_fast.hand import Hand
 
 _WORDS = {
     "en": {

@@ -13,12 +13,12 @@ from typing import IO, cast
 from zjh.cli.inputs import add_input_arguments, input_sources, note, reading_options
 from zjh.cli.options import UsageError, add_lang, add_ranking
 from zjh.cli.progress import progress
-from zjh.evaluator import Evaluator
 from zjh.files.evaluate import Evaluation
 from zjh.files.output import OverwriteError, refuse_inputs, replacing
 from zjh.files.reader import make_options
 from zjh.files.streams import Source
 from zjh.files.writers import CsvWriter, ParquetWriter, Writer
+from zjh_fast.evaluator import Evaluator
 
 _FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet", ".pq": "parquet"}
 _NOT_WRITTEN = (".json", ".tsv", ".xls", ".xlsx", ".zip", ".bz2", ".xz", ".zst")

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from zjh.cards import Hand
-from zjh.table import Event, View
+from zjh.table.events import Event
+from zjh.table.views import View
+from zjh_fast.hand import Hand
 
 # English is in the past tense, where "you" and "seat 1" take the same verb.
 _ENGLISH = {

@@ -5,11 +5,11 @@ import dataclasses
 import json
 from collections.abc import Callable
 
-from zjh.cards import Hand, format_card, parse_cards
 from zjh.cli.options import add_lang, add_ranking
-from zjh.equity import Odds, odds
 from zjh.equity.question import MOST_OPPONENTS, MOST_SAMPLES, MOST_SEED, located
+from zjh.equity.single import Odds, odds
 from zjh_fast.equity.counter import percentile
+from zjh_fast.hand import Hand, format_card, parse_cards
 from zjh_fast.lookup import lookup_for
 
 _USUAL_OPPONENTS = 5

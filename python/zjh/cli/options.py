@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from zjh.errors import RulesError
-from zjh.ranking import PRESETS, Ranking
+from zjh_fast.ranking import PRESETS, Ranking
 
 
 class UsageError(Exception):

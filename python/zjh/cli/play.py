@@ -9,8 +9,9 @@ from zjh.cli import bots
 from zjh.cli.options import UsageError, add_lang, require_stdin
 from zjh.cli.screen import Quit, Screen
 from zjh.errors import IllegalActionError
-from zjh.table import Game, Rules, Table
-from zjh.table.rules import PRESET_NAMES
+from zjh.table.game import Game
+from zjh.table.rules import PRESET_NAMES, Rules
+from zjh.table.table import Table
 
 # Bots buy in again when they run short, so everyone is dealt in and keeps one seat number.
 _YOU = 0

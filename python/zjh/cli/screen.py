@@ -11,7 +11,9 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from zjh.cli.narration import Narrator
-from zjh.table import Event, LegalAction, SeatView, View
+from zjh.table.actions import LegalAction
+from zjh.table.events import Event
+from zjh.table.views import SeatView, View
 
 _ENGLISH = {
     "game": "Game {number}",

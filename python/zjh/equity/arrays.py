@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zjh.cards import Hand
 from zjh.equity.question import Cards, Question, located
 from zjh.equity.tasks import count_threads, estimate, run_tasks
 from zjh.errors import CardError, quote
 from zjh_fast.batch.arrays import as_ids
+from zjh_fast.hand import Hand
 
 _MARK = 255
 _FIGURES = 5

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from zjh.equity.question import Cards, pose
 from zjh.errors import check_errors_option
-from zjh.ranking import Ranking
+from zjh_fast.ranking import Ranking
 
 if TYPE_CHECKING:
     import numpy as np

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import SupportsIndex, TypeAlias
 
-from zjh.cards import Hand, format_card, parse_cards
 from zjh.errors import CardError, DuplicateCardError, RulesError, ZjhError, quote
-from zjh.ranking import Ranking
 from zjh_fast.equity.counter import MOST_EXACT_OPPONENTS, Opposition
+from zjh_fast.hand import Hand, format_card, parse_cards
 from zjh_fast.lookup import lookup_for
+from zjh_fast.ranking import Ranking
 
 Cards: TypeAlias = str | Iterable[str | SupportsIndex]
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from zjh.cards import Hand
 from zjh.equity.question import Cards, pose
 from zjh.equity.tasks import estimate
-from zjh.ranking import Ranking
 from zjh_fast.equity.counter import figures_of
+from zjh_fast.hand import Hand
+from zjh_fast.ranking import Ranking
 
 
 @dataclass(frozen=True, slots=True)

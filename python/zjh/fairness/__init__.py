@@ -1,6 +1,1 @@
-"""Was this log dealt and judged fairly? One pass over the files, and a report."""
-
-from zjh.fairness.auditor import Auditor, Settings
-from zjh.fairness.report import Report
-
-__all__ = ["Auditor", "Report", "Settings"]
+"""Was the play fair? The audit of a log, and the verifier of a sealed deal."""

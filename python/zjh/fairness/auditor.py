@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from zjh.evaluator import Evaluator
 from zjh.fairness.counts import Counts, Names
 from zjh.fairness.deals import Deals
 from zjh.fairness.frequencies import Scope, judge_frequencies
 from zjh.fairness.report import Frequencies, ImpossibleDeal, Listing, Report
 from zjh.fairness.winners import WinnerCheck
-from zjh.files import BadDeal, DealChunk
-from zjh.ranking import Ranking
+from zjh.files.chunks import DealChunk
+from zjh.files.reader import BadDeal
+from zjh_fast.evaluator import Evaluator
+from zjh_fast.ranking import Ranking
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zjh.errors import FileFormatError, quote
-from zjh.evaluator import Evaluator
-from zjh.files import DealChunk
+from zjh.files.chunks import DealChunk
 from zjh.files.layout.columns import fold
+from zjh_fast.evaluator import Evaluator
 
 Texts = NDArray[np.object_]
 

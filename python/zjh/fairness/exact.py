@@ -9,7 +9,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from zjh.evaluator import Evaluator
+from zjh_fast.evaluator import Evaluator
 
 _HANDS = comb(52, 3)
 _HANDS_LEFT = comb(49, 3)

@@ -15,11 +15,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from zjh.cards import Category, format_card
 from zjh.fairness import significance
 from zjh.fairness.counts import Counts
 from zjh.fairness.report import Frequencies, Group, Listing, Test
 from zjh.fairness.significance import Floats, Integers, Tests
+from zjh_fast.category import Category
+from zjh_fast.hand import format_card
 
 _SUBJECTS = {
     "category": [category.name.lower() for category in sorted(Category)],

@@ -14,12 +14,12 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from zjh.cards import Hand
 from zjh.errors import FileFormatError, quote
-from zjh.evaluator import Evaluator
 from zjh.fairness.deals import BLANKS, Deals, Texts, split_list
 from zjh.fairness.report import Winners, WrongWinner
 from zjh.files.layout.columns import fold
+from zjh_fast.evaluator import Evaluator
+from zjh_fast.hand import Hand
 
 # In order of preference, where several fit a file equally well.
 READINGS = {

@@ -9,13 +9,14 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from zjh.cards import Category, format_card
-from zjh.evaluator import Evaluator
 from zjh.files.ahead import read_ahead
 from zjh.files.options import Options
 from zjh.files.reader import BadDeal, DealReader
 from zjh.files.streams import Source
 from zjh.files.writers import output_names
+from zjh_fast.category import Category
+from zjh_fast.evaluator import Evaluator
+from zjh_fast.hand import format_card
 from zjh_fast.scan.handrows import HandRows
 from zjh_fast.scan.render import Renderer
 

@@ -9,10 +9,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from zjh.cards import Hand
 from zjh.errors import CardError, check_errors_option, quote
 from zjh_fast.columns.arrow import parse_arrow
 from zjh_fast.columns.objects import parse_fixed_utf8, parse_fixed_utf32, parse_objects
+from zjh_fast.hand import Hand
 
 _MARK = 255
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Set
 from typing import Any
 
-from zjh.cards import Category, Hand, format_card
 from zjh.errors import CardError, DuplicateCardError, RulesError
-from zjh.evaluator import Evaluator
 from zjh.table.checks import listed
 from zjh.table.rules import Rules
+from zjh_fast.category import Category
+from zjh_fast.evaluator import Evaluator
+from zjh_fast.hand import Hand, format_card
 
 Hands = tuple[Hand | None, ...]
 

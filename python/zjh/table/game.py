@@ -7,7 +7,6 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from zjh.cards import Hand
 from zjh.errors import FileFormatError, IllegalActionError, ZjhError, quote
 from zjh.table import saved
 from zjh.table.actions import ARGUMENT_NAMES, PLAYER_KINDS, LegalAction, read_message
@@ -19,6 +18,7 @@ from zjh.table.rules import Rules, checked_rules
 from zjh.table.settlement import Result, settle
 from zjh.table.shuffle import deal_hands
 from zjh.table.views import View, build_view
+from zjh_fast.hand import Hand
 
 _SAVED_FIELDS = ("rules", "stacks", "dealer", "hands", "actions")
 _UNFINISHED = Result()

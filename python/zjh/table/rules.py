@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from zjh.cards import Category
 from zjh.errors import RulesError, quote
-from zjh.ranking import Ranking
 from zjh.table.checks import checked_switch, number_within
+from zjh_fast.category import Category
+from zjh_fast.ranking import Ranking
 
 MOST_PLAYERS = 17  # 51 of the 52 cards
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from zjh.errors import FileFormatError, ZjhError, quote
-from zjh.ranking import Ranking
 from zjh.table.checks import whole_number
 from zjh.table.rules import Rules
+from zjh_fast.ranking import Ranking
 
 GAME_FORMAT = "zjh-game"
 TABLE_FORMAT = "zjh-table"

@@ -3,7 +3,7 @@
 import math
 import random
 
-from zjh.cards import Hand
+from zjh_fast.hand import Hand
 
 _DECK_SIZE = 52
 _HAND_SIZE = 3

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from zjh.cards import Hand
 from zjh.table.actions import LegalAction
 from zjh.table.betting import Betting
 from zjh.table.dealt import Hands, hand_to_json
 from zjh.table.settlement import Result
+from zjh_fast.hand import Hand
 
 _VIEW_VERSION = 1
 
