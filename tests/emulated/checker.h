@@ -38,7 +38,7 @@ void check_samples(const zjh_table *table);
 /* verify.c: ends the program at the first wrong answer. */
 void verify(const trial *trial, layout layout);
 
-/* The platform's, in hosted.c or bare_metal/main.c. */
+/* The platform's, in hosted.c. */
 const zjh_kernel *kernel_to_check(size_t position); /* NULL past the last */
 char *fenced_memory(void); /* FENCED_SIZE bytes; touching a byte on either side is fatal */
 void say(const char *text);
