@@ -1,9 +1,9 @@
 cimport cython
 
-from zjh_fast.lookup cimport Lookup, Table
+from zjh_fast.lookup cimport Lookup, RankedHands
 
 
 @cython.final
 cdef class Evaluator:
-    cdef Lookup lookup  # keeps `table` alive
-    cdef const Table* table
+    cdef Lookup lookup  # keeps `ranked` alive
+    cdef const RankedHands* ranked

@@ -55,7 +55,7 @@ cdef class Evaluator:
 
     def __cinit__(self, ranking="classic"):
         self.lookup = lookup_for(ranking)
-        self.table = self.lookup.table
+        self.ranked = self.lookup.ranked
 
     @property
     def ranking(self):
@@ -70,8 +70,8 @@ cdef class Evaluator:
         A card in both hands is an error, unless `shared_cards` says they are from two deals.
         """
         cdef uint64_t a_bits, b_bits
-        cdef Entry a_entry = look_up_seat(self.table, a, &a_bits, 0)
-        cdef Entry b_entry = look_up_seat(self.table, b, &b_bits, 1)
+        cdef Entry a_entry = look_up_seat(self.ranked, a, &a_bits, 0)
+        cdef Entry b_entry = look_up_seat(self.ranked, b, &b_bits, 1)
         if a_bits & b_bits and not shared_cards:
             refuse_shared_card(&a_bits, 1, b_bits)
         return OUTCOMES[compare_entries(a_entry, b_entry) + 1]
@@ -89,8 +89,8 @@ cdef class Evaluator:
 
         for hand in seats:
             if count == MAX_SEATS:
-                return crowded_showdown(self.table, seats, shared_cards)
-            entries[count] = look_up_seat(self.table, hand, &bits, count)
+                return crowded_showdown(self.ranked, seats, shared_cards)
+            entries[count] = look_up_seat(self.ranked, hand, &bits, count)
             if bits & dealt and not shared_cards:
                 refuse_shared_card(held, count, bits)
             held[count] = bits
@@ -99,7 +99,7 @@ cdef class Evaluator:
         if count == 0:
             raise CardError(f"a showdown needs at least one hand, not {quote(hands)}")
 
-        cdef uint32_t winners = showdown_entries(entries, count, self.table.cycle)
+        cdef uint32_t winners = showdown_entries(entries, count, self.ranked.cycle)
         if winners & (winners - 1) == 0:
             return SOLE_WINNERS[lowest_bit(winners)]
         return tied_winners(winners)
@@ -147,26 +147,26 @@ cdef class Evaluator:
 
 
 cdef object strength(PyObject* self, PyObject** args, Py_ssize_t count):
-    cdef const Table* table = (<Evaluator>self).table
+    cdef const RankedHands* ranked = (<Evaluator>self).ranked
     cdef uint64_t bits
     cdef Entry entry = 0
     if count == 1:
-        entry = look_up_plain(table, <object>args[0], &bits)
+        entry = look_up_plain(ranked, <object>args[0], &bits)
     elif count == 3:
         entry = entry_of(
-            table, plain_id(<object>args[0]), plain_id(<object>args[1]), plain_id(<object>args[2])
+            ranked, plain_id(<object>args[0]), plain_id(<object>args[1]), plain_id(<object>args[2])
         )
-    return STRENGTHS[strength_of(entry or look_up_arguments(table, args, count))]
+    return STRENGTHS[strength_of(entry or look_up_arguments(ranked, args, count))]
 
 
-cdef Entry look_up_arguments(const Table* table, PyObject** args, Py_ssize_t count) except 0:
+cdef Entry look_up_arguments(const RankedHands* ranked, PyObject** args, Py_ssize_t count) except 0:
     cdef uint64_t bits
     cdef Py_ssize_t position
     if count == 1:
-        return look_up_any(table, <object>args[0], &bits)
+        return look_up_any(ranked, <object>args[0], &bits)
     if count == 0:
         raise TypeError("strength() takes a hand or three cards, and got nothing")
-    return look_up_any(table, [<object>args[position] for position in range(count)], &bits)
+    return look_up_any(ranked, [<object>args[position] for position in range(count)], &bits)
 
 
 cdef PyMethodDef strength_definition
@@ -187,32 +187,36 @@ cdef object arrays():
     return module
 
 
-cdef inline Entry look_up_plain(const Table* table, hand, uint64_t* bits) noexcept:
+cdef inline Entry look_up_plain(const RankedHands* ranked, hand, uint64_t* bits) noexcept:
     """The entry of a Hand or of three different ids, and its cards; zero for anything else."""
     cdef unsigned ids[3]
     if type(hand) is Hand:
         bits[0] = (<Hand>hand).bits
-        return table.by_hand[(<Hand>hand).index]
+        return ranked.by_hand[(<Hand>hand).index]
     if plain_ids(hand, ids):
         bits[0] = bits_of(ids)
-        return entry_of(table, ids[0], ids[1], ids[2])
+        return entry_of(ranked, ids[0], ids[1], ids[2])
     return 0
 
 
-cdef Entry look_up_any(const Table* table, hand, uint64_t* bits) except 0:
+cdef Entry look_up_any(const RankedHands* ranked, hand, uint64_t* bits) except 0:
     cdef unsigned ids[3]
     read_hand(hand, ids)
     bits[0] = bits_of(ids)
-    return entry_of(table, ids[0], ids[1], ids[2])
+    return entry_of(ranked, ids[0], ids[1], ids[2])
 
 
-cdef inline Entry look_up_seat(const Table* table, hand, uint64_t* bits, Py_ssize_t seat) except 0:
-    return look_up_plain(table, hand, bits) or look_up_any_seat(table, hand, bits, seat)
+cdef inline Entry look_up_seat(
+    const RankedHands* ranked, hand, uint64_t* bits, Py_ssize_t seat
+) except 0:
+    return look_up_plain(ranked, hand, bits) or look_up_any_seat(ranked, hand, bits, seat)
 
 
-cdef Entry look_up_any_seat(const Table* table, hand, uint64_t* bits, Py_ssize_t seat) except 0:
+cdef Entry look_up_any_seat(
+    const RankedHands* ranked, hand, uint64_t* bits, Py_ssize_t seat
+) except 0:
     try:
-        return look_up_any(table, hand, bits)
+        return look_up_any(ranked, hand, bits)
     except (CardError, TypeError) as error:
         error.args = (f"hand {seat}: {error}",)
         raise
@@ -249,7 +253,7 @@ cdef tuple tied_winners(uint32_t winners):
     return tuple([seat for seat in range(MAX_SEATS) if winners >> seat & 1])
 
 
-cdef tuple crowded_showdown(const Table* table, list hands, bint shared_cards):
+cdef tuple crowded_showdown(const RankedHands* ranked, list hands, bint shared_cards):
     """More hands than one deck can deal, which only `shared_cards` allows."""
     if not shared_cards:
         raise DuplicateCardError(f"one deck holds 17 hands at most, not {len(hands)}")
@@ -259,8 +263,8 @@ cdef tuple crowded_showdown(const Table* table, list hands, bint shared_cards):
     cdef Entry* entries = <Entry*><char*>storage
     cdef uint64_t bits
     for seat in range(count):
-        entries[seat] = look_up_seat(table, seats[seat], &bits, seat)
-    cdef int contenders = contenders_among(entries, count, table.cycle)
+        entries[seat] = look_up_seat(ranked, seats[seat], &bits, seat)
+    cdef int contenders = contenders_among(entries, count, ranked.cycle)
     standings = [standing_of(entries[seat], contenders) for seat in range(count)]
     best = max(standings)
     return tuple([seat for seat in range(count) if standings[seat] == best])

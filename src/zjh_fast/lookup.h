@@ -25,7 +25,7 @@ typedef struct {
     int cycle;
     int suits_count;          /* whether suits break ties */
     uint8_t suit_priority[4]; /* by suit, from 0 for the worst */
-} zjh_table;
+} zjh_ranked_hands;
 
 static inline unsigned zjh_strength(zjh_entry entry) { return entry & 0xFFF; }
 static inline unsigned zjh_category(zjh_entry entry) { return entry >> ZJH_CATEGORY_SHIFT & 7; }
@@ -38,8 +38,8 @@ static inline unsigned zjh_hand_index(unsigned high, unsigned middle, unsigned l
 }
 
 /* The entry of three ids in any order; zero if one is out of range or repeats. */
-static inline zjh_entry zjh_entry_of(const zjh_table *table, unsigned a, unsigned b, unsigned c) {
-    return (a | b | c) < 64 ? table->by_cards[a << 12 | b << 6 | c] : 0;
+static inline zjh_entry zjh_entry_of(const zjh_ranked_hands *ranked, unsigned a, unsigned b, unsigned c) {
+    return (a | b | c) < 64 ? ranked->by_cards[a << 12 | b << 6 | c] : 0;
 }
 
 /* 1, 0 or -1 as `a` beats, ties or loses to `b`. */

@@ -25,7 +25,7 @@ cdef extern from "lookup.h" nogil:
 
     ctypedef uint16_t Entry "zjh_entry"
 
-    ctypedef struct Table "zjh_table":
+    ctypedef struct RankedHands "zjh_ranked_hands":
         Entry by_hand[22100]
         Entry by_cards[262144]
         int cycle
@@ -37,7 +37,7 @@ cdef extern from "lookup.h" nogil:
     bint is_special "zjh_is_special"(Entry entry)
     bint is_leopard "zjh_is_leopard"(Entry entry)
     unsigned hand_index "zjh_hand_index"(unsigned high, unsigned middle, unsigned low)
-    Entry entry_of "zjh_entry_of"(const Table* table, unsigned a, unsigned b, unsigned c)
+    Entry entry_of "zjh_entry_of"(const RankedHands* ranked, unsigned a, unsigned b, unsigned c)
     int compare_entries "zjh_compare"(Entry a, Entry b)
     int contenders_among "zjh_contenders"(const Entry* entries, size_t count, int cycle)
     unsigned standing_of "zjh_standing"(Entry entry, int contenders)
@@ -71,5 +71,5 @@ cdef inline int classify(int high, int middle, int low) noexcept nogil:
 
 @cython.final
 cdef class Lookup:
-    cdef Table* table
+    cdef RankedHands* ranked
     cdef readonly object ranking

@@ -37,17 +37,17 @@ cdef class Lookup:
         options.suits_for_special = SUITS_FOR_SPECIAL[ranking.special_235]
 
         self.ranking = ranking
-        self.table = <Table*>PyMem_Calloc(1, sizeof(Table))
-        if self.table == NULL:
+        self.ranked = <RankedHands*>PyMem_Calloc(1, sizeof(RankedHands))
+        if self.ranked == NULL:
             raise MemoryError
-        self.table.cycle = CYCLES[ranking.cycle]
-        self.table.suits_count = ranking.suit_order is not None
+        self.ranked.cycle = CYCLES[ranking.cycle]
+        self.ranked.suits_count = ranking.suit_order is not None
         for priority, letter in enumerate(reversed(ranking.suit_order or "shcd")):
-            self.table.suit_priority["dchs".index(letter)] = priority
-        fill_table(self.table, &options)
+            self.ranked.suit_priority["dchs".index(letter)] = priority
+        rank_every_hand(self.ranked, &options)
 
     def __dealloc__(self):
-        PyMem_Free(self.table)
+        PyMem_Free(self.ranked)
 
 
 cdef object cached_lookup = lru_cache(maxsize=32)(Lookup)
@@ -62,7 +62,7 @@ def lookup_for(ranking):
     return cached_lookup(ranking)
 
 
-cdef void fill_table(Table* table, const Options* options) noexcept nogil:
+cdef void rank_every_hand(RankedHands* ranked, const Options* options) noexcept nogil:
     """Keys are small enough to count through, so the dense ranks need no sort."""
     cdef uint16_t strength_by_key[KEY_COUNT]
     cdef int high, middle, low, key
@@ -73,9 +73,9 @@ cdef void fill_table(Table* table, const Options* options) noexcept nogil:
     for high in range(DECK_SIZE):
         for middle in range(high):
             for low in range(middle):
-                key = sort_key(table, options, high, middle, low)
+                key = sort_key(ranked, options, high, middle, low)
                 strength_by_key[key] = 1
-                table.by_hand[index] = key
+                ranked.by_hand[index] = key
                 index += 1
 
     for key in range(KEY_COUNT):
@@ -86,43 +86,43 @@ cdef void fill_table(Table* table, const Options* options) noexcept nogil:
     for high in range(DECK_SIZE):
         for middle in range(high):
             for low in range(middle):
-                entry = strength_by_key[table.by_hand[index]]
+                entry = strength_by_key[ranked.by_hand[index]]
                 entry |= classify(high, middle, low) << CATEGORY_SHIFT
                 if is_special_235(options, high, middle, low):
                     entry |= SPECIAL_BIT
-                table.by_hand[index] = entry
-                store_in_every_order(table, high, middle, low, entry)
+                ranked.by_hand[index] = entry
+                store_in_every_order(ranked, high, middle, low, entry)
                 index += 1
 
 
 cdef inline int sort_key(
-    const Table* table, const Options* options, int high, int middle, int low
+    const RankedHands* ranked, const Options* options, int high, int middle, int low
 ) noexcept nogil:
     cdef int category = classify(high, middle, low)
     cdef int top = high >> 2, second = middle >> 2, third = low >> 2
     cdef int ranks = (top * 13 + second) * 13 + third
-    cdef int suit = priority(table, high)
+    cdef int suit = priority(ranked, high)
 
     if category == LEOPARD:
         suit = 0
     elif category == PAIR and top == second:
         ranks = second * 13 + third
-        suit = max(priority(table, high), priority(table, middle))
+        suit = max(priority(ranked, high), priority(ranked, middle))
     elif category == PAIR:
         ranks = second * 13 + top
-        suit = max(priority(table, middle), priority(table, low))
+        suit = max(priority(ranked, middle), priority(ranked, low))
     elif category == STRAIGHT or category == STRAIGHT_FLUSH:
         ranks = 2 * top if top - third == 2 else options.a23_key
         if ranks == 0:  # the ace plays low, so the three is the top card
-            suit = priority(table, middle)
+            suit = priority(ranked, middle)
 
     if options.straight_beats_flush and (category == STRAIGHT or category == FLUSH):
         category = STRAIGHT + FLUSH - category
     return (category * RANK_KEYS + ranks) * 4 + suit
 
 
-cdef inline int priority(const Table* table, int card) noexcept nogil:
-    return table.suit_priority[card & 3] if table.suits_count else 0
+cdef inline int priority(const RankedHands* ranked, int card) noexcept nogil:
+    return ranked.suit_priority[card & 3] if ranked.suits_count else 0
 
 
 cdef inline bint is_special_235(
@@ -135,11 +135,11 @@ cdef inline bint is_special_235(
 
 
 cdef inline void store_in_every_order(
-    Table* table, int a, int b, int c, Entry entry
+    RankedHands* ranked, int a, int b, int c, Entry entry
 ) noexcept nogil:
-    table.by_cards[a << 12 | b << 6 | c] = entry
-    table.by_cards[a << 12 | c << 6 | b] = entry
-    table.by_cards[b << 12 | a << 6 | c] = entry
-    table.by_cards[b << 12 | c << 6 | a] = entry
-    table.by_cards[c << 12 | a << 6 | b] = entry
-    table.by_cards[c << 12 | b << 6 | a] = entry
+    ranked.by_cards[a << 12 | b << 6 | c] = entry
+    ranked.by_cards[a << 12 | c << 6 | b] = entry
+    ranked.by_cards[b << 12 | a << 6 | c] = entry
+    ranked.by_cards[b << 12 | c << 6 | a] = entry
+    ranked.by_cards[c << 12 | a << 6 | b] = entry
+    ranked.by_cards[c << 12 | b << 6 | a] = entry

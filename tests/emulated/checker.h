@@ -17,7 +17,7 @@ enum { CARD_ORDERS = 52 * 51 * 50, MAX_IDS = 6 * CARD_ORDERS, FENCED_SIZE = 1 <<
 /* Ids by row, seat and card. A comparison has two seats. */
 typedef struct {
     const char *name;
-    const zjh_table *table;
+    const zjh_ranked_hands *ranked;
     int operation, shared_cards;
     size_t rows, seats;
     uint64_t ids[MAX_IDS];
@@ -33,7 +33,7 @@ typedef struct {
 void check_tables(const saved_table *tables, size_t count);
 
 /* samples.c */
-void check_samples(const zjh_table *table);
+void check_samples(const zjh_ranked_hands *ranked);
 
 /* verify.c: ends the program at the first wrong answer. */
 void verify(const trial *trial, layout layout);

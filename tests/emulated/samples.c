@@ -11,12 +11,12 @@ static const uint64_t CROWDED_DECK = 0xF00000000FFFF;
 static const uint8_t HANDS[][3] = {{12, 5, 2}, {8, 9, 10}, {48, 13, 4}, {49, 14, 6}};
 enum { HAND_COUNT = sizeof HANDS / sizeof *HANDS };
 
-static zjh_position seat_hands(const zjh_table *table, uint64_t deck, size_t first, size_t seated) {
-    zjh_position position = {.table = table, .seated_count = seated};
-    zjh_derive_terms(table, &position.terms);
+static zjh_position seat_hands(const zjh_ranked_hands *ranked, uint64_t deck, size_t first, size_t seated) {
+    zjh_position position = {.ranked = ranked, .seated_count = seated};
+    zjh_derive_terms(ranked, &position.terms);
     for (size_t seat = 0; seat < seated; seat++) {
         const uint8_t *hand = HANDS[(first + seat) % HAND_COUNT];
-        position.seated[seat] = zjh_entry_of(table, hand[0], hand[1], hand[2]);
+        position.seated[seat] = zjh_entry_of(ranked, hand[0], hand[1], hand[2]);
         for (int card = 0; card < 3; card++) deck &= ~((uint64_t)1 << hand[card]);
     }
     for (uint8_t card = 0; card < ZJH_DECK_SIZE; card++)
@@ -41,7 +41,7 @@ static void verify_position(const zjh_position *position) {
     static uint8_t *memory;
     if (!memory) memory = (uint8_t *)fenced_memory();
     uint8_t expected[DEALS], *found = memory + FENCED_SIZE - DEALS;
-    sample(zjh_sample_by_table, position, expected);
+    sample(zjh_sample_by_lookup, position, expected);
     for (size_t place = 0; kernel_to_check(place); place++) {
         sample(kernel_to_check(place)->sample, position, found);
         for (size_t deal = 0; deal < DEALS; deal++) {
@@ -60,10 +60,10 @@ static void try_every_table_size(zjh_position position) {
         verify_position(&position);
 }
 
-void check_samples(const zjh_table *table) {
+void check_samples(const zjh_ranked_hands *ranked) {
     for (size_t first = 0; first < HAND_COUNT; first++) {
-        try_every_table_size(seat_hands(table, WHOLE_DECK, first, 1));
+        try_every_table_size(seat_hands(ranked, WHOLE_DECK, first, 1));
         for (size_t seated = 1; seated <= HAND_COUNT; seated++)
-            try_every_table_size(seat_hands(table, CROWDED_DECK, first, seated));
+            try_every_table_size(seat_hands(ranked, CROWDED_DECK, first, seated));
     }
 }

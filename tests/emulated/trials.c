@@ -7,7 +7,7 @@
 enum { WIDEST_VECTOR = 64, ONE_TO_A_VECTOR = WIDEST_VECTOR + 1, DECK_SEATS = 17 };
 
 static const layout BYTES = {1, AGAINST_END};
-static zjh_table table;
+static zjh_ranked_hands ranked;
 static trial now;
 
 static unsigned random_below(unsigned limit) {
@@ -18,7 +18,7 @@ static unsigned random_below(unsigned limit) {
 
 static void begin(const char *name, int operation, size_t seats, int shared_cards) {
     now.name = name;
-    now.table = &table;
+    now.ranked = &ranked;
     now.operation = operation;
     now.seats = seats;
     now.shared_cards = shared_cards;
@@ -153,17 +153,17 @@ static void try_lengths_and_bad_rows(void) {
 }
 
 static void load_table(const saved_table *saved) {
-    table.cycle = saved->cycle;
-    table.suits_count = saved->suits_count;
-    __builtin_memcpy(table.suit_priority, saved->suit_priority, sizeof table.suit_priority);
-    __builtin_memcpy(table.by_hand, saved->by_hand, sizeof table.by_hand);
+    ranked.cycle = saved->cycle;
+    ranked.suits_count = saved->suits_count;
+    __builtin_memcpy(ranked.suit_priority, saved->suit_priority, sizeof ranked.suit_priority);
+    __builtin_memcpy(ranked.by_hand, saved->by_hand, sizeof ranked.by_hand);
     for (unsigned high = 2, index = 0; high < ZJH_DECK_SIZE; high++)
         for (unsigned middle = 1; middle < high; middle++)
             for (unsigned low = 0; low < middle; low++, index++)
                 for (int turn = 0; turn < 3; turn++) {
                     unsigned ring[] = {high, middle, low, high, middle}, *hand = ring + turn;
-                    table.by_cards[hand[0] << 12 | hand[1] << 6 | hand[2]] = saved->by_hand[index];
-                    table.by_cards[hand[2] << 12 | hand[1] << 6 | hand[0]] = saved->by_hand[index];
+                    ranked.by_cards[hand[0] << 12 | hand[1] << 6 | hand[2]] = saved->by_hand[index];
+                    ranked.by_cards[hand[2] << 12 | hand[1] << 6 | hand[0]] = saved->by_hand[index];
                 }
 }
 
@@ -172,7 +172,7 @@ void check_tables(const saved_table *tables, size_t count) {
     for (size_t ranking = 0; ranking < count; ranking++) {
         load_table(&tables[ranking]);
         try_ranking();
-        check_samples(&table);
+        check_samples(&ranked);
     }
     try_lengths_and_bad_rows();
     say("equal to the table:");

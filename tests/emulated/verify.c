@@ -26,7 +26,7 @@ static int read_row(const trial *trial, size_t row, zjh_entry *entries) {
             if (hand[card] >= ZJH_DECK_SIZE || dealt >> hand[card] & 1) return 0;
             dealt |= (uint64_t)1 << hand[card];
         }
-        entries[seat] = zjh_entry_of(trial->table, hand[0], hand[1], hand[2]);
+        entries[seat] = zjh_entry_of(trial->ranked, hand[0], hand[1], hand[2]);
     }
     return 1;
 }
@@ -36,7 +36,7 @@ static uint32_t answer(const trial *trial, const zjh_entry *entries, int sound) 
     case ZJH_STRENGTH: return sound ? zjh_strength(entries[0]) : 0;
     case ZJH_CATEGORY: return sound ? zjh_category(entries[0]) : 255;
     case ZJH_COMPARE: return (uint8_t)(sound ? zjh_compare(entries[0], entries[1]) : -128);
-    default: return sound ? zjh_showdown(entries, trial->seats, trial->table->cycle) : 0;
+    default: return sound ? zjh_showdown(entries, trial->seats, trial->ranked->cycle) : 0;
     }
 }
 
@@ -89,10 +89,10 @@ static zjh_batch prepare(const trial *trial, layout layout) {
 
     int has_rivals = trial->operation == ZJH_COMPARE;
     zjh_batch batch = {.operation = trial->operation};
-    batch.job.table = trial->table;
+    batch.job.ranked = trial->ranked;
     batch.job.seats = has_rivals ? 1 : trial->seats;
     batch.job.shared_cards = trial->shared_cards;
-    zjh_derive_terms(trial->table, &batch.job.terms);
+    zjh_derive_terms(trial->ranked, &batch.job.terms);
     batch.cards = lay_out(trial, layout, 0, batch.job.seats, cards);
     if (has_rivals) batch.rivals = lay_out(trial, layout, 1, 1, rivals);
     batch.results = results;

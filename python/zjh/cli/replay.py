@@ -6,7 +6,9 @@ import sys
 from zjh.cli.narration import Narrator
 from zjh.cli.options import UsageError, add_lang, require_stdin
 from zjh.errors import FileFormatError
-from zjh.table import Game, Table, saved
+from zjh.table import saved
+from zjh.table.game import Game
+from zjh.table.table import Table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

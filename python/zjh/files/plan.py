@@ -30,10 +30,10 @@ class Plan(NamedTuple):
                 first_line=first_line,
                 deals_before=deals_before,
             )
-        from zjh_fast.scan.grid import TableScanner
+        from zjh_fast.scan.grid import GridScanner
         from zjh_fast.scan.gridrow import RowReader
 
-        return TableScanner(
+        return GridScanner(
             RowReader(options.notation, self.layout, self.trim),
             self.delimiters,
             quotes=options.quotes,

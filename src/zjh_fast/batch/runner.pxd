@@ -1,6 +1,6 @@
 from libc.stdint cimport uint8_t, uint64_t
 
-from zjh_fast.lookup cimport Entry, Table
+from zjh_fast.lookup cimport Entry, RankedHands
 
 
 cdef extern from "batch/kernels/kernel.h" nogil:
@@ -13,7 +13,7 @@ cdef extern from "batch/kernels/kernel.h" nogil:
         pass
 
     ctypedef struct Position "zjh_position":
-        const Table* table
+        const RankedHands* ranked
         Terms terms
         size_t random_hands, seated_count, live_count
         Entry* seated
@@ -32,4 +32,4 @@ cdef extern from "batch/kernels/kernel.h" nogil:
 
 # The kernels' C is linked into this module alone, so others reach it through these.
 cdef const Kernel* kernel_named(str name) except NULL
-cdef void derive_terms(const Table* table, Terms* terms) noexcept nogil
+cdef void derive_terms(const RankedHands* ranked, Terms* terms) noexcept nogil

@@ -19,7 +19,7 @@ from zjh_fast.errors import ZjhError, quote
 
 cdef extern from "batch/kernels/feed.h" nogil:
     ctypedef struct Job "zjh_job":
-        const Table* table
+        const RankedHands* ranked
         Terms terms
         size_t seats
         bint shared_cards
@@ -37,7 +37,7 @@ cdef extern from "batch/kernels/feed.h" nogil:
         char* results
 
     const Kernel* zjh_usable_kernel(size_t position)
-    void zjh_derive_terms(const Table* table, Terms* terms)
+    void zjh_derive_terms(const RankedHands* ranked, Terms* terms)
     size_t zjh_run_batch(const Work* work, size_t start, size_t stop)
 
 
@@ -67,8 +67,8 @@ cdef const Kernel* kernel_named(str name) except NULL:
     return zjh_usable_kernel(USABLE.index(name))
 
 
-cdef void derive_terms(const Table* table, Terms* terms) noexcept nogil:
-    zjh_derive_terms(table, terms)
+cdef void derive_terms(const RankedHands* ranked, Terms* terms) noexcept nogil:
+    zjh_derive_terms(ranked, terms)
 
 
 @cython.final
@@ -91,10 +91,10 @@ cdef class Batch:
         if results is not None:
             PyObject_GetBuffer(results, &self.results, PyBUF_C_CONTIGUOUS | PyBUF_WRITABLE)
             self.work.results = <char*>self.results.buf
-        self.work.job.table = lookup.table
+        self.work.job.ranked = lookup.ranked
         self.work.job.seats = self.cards.shape[1]
         self.work.job.shared_cards = shared_cards
-        derive_terms(lookup.table, &self.work.job.terms)
+        derive_terms(lookup.ranked, &self.work.job.terms)
 
     def __dealloc__(self):
         PyBuffer_Release(&self.cards)

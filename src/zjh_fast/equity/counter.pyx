@@ -15,7 +15,7 @@ from libc.string cimport memset
 from zjh_fast.batch.runner cimport Kernel, kernel_named
 from zjh_fast.equity.overlaps cimport MOST_BY_OVERLAPS, count_by_overlaps
 from zjh_fast.equity.sweep cimport MOST_BY_SWEEP, count_by_sweep
-from zjh_fast.equity.spot cimport MAX_PLAYERS, Setting, Spot, Tally, survey
+from zjh_fast.equity.spot cimport MAX_PLAYERS, Setting, Spot, Tally, sort_live_hands
 from zjh_fast.hand cimport Hand
 from zjh_fast.lookup cimport DECK_SIZE, HAND_COUNT, Lookup, strength_of
 from zjh_fast.equity.sampling cimport BLOCK, sample_deals
@@ -33,7 +33,7 @@ cdef uint64_t DIAMONDS = 0x1111111111111
 cdef class Opposition:
     """Known hands, dead cards and a number of random hands, under one ranking. Immutable."""
 
-    cdef Lookup lookup  # keeps the setting's table alive
+    cdef Lookup lookup  # keeps the setting's ranked hands alive
     cdef Setting setting
 
     def __cinit__(self, Lookup lookup not None, known, uint64_t dead, int random_hands):
@@ -41,11 +41,11 @@ cdef class Opposition:
         if not 0 <= random_hands < MAX_PLAYERS - len(known):
             raise ValueError("too many opponents")
         self.lookup = lookup
-        self.setting.table = lookup.table
+        self.setting.ranked = lookup.ranked
         self.setting.opponents = random_hands
         self.setting.gone = dead
         for hand in known:
-            self.setting.known[self.setting.known_count] = lookup.table.by_hand[hand.index]
+            self.setting.known[self.setting.known_count] = lookup.ranked.by_hand[hand.index]
             self.setting.known_count += 1
             self.setting.gone |= hand.bits
         if count_cards(~self.setting.gone) < 3 + 3 * random_hands:
@@ -92,7 +92,7 @@ cdef class Opposition:
         cdef int renaming[4]
         cdef Py_ssize_t row
         cdef const uint64_t[::1] originals
-        if self.setting.table.suits_count or hands.shape[0] == 0:
+        if self.setting.ranked.suits_count or hands.shape[0] == 0:
             return
         originals = hands.copy()
         for suits in permutations(range(4)):
@@ -122,11 +122,11 @@ def figures_of(deals, bint exact):
 
 def percentile(Lookup lookup not None, Hand hand not None):
     """The percentage of all 22,100 hands that have a lower strength."""
-    cdef unsigned strength = strength_of(lookup.table.by_hand[hand.index])
+    cdef unsigned strength = strength_of(lookup.ranked.by_hand[hand.index])
     cdef int index, weaker = 0
     with nogil:
         for index in range(HAND_COUNT):
-            weaker += strength_of(lookup.table.by_hand[index]) < strength
+            weaker += strength_of(lookup.ranked.by_hand[index]) < strength
     return 100.0 * weaker / HAND_COUNT
 
 
@@ -138,7 +138,7 @@ cdef bint count_exactly(const Setting* setting, uint64_t hand, Tally* tally) noe
     if spot == NULL:
         return False
     memset(tally, 0, sizeof(Tally))
-    survey(setting, hand, spot)
+    sort_live_hands(setting, hand, spot)
     if setting.opponents <= MOST_BY_OVERLAPS:
         done = count_by_overlaps(spot, tally)
     else:

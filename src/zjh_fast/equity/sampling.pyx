@@ -8,7 +8,14 @@ the blocks are shared among threads.
 from libc.stdint cimport uint8_t, uint16_t
 from libc.string cimport memset
 
-from zjh_fast.batch.runner cimport GENERATORS, GROUP_DEALS, VOID_DEAL, Position, Random, derive_terms
+from zjh_fast.batch.runner cimport (
+    GENERATORS,
+    GROUP_DEALS,
+    VOID_DEAL,
+    Position,
+    Random,
+    derive_terms,
+)
 from zjh_fast.equity.spot cimport list_cards, seat_players
 
 
@@ -29,11 +36,11 @@ cdef void sample_deals(
     cdef Random random
     cdef uint64_t block
 
-    position.table = setting.table
+    position.ranked = setting.ranked
     position.random_hands = setting.opponents
     position.seated_count = seat_players(setting, hand, position.seated)
     position.live_count = list_cards(~(setting.gone | hand), position.live)
-    derive_terms(setting.table, &position.terms)
+    derive_terms(setting.ranked, &position.terms)
 
     memset(tally, 0, sizeof(Tally))
     for block in range((deals + BLOCK - 1) // BLOCK):

@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from zjh_fast.lookup cimport MAX_SEATS, Entry, Table
+from zjh_fast.lookup cimport MAX_SEATS, Entry, RankedHands
 
 cdef enum:
     MAX_PLAYERS = MAX_SEATS
@@ -22,7 +22,7 @@ cdef enum:
 
 cdef struct Setting:
     # All that is known of a table but the player's own hand.
-    const Table* table
+    const RankedHands* ranked
     uint64_t gone  # the dead cards, and those of the known hands
     Entry known[MAX_PLAYERS]
     int known_count
@@ -48,7 +48,7 @@ cdef struct Tally:
     uint64_t deals[MAX_PLAYERS + 1]
 
 
-cdef void survey(const Setting* setting, uint64_t hand, Spot* spot) noexcept nogil
+cdef void sort_live_hands(const Setting* setting, uint64_t hand, Spot* spot) noexcept nogil
 cdef int list_cards(uint64_t cards, uint8_t* ids) noexcept nogil
 cdef int seat_players(const Setting* setting, uint64_t hand, Entry* entries) noexcept nogil
 cdef int winners_with(const Spot* spot, const uint8_t* kinds, int count) noexcept nogil

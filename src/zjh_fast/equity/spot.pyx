@@ -19,13 +19,13 @@ from zjh_fast.lookup cimport (
 )
 
 
-cdef void survey(const Setting* setting, uint64_t hand, Spot* spot) noexcept nogil:
+cdef void sort_live_hands(const Setting* setting, uint64_t hand, Spot* spot) noexcept nogil:
     """Fill in `spot` for a hand, given as a set of three cards that are not gone."""
-    spot.cycle = setting.table.cycle
+    spot.cycle = setting.ranked.cycle
     spot.opponents = setting.opponents
     spot.seated = seat_players(setting, hand, spot.entries)
     spot.live = list_cards(~(setting.gone | hand), spot.ids)
-    sort_into_kinds(setting.table, spot)
+    sort_into_kinds(setting.ranked, spot)
     find_hopeful_kinds(spot)
 
 
@@ -45,19 +45,19 @@ cdef int seat_players(const Setting* setting, uint64_t hand, Entry* entries) noe
     cdef int seat
 
     list_cards(hand, ids)
-    entries[0] = entry_of(setting.table, ids[0], ids[1], ids[2])
+    entries[0] = entry_of(setting.ranked, ids[0], ids[1], ids[2])
     for seat in range(setting.known_count):
         entries[1 + seat] = setting.known[seat]
     return 1 + setting.known_count
 
 
-cdef void sort_into_kinds(const Table* table, Spot* spot) noexcept nogil:
+cdef void sort_into_kinds(const RankedHands* ranked, Spot* spot) noexcept nogil:
     """Separate passes, because all but the first can then work on whole vectors."""
     cdef Entry entries[MAX_HANDS]
     cdef int16_t strength = strength_of(spot.entries[0])
     cdef int index, kind, count = hands_among(spot.live)
 
-    look_up_live_hands(table, spot, entries)
+    look_up_live_hands(ranked, spot, entries)
     for index in range(count):
         spot.kinds[index] = kind_of(entries[index], strength)
     for kind in range(KINDS):
@@ -66,13 +66,15 @@ cdef void sort_into_kinds(const Table* table, Spot* spot) noexcept nogil:
             spot.example[kind] = entries[<uint8_t*>memchr(spot.kinds, kind, count) - spot.kinds]
 
 
-cdef void look_up_live_hands(const Table* table, const Spot* spot, Entry* entries) noexcept nogil:
+cdef void look_up_live_hands(
+    const RankedHands* ranked, const Spot* spot, Entry* entries
+) noexcept nogil:
     cdef const Entry* by_low_card
     cdef int a, b, c
 
     for a in range(spot.live):
         for b in range(a):
-            by_low_card = &table.by_hand[hand_index(spot.ids[a], spot.ids[b], 0)]
+            by_low_card = &ranked.by_hand[hand_index(spot.ids[a], spot.ids[b], 0)]
             for c in range(b):
                 entries[c] = by_low_card[spot.ids[c]]
             entries += b

@@ -4,7 +4,7 @@ from zjh_fast.scan.gridrow import RowReader
 from zjh_fast.scan.lines import Scanner
 
 @final
-class TableScanner(Scanner):
+class GridScanner(Scanner):
     def __init__(
         self,
         reader: RowReader,

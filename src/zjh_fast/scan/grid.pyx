@@ -1,5 +1,5 @@
 # cython: boundscheck=False, wraparound=False
-"""Scans a delimited table, where a deal is one row or a run of rows with the same id."""
+"""Scans a grid of delimited cells, where a deal is one row or a run of rows with the same id."""
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -49,7 +49,7 @@ cdef struct Deal:
 
 
 @cython.final
-cdef class TableScanner(Scanner):
+cdef class GridScanner(Scanner):
     """With `converted`, each row opens with two more cells: its line, and any complaint.
 
     `quotes` says whether quotation marks enclose cells; with None they do, unless that hides rows.

@@ -1,5 +1,5 @@
 # cython: boundscheck=False, wraparound=False
-"""Reads the cells of one table row: its hands, and the text that is carried with them."""
+"""Reads the cells of one row of a grid: its hands, and the text that is carried with them."""
 
 cimport cython
 from libc.stdint cimport uint8_t, uint32_t
@@ -10,7 +10,15 @@ from zjh_fast.scan.cells cimport COLUMN_LIMIT, Cell
 from zjh_fast.scan.handrows cimport HandRows
 from zjh_fast.lookup cimport MAX_SEATS
 from zjh_fast.scan.notation cimport UNREADABLE, WRONG_COUNT, Held, Notation, Seating, read_tidy_hand
-from zjh_fast.text.spans cimport Span, is_utf8, opens_comment, size_of, starts_with, text_of, trimmed
+from zjh_fast.text.spans cimport (
+    Span,
+    is_utf8,
+    opens_comment,
+    size_of,
+    starts_with,
+    text_of,
+    trimmed,
+)
 
 from zjh_fast.errors import quote
 from zjh_fast.scan.footers import is_row_count
@@ -163,7 +171,7 @@ cdef inline void read_hand_cell(
     ):
         reading = reader.notation.read(text, hand.cards, 3)
         if reader.seat_count == 1 and not (is_sound(reading, 3) and opens_with_card(text)):
-            # A table's only column of hands may hold a whole deal in each cell.
+            # A grid's only column of hands may hold a whole deal in each cell.
             if not reader.notation.read_hands(text, &row.seating):
                 row.trouble = BAD_HAND
             return

@@ -1,5 +1,5 @@
 # cython: boundscheck=False, wraparound=False
-"""Notices rows that a table's own syntax would hide: in a comment, or between two stray quotes."""
+"""Notices rows that a grid's own syntax would hide: in a comment, or between two stray quotes."""
 
 cimport cython
 from libc.stdint cimport uint8_t

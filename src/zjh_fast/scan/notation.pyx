@@ -337,7 +337,7 @@ cdef inline bint has_punctuation(Span text) noexcept nogil:
 
 
 cdef inline bint ends_with_pipe(Span text) noexcept nogil:
-    """Pipes at both ends of a line are a table's border, not empty seats."""
+    """Pipes at both ends of a line are a grid's border, not empty seats."""
     text = trimmed(text)
     return size_of(text) > 0 and (text.end - 1)[0] == b"|"
 

@@ -15,7 +15,7 @@ from zjh_fast.scan.escaping cimport append_csv, append_json
 from zjh_fast.evaluator cimport Evaluator
 from zjh_fast.scan.handrows cimport HandRow, HandRows, cell_at, count_hands
 from zjh_fast.lookup cimport (
-    DECK_SIZE, MAX_SEATS, MAX_STRENGTH, Entry, Table, category_of, compare_entries, hand_index,
+    DECK_SIZE, MAX_SEATS, MAX_STRENGTH, Entry, RankedHands, category_of, compare_entries, hand_index,
     showdown_entries, strength_of
 )
 from zjh_fast.text.spans cimport span_of
@@ -169,7 +169,7 @@ cdef class Renderer:
         cdef Py_ssize_t count = count_hands(rows), index, first = 0
         cdef const HandRow* hands = <const HandRow*>rows.hands.data
         cdef Verdict* verdicts = <Verdict*>reserve(&self.verdicts, count * sizeof(Verdict))
-        cdef const Table* table = self.evaluator.table
+        cdef const RankedHands* ranked = self.evaluator.ranked
         cdef unsigned a, b, c, high, middle, low
         for index in range(count):
             a = hands[index].hand.cards[0]
@@ -178,7 +178,7 @@ cdef class Renderer:
             high, low = max(a, b, c), min(a, b, c)
             middle = a + b + c - high - low
             verdicts[index] = Verdict(
-                high, middle, low, ALONE, table.by_hand[hand_index(high, middle, low)], 0
+                high, middle, low, ALONE, ranked.by_hand[hand_index(high, middle, low)], 0
             )
         for index in range(1, count + 1):
             if index == count or hands[index].deal != hands[first].deal:
@@ -197,7 +197,7 @@ cdef class Renderer:
             return
         for index in range(count):
             entries[index] = verdicts[index].entry
-        cdef uint32_t winners = showdown_entries(entries, count, self.evaluator.table.cycle)
+        cdef uint32_t winners = showdown_entries(entries, count, self.evaluator.ranked.cycle)
         cdef int won = TIE if winners & (winners - 1) else WIN
         for index in range(count):
             verdicts[index].result = LOSE - (winners >> index & 1) * (LOSE - won)

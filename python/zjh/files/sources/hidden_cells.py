@@ -29,7 +29,7 @@ _UNCALCULATED = re.compile(
 _OVERLAP = 16 * 1024  # more than the longest formula
 
 
-def survey(file: IO[bytes]) -> dict[str, HiddenCells]:
+def find_hidden_cells(file: IO[bytes]) -> dict[str, HiddenCells]:
     """Check the limits, and return the hidden cells of each sheet by its name."""
     try:
         with zipfile.ZipFile(file) as archive:
@@ -44,7 +44,7 @@ def survey(file: IO[bytes]) -> dict[str, HiddenCells]:
             hidden = {}
             for member in archive.infolist():
                 with archive.open(member) as content:
-                    hidden[member.filename] = _survey_part(content)
+                    hidden[member.filename] = _hidden_in_part(content)
             return {name: hidden.get(part, {}) for name, part in _sheet_parts(archive).items()}
     except (
         zipfile.BadZipFile,
@@ -69,7 +69,7 @@ def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
     }
 
 
-def _survey_part(content: IO[bytes]) -> HiddenCells:
+def _hidden_in_part(content: IO[bytes]) -> HiddenCells:
     hidden: HiddenCells = {}
     height = width = 0
     text = b""

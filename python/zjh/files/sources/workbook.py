@@ -14,13 +14,13 @@ from zjh.files.layout.columns import fold, lay_out, no_hands_message
 from zjh.files.layout.header import divide, report, without_remarks
 from zjh.files.options import SAMPLE_ROWS, Options
 from zjh.files.plan import Plan
-from zjh.files.sources.hidden_cells import HiddenCells, survey
+from zjh.files.sources.hidden_cells import HiddenCells, find_hidden_cells
 
 _Grid = list[list[Any]]
 
 
 def plan_workbook(file: IO[bytes], options: Options) -> Plan:
-    hidden = survey(file)
+    hidden = find_hidden_cells(file)
     calamine = require("python_calamine", "xlsx")
     file.seek(0)
     try:

@@ -20,7 +20,7 @@ enum { ZJH_BAD_CATEGORY = 255, ZJH_BAD_COMPARISON = -128 };
 enum { ZJH_MAX_BATCH_SEATS = 32 };
 
 typedef struct {
-    const zjh_table *table;
+    const zjh_ranked_hands *ranked;
     zjh_terms terms;
     size_t seats; /* hands in a row of `cards` */
     int shared_cards;

@@ -47,16 +47,16 @@ static void find_cards(const zjh_position *position, group_row *draws, size_t dr
 }
 
 uint8_t zjh_winners_of_deal(const zjh_position *position, const uint8_t *cards, size_t stride) {
-    const zjh_table *table = position->table;
+    const zjh_ranked_hands *ranked = position->ranked;
     zjh_entry entries[ZJH_MAX_SEATS];
     size_t players = position->seated_count + position->random_hands;
     memcpy(entries, position->seated, sizeof entries);
     for (size_t seat = position->seated_count; seat < players; seat++, cards += 3 * stride)
-        entries[seat] = zjh_entry_of(table, cards[0], cards[stride], cards[2 * stride]);
-    return (uint8_t)zjh_winners_with_first(entries, players, table->cycle);
+        entries[seat] = zjh_entry_of(ranked, cards[0], cards[stride], cards[2 * stride]);
+    return (uint8_t)zjh_winners_with_first(entries, players, ranked->cycle);
 }
 
-void zjh_sample_by_table(const zjh_position *position, zjh_random *random, size_t groups,
+void zjh_sample_by_lookup(const zjh_position *position, zjh_random *random, size_t groups,
                          uint8_t *winners) {
     for (; groups; groups--, winners += ZJH_GROUP_DEALS) {
         group_row draws[ZJH_MAX_DRAWS], cards[ZJH_MAX_DRAWS], voided = {0};

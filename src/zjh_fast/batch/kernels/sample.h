@@ -13,7 +13,7 @@ enum { ZJH_MAX_DRAWS = 3 * (ZJH_MAX_SEATS - 1) };
 
 /* All that one player knows of a table. */
 typedef struct {
-    const zjh_table *table;
+    const zjh_ranked_hands *ranked;
     zjh_terms terms;
     size_t random_hands, seated_count, live_count;
     zjh_entry seated[ZJH_MAX_SEATS]; /* the player's hand, then the other known ones */
@@ -39,7 +39,7 @@ enum { ZJH_VOID_DEAL = 255 };
 typedef void zjh_sampler(const zjh_position *position, zjh_random *random, size_t groups,
                          uint8_t *winners);
 
-zjh_sampler zjh_sample_by_table;
+zjh_sampler zjh_sample_by_lookup;
 
 /* The same count for one deal, whose ids lie `stride` bytes apart. */
 uint8_t zjh_winners_of_deal(const zjh_position *position, const uint8_t *cards, size_t stride);

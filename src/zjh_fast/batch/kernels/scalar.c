@@ -3,7 +3,7 @@
 #include "kernel.h"
 
 static inline zjh_entry entry_at(const zjh_job *job, const uint8_t *hand) {
-    return zjh_entry_of(job->table, hand[0], hand[1], hand[2]);
+    return zjh_entry_of(job->ranked, hand[0], hand[1], hand[2]);
 }
 
 static inline uint64_t cards_at(const uint8_t *hand) {
@@ -67,11 +67,11 @@ static size_t showdowns(const zjh_job *job, const uint8_t *cards, const uint8_t 
             dealt |= held;
         }
         sound &= job->shared_cards || !dealt_twice;
-        winners[row] = sound ? zjh_showdown(entries, job->seats, job->table->cycle) : 0;
+        winners[row] = sound ? zjh_showdown(entries, job->seats, job->ranked->cycle) : 0;
         bad += !sound;
     }
     return bad;
 }
 
 const zjh_kernel zjh_scalar_kernel = {
-    "scalar", {strengths, categories, comparisons, showdowns}, zjh_sample_by_table, NULL};
+    "scalar", {strengths, categories, comparisons, showdowns}, zjh_sample_by_lookup, NULL};

@@ -8,12 +8,12 @@ enum { YES = 0xFF };
 enum { LOWER_CODES = ZJH_APART + 1, ODD_CARDS = RANK_COUNT - 1 };
 
 /* A hand of these ranks whose top and middle cards are in the worst suits that they can be. */
-static zjh_entry sample(const zjh_table *table, int top, int middle, int low, int suited) {
+static zjh_entry sample(const zjh_ranked_hands *ranked, int top, int middle, int low, int suited) {
     uint8_t suit_at[4];
-    for (int suit = 0; suit < 4; suit++) suit_at[table->suit_priority[suit]] = (uint8_t)suit;
+    for (int suit = 0; suit < 4; suit++) suit_at[ranked->suit_priority[suit]] = (uint8_t)suit;
     int middle_suit = suit_at[top == middle ? 1 : 0];
     int low_suit = suit_at[suited ? 0 : top == middle ? 2 : 1];
-    return zjh_entry_of(table, 4 * top + suit_at[0], 4 * middle + middle_suit, 4 * low + low_suit);
+    return zjh_entry_of(ranked, 4 * top + suit_at[0], 4 * middle + middle_suit, 4 * low + low_suit);
 }
 
 static int code_of_gaps(int upper, int lower) { return LOWER_CODES * upper + lower; }
@@ -51,14 +51,14 @@ static void define_kind(zjh_terms *terms, int kind, zjh_entry lowest, int step, 
     terms->category[kind] = zjh_category(lowest);
 }
 
-static void derive_unpaired_kinds(const zjh_table *table, zjh_terms *terms, int suited) {
-    int step = table->suits_count ? 4 : 1, flag = suited ? ZJH_SUITED : 0;
-    zjh_entry a23 = sample(table, ACE, THREE, TWO, suited);
-    zjh_entry lowest_run = sample(table, FOUR, THREE, TWO, suited);
-    unsigned jqk = zjh_strength(sample(table, KING, QUEEN, JACK, suited));
-    unsigned qka = zjh_strength(sample(table, ACE, KING, QUEEN, suited));
+static void derive_unpaired_kinds(const zjh_ranked_hands *ranked, zjh_terms *terms, int suited) {
+    int step = ranked->suits_count ? 4 : 1, flag = suited ? ZJH_SUITED : 0;
+    zjh_entry a23 = sample(ranked, ACE, THREE, TWO, suited);
+    zjh_entry lowest_run = sample(ranked, FOUR, THREE, TWO, suited);
+    unsigned jqk = zjh_strength(sample(ranked, KING, QUEEN, JACK, suited));
+    unsigned qka = zjh_strength(sample(ranked, ACE, KING, QUEEN, suited));
 
-    define_kind(terms, ZJH_LOOSE | flag, sample(table, FIVE, THREE, TWO, suited), step, 0);
+    define_kind(terms, ZJH_LOOSE | flag, sample(ranked, FIVE, THREE, TWO, suited), step, 0);
     terms->is_loose[ZJH_LOOSE | flag] = YES;
     terms->coarse_step[ZJH_LOOSE | flag] = step;
 
@@ -71,29 +71,29 @@ static void derive_unpaired_kinds(const zjh_table *table, zjh_terms *terms, int 
     terms->middle_suit_decides[ZJH_A23 | flag] = a23 < lowest_run ? YES : 0;
 }
 
-static void derive_paired_kinds(const zjh_table *table, zjh_terms *terms) {
+static void derive_paired_kinds(const zjh_ranked_hands *ranked, zjh_terms *terms) {
     /* The better suit of a pair is never the worst of the four, so three strengths suffice. */
-    int step = table->suits_count ? 3 : 1, least_suit = table->suits_count ? 1 : 0;
+    int step = ranked->suits_count ? 3 : 1, least_suit = ranked->suits_count ? 1 : 0;
 
-    define_kind(terms, ZJH_HIGH_PAIR, sample(table, THREE, THREE, TWO, 0), step,
+    define_kind(terms, ZJH_HIGH_PAIR, sample(ranked, THREE, THREE, TWO, 0), step,
                 step * ODD_CARDS * THREE + least_suit);
-    define_kind(terms, ZJH_LOW_PAIR, sample(table, THREE, TWO, TWO, 0), step,
+    define_kind(terms, ZJH_LOW_PAIR, sample(ranked, THREE, TWO, TWO, 0), step,
                 step * THREE + least_suit);
     terms->coarse_step[ZJH_HIGH_PAIR] = terms->coarse_step[ZJH_LOW_PAIR] = step * ODD_CARDS;
     terms->middle_suit_decides[ZJH_LOW_PAIR] = YES;
 
-    define_kind(terms, ZJH_TRIPLE, sample(table, TWO, TWO, TWO, 0), 1, 0);
+    define_kind(terms, ZJH_TRIPLE, sample(ranked, TWO, TWO, TWO, 0), 1, 0);
 }
 
-void zjh_derive_terms(const zjh_table *table, zjh_terms *terms) {
+void zjh_derive_terms(const zjh_ranked_hands *ranked, zjh_terms *terms) {
     memset(terms, 0, sizeof *terms);
     for (int bits = 0; bits < 16; bits++) {
-        terms->suit_shift[bits] = table->suit_priority[bits & 3] - (bits & 3);
+        terms->suit_shift[bits] = ranked->suit_priority[bits & 3] - (bits & 3);
         terms->reorders_suits |= terms->suit_shift[bits] != 0;
     }
     derive_patterns(terms);
     derive_places(terms);
-    derive_unpaired_kinds(table, terms, 0);
-    derive_unpaired_kinds(table, terms, 1);
-    derive_paired_kinds(table, terms);
+    derive_unpaired_kinds(ranked, terms, 0);
+    derive_unpaired_kinds(ranked, terms, 1);
+    derive_paired_kinds(ranked, terms);
 }

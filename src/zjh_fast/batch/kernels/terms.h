@@ -37,6 +37,6 @@ typedef struct {
     zjh_lut suit_mask, step, base_low, base_high, category;
 } zjh_terms;
 
-void zjh_derive_terms(const zjh_table *table, zjh_terms *terms);
+void zjh_derive_terms(const zjh_ranked_hands *ranked, zjh_terms *terms);
 
 #endif

@@ -25,7 +25,7 @@ STEP three_vecs load_hands(const uint8_t *packed) {
     return (three_vecs){cards[0], cards[1], cards[2]};
 }
 
-STEP vec look_up(const zjh_lut table, vec index) { return vec_shuffle(vec_repeat(table), index); }
+STEP vec look_up(const zjh_lut ranked, vec index) { return vec_shuffle(vec_repeat(ranked), index); }
 
 /* Renumbers the suits by priority, so that a plain sort puts a pair's better suit first. */
 STEP vec reorder_suit(const zjh_terms *terms, vec card) {

@@ -108,7 +108,7 @@ STEP contest meet_seated_hands(const zjh_position *position) {
     return seated;
 }
 
-STEP void judge_by_table(const zjh_position *position, const three_vecs *dealt, vec soundness,
+STEP void judge_by_lookup(const zjh_position *position, const three_vecs *dealt, vec soundness,
                          uint8_t *winners) {
     uint8_t sound[LANES];
     vec_store(sound, soundness);
@@ -150,7 +150,7 @@ STEP void sample_vector(const zjh_position *position, const dealer *ready, gener
     vec sharing = vec_and(all.equals, equally_strong(all.own, all.best));
     vec_store(winners, vec_select(fair, sharing, vec_splat(ZJH_VOID_DEAL)));
     vec soundness = vec_or(all.no_leopard, all.no_five_three);
-    if (vec_any_zero(soundness)) judge_by_table(position, dealt, soundness, winners);
+    if (vec_any_zero(soundness)) judge_by_lookup(position, dealt, soundness, winners);
 }
 
 STEP void sample(const zjh_position *position, zjh_random *random, size_t groups,
