@@ -56,6 +56,14 @@ __all__ = [
 
 # These load on first use, so that a program pays only for the parts that it calls.
 _LAZY_MODULES = {
+    "zjh.equity.ranges": ("Range",),
+    "zjh.fairness.auditing": ("audit",),
+    "zjh.fairness.verifier": ("VerificationError", "verify"),
+    "zjh.files.evaluating": ("evaluate",),
+    "zjh.strategy.bot": ("Bot",),
+    "zjh.strategy.simulation": ("simulate",),
+    "zjh.strategy.solver": ("solve",),
+    "zjh.table.seals": ("Seal", "pledge"),
     "zjh.codecs": ("Codec",),
     "zjh.equity.batch": ("OddsBatch", "odds_batch"),
     "zjh.equity.single": ("Odds", "odds"),

@@ -21,6 +21,8 @@ _COMMANDS = {
     "audit": "check that a log was dealt and judged fairly",
     "play": "play against bots in the terminal",
     "replay": "tell a saved game step by step",
+    "verify": "check the receipt of a sealed deal",
+    "solve": "find the equilibrium of a two-player game",
 }
 
 _BAD_DATA = 1
