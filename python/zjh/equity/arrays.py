@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zjh.equity.question import Cards, Question, located
-from zjh.equity.tasks import count_threads, estimate, run_tasks
+from zjh.equity.tasks import count_threads, estimate
 from zjh.errors import CardError, quote
 from zjh_fast.batch.arrays import as_ids
 from zjh_fast.hand import Hand
+from zjh_fast.threads import run_tasks
 
 _MARK = 255
 _FIGURES = 5

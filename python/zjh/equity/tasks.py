@@ -1,12 +1,12 @@
 """Shares long work among threads, in pieces short enough for Ctrl-C to get between them."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from zjh.equity.question import Question
 from zjh_fast.batch.runner import kernel
 from zjh_fast.equity.counter import DEALS_PER_BLOCK, figures_of
-from zjh_fast.threads import usable_cpus
+from zjh_fast.threads import run_tasks, usable_cpus
 
 # Fewer deals would not repay the start of a thread, and more would delay Ctrl-C.
 _FEWEST_BLOCKS_PER_TASK = 8
@@ -41,40 +41,6 @@ def estimate(question: Question, hands: Sequence[int]) -> list[list[float]]:
 
 def count_threads(question: Question) -> int:
     return question.threads or usable_cpus()
-
-
-def run_tasks(run: Callable[[int], None], count: int, threads: int) -> None:
-    """Call `run` with each number below `count`. An exception on any thread stops them all."""
-    tasks = iter(range(count))
-    lock = threading.Lock()
-    stopped = threading.Event()
-
-    def next_task() -> int | None:
-        with lock:
-            return None if stopped.is_set() else next(tasks, None)
-
-    def work() -> None:
-        try:
-            for task in iter(next_task, None):
-                run(task)
-        finally:
-            stopped.set()
-
-    helpers = min(threads, count) - 1
-    if helpers <= 0:
-        work()
-        return
-
-    from concurrent.futures import ThreadPoolExecutor  # slow to import, and seldom needed
-
-    with ThreadPoolExecutor(helpers, thread_name_prefix="zjh-odds") as pool:
-        try:
-            futures = [pool.submit(work) for _ in range(helpers)]
-            work()
-        finally:
-            stopped.set()
-    for future in futures:
-        future.result()
 
 
 def _divide_up(total: int, size: int) -> int:

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from zjh.files.ahead import read_ahead
 from zjh.files.options import Options
 from zjh.files.reader import BadDeal, DealReader
 from zjh.files.streams import Source
@@ -19,6 +18,7 @@ from zjh_fast.evaluator import Evaluator
 from zjh_fast.hand import format_card
 from zjh_fast.scan.handrows import HandRows
 from zjh_fast.scan.render import Renderer
+from zjh_fast.threads import read_ahead
 
 _RESULTS = {"en": ("win", "tie", "lose"), "zh": ("胜", "平", "负")}
 

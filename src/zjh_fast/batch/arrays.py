@@ -10,7 +10,7 @@ import numpy as np
 from zjh_fast.batch.runner import Batch, kernel
 from zjh_fast.errors import CardError, DuplicateCardError, ZjhError, check_errors_option, quote
 from zjh_fast.hand import format_card, parse_cards
-from zjh_fast.threads import sum_over_rows, thread_count
+from zjh_fast.threads import run_tasks, thread_limit
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from zjh_fast.lookup import Lookup
 
 _MAX_SEATS = 32
+# A thread takes about 0.1 ms to start and join, in which a kernel ranks some 400,000 hands.
+_HANDS_WORTH_A_THREAD = 1 << 20
 
 
 class _Operation(NamedTuple):
@@ -51,13 +53,13 @@ def evaluate(
     rows = prod(shape)
     deals = [array.reshape(rows, seats, 3) for array in arrays]
     rivals = deals[1] if len(deals) == 2 else None
-    threads = thread_count(threads, rows * seats * len(deals))
+    shares = max(min(thread_limit(threads), rows * seats * len(deals) // _HANDS_WORTH_A_THREAD), 1)
 
     def batch(results: NDArray[Any] | None) -> Batch:
         return Batch(lookup, kernel(), operation.code, deals[0], rivals, results, shared_cards)
 
     def run(results: NDArray[Any] | None) -> None:
-        if sum_over_rows(batch(results).run, rows, threads) and errors == "raise":
+        if _count_bad_rows(batch(results), rows, shares) and errors == "raise":
             raise _bad_row_error(deals, _first_bad_row(batch(None), rows), shape)
 
     if out is not None:
@@ -73,6 +75,17 @@ def evaluate(
         return results
     out[...] = results
     return out
+
+
+def _count_bad_rows(batch: Batch, rows: int, shares: int) -> int:
+    """Runs the batch in equal shares, each on a thread."""
+    bad = [0] * shares
+
+    def run_share(share: int) -> None:
+        bad[share] = batch.run(rows * share // shares, rows * (share + 1) // shares)
+
+    run_tasks(run_share, shares, threads=shares)
+    return sum(bad)
 
 
 def as_ids(cards: object, mark: bool) -> NDArray[Any]:
