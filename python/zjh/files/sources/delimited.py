@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from zjh.errors import FileFormatError
-from zjh.files.layout.cells import Classifier, Kind, Row
-from zjh.files.layout.columns import Layout, check_decoded, column_kinds, lay_out, no_hands_message
-from zjh.files.layout.header import Parts, divide, has_heading_word, report, without_remarks
+from zjh.files.header import Parts, divide, has_heading_word, report, without_remarks
 from zjh.files.options import MAX_TITLE_ROWS, SAMPLE_ROWS, Options
 from zjh.files.plan import Plan
+from zjh.frames.layout.cells import Classifier, Kind, Row
+from zjh.frames.layout.columns import Layout, check_decoded, column_kinds, lay_out, no_hands_message
 from zjh_fast.scan.cells import Splitter
 from zjh_fast.scan.lines import MAX_LINE_BYTES
 

@@ -1,0 +1,13 @@
+"""The flag for each keyword argument that a message of the library names."""
+
+_IRREGULAR = {"hexadecimal": "hex"}
+
+
+def as_flag(name: str, value: object) -> str:
+    flag = _IRREGULAR.get(name, name).replace("_", "-")
+    if value is False:
+        return f"--no-{flag}"
+    if value is None or value is True:
+        return f"--{flag}"
+    text = str(value)
+    return f"--{flag} {text}" if text[:1].isalnum() and " " not in text else f"--{flag} {text!r}"

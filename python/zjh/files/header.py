@@ -1,0 +1,208 @@
+"""Where a table's deals begin: its title rows, its header, and the first row of data.
+
+A row is left out of the data only on evidence. Whatever might be a damaged deal is handed to the
+scanner, which reports it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from zjh.errors import FileFormatError
+from zjh.files.options import MAX_TITLE_ROWS, Options
+from zjh.frames.layout.cells import DATE, Classifier, Kind, Row, fold
+from zjh.frames.layout.columns import Layout, column_kinds
+from zjh_fast.scan.cells import may_be_comment
+from zjh_fast.scan.footers import is_row_count
+
+_HEADING_WORD = re.compile(
+    r"(?<![a-z])(hands?|cards?|seats?|players?|deals?|games?|rounds?|tables?|id|name|winner|time"
+    r"|north|east|south|west|[phc]\d)(?![a-z])"
+    r"|(?<![弃棄看无無没沒暗闷])牌|座|家|局|桌|号|號|序|名|时间|時間"
+)
+_LABEL = re.compile(
+    r"[cdhs]([01]?\d|[2-6][1-3])", re.I
+)  # "c1" and "H2" head columns, and are cards too
+_SUIT_FIRST = re.compile(r"[cdhs](10|[1-9ajqkt])", re.I)
+_LIKE_CARDS = re.compile(
+    r"^([2-9ajqkt][shdc]){2}.|^[shdc]\d\d$|\bof (spades|hearts|diamonds|clubs)"
+    r"|(黑桃|[红紅][桃心]|[梅草]花|方[块塊片])[一二三四五六七八九十尖勾圈凯]",
+    re.I,
+)
+# Cards among other words, as in "Hand 1: AsKhQd" or "第一局黑桃456".
+_AMONG_WORDS = re.compile(
+    r"(?<![a-z])((10|[2-9ajqkt])[shdc♠-♧]\W*){3}|(?<![a-z])([shdc](10|[2-9ajqkt])\W*){3}"
+    r"|([♠-♧]|黑桃|[红紅][桃心]|[梅草]花|方[块塊片])\W*[1-9ajqk]\W*[1-9ajqk♠-♧黑红紅梅草方]",
+    re.I,
+)
+# What stands in a row for a hand that was not seen, though it has a heading's word in it.
+_NO_HAND = re.compile(r"(no|not|without) [a-z]|[未无無没沒不]|[弃棄]牌", re.I)
+
+
+class Parts(NamedTuple):
+    titles: Sequence[Row]
+    header: Row | None
+    body: Sequence[Row]
+
+
+def divide(rows: Sequence[Row], options: Options) -> Parts | None:
+    """Divide the first rows, none of them empty. None if nothing in them is like a hand."""
+    if options.header is not None:
+        return _divide_at(options.header, rows)
+    classify = Classifier(options.notation)
+    first = next((i for i in range(len(rows)) if _is_deal(rows, i, classify)), None)
+    if first is None:
+        return _divide_by_words(rows, options)
+    above, kinds = rows[: min(first, MAX_TITLE_ROWS + 1)], column_kinds(rows[first:], classify)
+    candidates = [i for i, row in enumerate(above) if _can_head(row, rows[first:], kinds, classify)]
+    if candidates:
+        at = max(candidates, key=lambda i: (has_heading_word(rows[i]), i))
+        return Parts(rows[:at], rows[at], rows[at + 1 :])
+    at = next((i for i, row in enumerate(above) if not _is_title(row, classify)), len(above))
+    return Parts(rows[:at], None, rows[at:])
+
+
+def report(parts: Parts, layout: Layout | None, options: Options, place: str = "line") -> None:
+    """Say what was left out, or not read as a hand, on a guess."""
+    header = parts.header
+    if layout and layout.by_content and layout.carried and not header:
+        numbers = ", ".join(str(column + 1) for column in layout.carried[:20])
+        options.notify(f"there is no header; carried these columns as text: {numbers}")
+    if options.header is not None:
+        return
+    for row in parts.titles:
+        options.notify(f"{place} {row.line}: skipped as a title: {_quoted(row)}")
+    if header and not has_heading_word(header) and not options.names_columns:
+        options.notify(f"{place} {header.line}: taken as the header: {_quoted(header)}")
+
+
+def without_remarks(rows: Sequence[Row], classify: Classifier) -> list[Row]:
+    """Leave out comments, ruled lines and row counts. `#` may also head a column, or open an id."""
+    kept: list[Row] = []
+    for row in rows:
+        first = row.cell(0).strip()
+        kinds = set(map(classify, row.cells[1:]))
+        if not "".join(row.cells).strip("-=+:| \t\x1a"):
+            continue
+        if is_row_count(",".join(row.cells)):
+            continue
+        if may_be_comment(first):
+            is_id = re.fullmatch(r"[#＃][\w-]*", first) and classify(first[1:]) is not Kind.HAND
+            if not is_id or kinds <= {Kind.BLANK}:
+                continue
+        kept.append(row)
+    return kept
+
+
+def has_heading_word(row: Row) -> bool:
+    return any(_HEADING_WORD.search(fold(cell)) for cell in row.cells if len(cell) < 40)
+
+
+def _divide_at(line: int, rows: Sequence[Row]) -> Parts:
+    if line == 0:
+        return Parts((), None, rows)
+    for at, row in enumerate(rows):
+        if row.line == line:
+            return Parts(rows[:at], row, rows[at + 1 :])
+    raise FileFormatError(f"--header {line}: no row begins on that line")
+
+
+def _divide_by_words(rows: Sequence[Row], options: Options) -> Parts | None:
+    """With no hand to go by, a header is a row that holds the names given."""
+    given = [*options.hands, options.deal_column or ""]
+    names = {fold(part) for name in given for part in (name, *name.split("+"))}
+    names = {name for name in names if name and not name.isdecimal()}
+    for at, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
+        if names & set(map(fold, row.cells)):
+            return Parts(rows[:at], row, rows[at + 1 :])
+    return None
+
+
+def _is_deal(rows: Sequence[Row], index: int, classify: Classifier) -> bool:
+    row = rows[index]
+    kinds = [classify(cell) for cell in row.cells]
+    if Kind.HAND in kinds or Kind.DAMAGED in kinds or Kind.VAGUE in kinds:
+        return True
+    cards = [cell.strip() for cell in row.cells if classify(cell) is Kind.CARD]
+    if len(cards) < (3 if classify.numbered else 2):
+        return False
+    return not _are_labels(cards, row, rows[index + 1 :], classify)
+
+
+def _are_labels(cards: list[str], row: Row, below: Sequence[Row], classify: Classifier) -> bool:
+    """Whether cells such as c1, c2, c3 name their columns, or are the clubs A-2-3."""
+    if not all(map(_LABEL.fullmatch, cards)):
+        return False
+    if [card[1:] for card in cards[:2]] not in (["1", "2"], ["0", "1"]):
+        return False
+    others = Row(row.line, [cell for cell in row.cells if cell.strip() not in cards])
+    if has_heading_word(others) or len(cards) % 3:
+        return True
+    cards_below = [c.strip() for r in below for c in r.cells if classify(c) is Kind.CARD]
+    if not any(map(_SUIT_FIRST.fullmatch, cards_below)):
+        return bool(below)
+    raise FileFormatError(
+        f"line {row.line}: {_quoted(row)} may be a header or a deal; "
+        f"say which with --header {row.line} or --no-header"
+    )
+
+
+def _can_head(row: Row, body: Sequence[Row], kinds: list[Kind], classify: Classifier) -> bool:
+    """Whether `row` names the columns of `body`, and is not one more row like them."""
+    used = [column for column, kind in enumerate(kinds) if kind is not Kind.BLANK]
+    hands = [column for column in used if kinds[column] is not Kind.TEXT] or used
+    names = [name for column in hands if (name := row.cell(column).strip())]
+    if _counts_from(0, [cell.strip() for cell in row.cells if cell.strip()]):
+        return len(names) == len(hands)  # what pandas calls columns that have no names
+    if (
+        len(names) > 1
+        and Kind.CARD not in kinds
+        and (_counts_from(0, names) or _counts_from(1, names))
+    ):
+        return not any(row.cell(c).strip().isdigit() for c in used if c not in hands)  # seats
+    filled = sum(bool(cell.strip()) for cell in row.cells)
+    if not names or filled < min(2, len(used)) or not all(_is_name(n, classify) for n in names):
+        return False
+    if any(map(_NO_HAND.match, names)):
+        return False
+    body = [other for other in body if other.cells != row.cells]  # exports joined end to end
+    if any(_is_like_its_column(row.cell(c), [r.cell(c) for r in body]) for c in used):
+        return False
+    return has_heading_word(row) or len(set(names)) == len(names)
+
+
+def _counts_from(first: int, names: list[str]) -> bool:
+    return names == [str(first + step) for step in range(len(names))]
+
+
+def _is_name(cell: str, classify: Classifier) -> bool:
+    if _LABEL.fullmatch(cell):
+        return True
+    if _LIKE_CARDS.search(cell) or _AMONG_WORDS.search(cell):
+        return False
+    return classify(cell) is Kind.TEXT and any(map(str.isalpha, cell))
+
+
+def _is_like_its_column(cell: str, column: list[str]) -> bool:
+    cell = cell.strip()
+    if not cell or _HEADING_WORD.fullmatch(fold(cell)):
+        return False
+    shapes = {_shape(value.strip()) for value in column}
+    has_digit = any(map(str.isdigit, cell))
+    return _shape(cell) in shapes and (has_digit or not _HEADING_WORD.search(fold(cell)))
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "0", text)
+
+
+def _is_title(row: Row, classify: Classifier) -> bool:
+    filled = [cell.strip() for cell in row.cells if cell.strip()]
+    return len(filled) == 1 and (_is_name(filled[0], classify) or bool(DATE.fullmatch(filled[0])))
+
+
+def _quoted(row: Row) -> str:
+    text = ", ".join(cell.strip() for cell in row.cells if cell.strip())
+    return repr(text if len(text) <= 60 else text[:57] + "...")

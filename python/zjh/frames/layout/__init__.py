@@ -1,0 +1,1 @@
+"""Which columns of a frame or a file hold hands."""

@@ -1,0 +1,122 @@
+"""What a cell holds, as far as that tells what its row and its column are."""
+
+from __future__ import annotations
+
+import enum
+import re
+import unicodedata
+from typing import NamedTuple
+
+from zjh_fast.scan.notation import Notation
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+class Kind(enum.IntEnum):
+    BLANK = enum.auto()  # nothing, or a mark for nothing such as "-" or "NULL"
+    HAND = enum.auto()  # one hand or several
+    VAGUE = enum.auto()  # perhaps a hand, perhaps an id or a list: "H123", "10 20 30"
+    CARD = enum.auto()
+    DAMAGED = enum.auto()  # meant as a hand: "6s 5s 4z", "Kd 9c", "AAA"
+    TEXT = enum.auto()
+
+
+_RANK = "(?:10|[1-9AJQKT])"
+_WIDE_SUIT = "(?:[♠-♧]\ufe0f?|[黑红紅梅草方][桃心花块塊片]?)"
+_TOKEN_BREAK = re.compile(r"""[\s,;|、"'\[\]()]+|\bvs\b""")
+_SERIAL = re.compile(r"[A-Za-z]\d+")
+_HEX_ID = re.compile(r"[0-9a-f]+|[0-9A-F]+")
+_WORD = re.compile(r"([A-Za-z][a-z]{2,}|[A-Z]{3,})[_-]?(\d*|[A-Za-z])")
+_ASCII_CARD = re.compile(f"{_RANK}[shdc]|[shdc]{_RANK}", re.I)
+_JOKER = re.compile(r"[大小][王鬼]|joker|[🃏🂿🃟]", re.I)
+_RANKS_ONLY = re.compile(f"(?=.*[AJQKT]){_RANK}{{3}}")
+# Saving in an encoding that lacks ♠ and ♥ leaves "?" for each.
+_SUITS_LOST = re.compile(rf"(\?+{_RANK}[ ,]*){{3,}}|({_RANK}\?+[ ,]*){{3,}}|\?+{_RANK}{{3}}", re.I)
+_SHORT = re.compile(r"0x\w\w|\d{3}|10.|.10|[!-~]{1,2}")
+_RANK_AND_MORE = re.compile(f"{_RANK}[A-Za-z]?|[A-Z]{_RANK}")
+_AMOUNT = re.compile(r"-?(\d{1,3}(,\d{3})+|\d{1,2}( \d{3})+|\d+,\d+)")
+DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*")
+
+
+def fold(name: str) -> str:
+    """A name without the differences that people don't mean: case, width and spacing."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+class Classifier:
+    """Sorts cells into kinds, remembering each answer."""
+
+    def __init__(self, notation: Notation) -> None:
+        self.numbered = notation.numbered
+        self._notation = notation
+        self._known: dict[str, Kind] = {}
+
+    def __call__(self, cell: str) -> Kind:
+        if cell not in self._known:
+            self._known[cell] = self._classify(cell.strip())
+        return self._known[cell]
+
+    def count_cards(self, text: str) -> int:
+        """The cards in `text`: 0 if it is blank, -1 if it holds anything else."""
+        return self._notation.count_cards(text.encode("utf-8", "replace"))
+
+    def _classify(self, cell: str) -> Kind:
+        count = self.count_cards(cell)
+        if count == 0:
+            return Kind.BLANK
+        if count == 1:
+            return Kind.CARD
+        if count > 0 and count % 3 == 0:
+            return Kind.VAGUE if _SERIAL.fullmatch(cell) else Kind.HAND
+        if re.fullmatch("[1-9]{3}", cell) and not self.numbered:
+            return Kind.VAGUE  # ranks with no suits, or just a number
+        if cell.isdigit() or len(cell) > 1000:
+            return Kind.TEXT
+        text = unicodedata.normalize("NFKC", cell)
+        tokens = [token for token in _TOKEN_BREAK.split(text) if token]
+        if _AMOUNT.fullmatch(text) or DATE.fullmatch(text):
+            return Kind.TEXT
+        if self._is_damaged(text, tokens):
+            return Kind.DAMAGED
+        in_threes = tokens and len(tokens) % 3 == 0
+        return Kind.VAGUE if in_threes and all(map(_SHORT.fullmatch, tokens)) else Kind.TEXT
+
+    def _is_damaged(self, text: str, tokens: list[str]) -> bool:
+        if _SUITS_LOST.fullmatch(text):
+            return True
+        if len(tokens) == 1 and text.isascii():
+            return _is_damaged_packed(tokens[0])
+        if _is_damaged_wide(text):
+            return True
+        cards = [max(self.count_cards(token), 0) for token in tokens]
+        if sum(cards) >= 2 and 2 * sum(map(bool, cards)) >= len(tokens):
+            return True
+        like_cards = all(_SHORT.fullmatch(token) or _JOKER.match(token) for token in tokens)
+        if like_cards and any(cards):
+            return len(tokens) > 1
+        has_letter = any(map(str.isalpha, text))
+        return len(tokens) == 3 and has_letter and all(map(_RANK_AND_MORE.fullmatch, tokens))
+
+
+def _is_damaged_packed(token: str) -> bool:
+    """Such as "4s5s6z" or "KK9", but not a word such as "Asad" or "hand1"."""
+    if _RANKS_ONLY.fullmatch(token):
+        return True
+    rest, cards = _ASCII_CARD.subn("", token)
+    is_word = _WORD.fullmatch(token)
+    return cards >= 2 and len(rest) <= 2 and not is_word and not _HEX_ID.fullmatch(token)
+
+
+def _is_damaged_wide(text: str) -> bool:
+    """Such as "黑挑456" or "大王 ♠A ♥A", but not a name such as "红桃K俱乐部" or "方2"."""
+    rest, jokers = _JOKER.subn("", text)
+    rest, suits = re.subn(_WIDE_SUIT, "", rest)
+    rest, ranks = re.subn(_RANK, "", rest, flags=re.I)
+    rest = "".join(_TOKEN_BREAK.split(rest))
+    return suits > 0 and ranks + jokers >= 2 and len(rest) <= max(2, ranks // 2)

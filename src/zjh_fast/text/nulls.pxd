@@ -1,0 +1,4 @@
+from zjh_fast.text.spans cimport Span
+
+
+cdef bint means_nothing(Span text) noexcept nogil

@@ -1,0 +1,3 @@
+NULL_WORDS: tuple[str, ...]
+
+def is_null(text: str) -> bool: ...
