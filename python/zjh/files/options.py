@@ -27,6 +27,7 @@ class Options:
     header: int | None = None  # its line; 0 if there is none; None to find out
     hands: tuple[str, ...] = ()
     deal_column: str | None = None
+    seat_column: str | None = None
     sheet: str | None = None
     skip_bad: bool = False
 

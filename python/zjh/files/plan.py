@@ -9,7 +9,8 @@ from zjh.files.options import Options
 from zjh_fast.scan.lines import Scanner
 
 if TYPE_CHECKING:
-    from zjh.files.layout.columns import Layout
+    from zjh.frames.layout.cells import Row
+    from zjh.frames.layout.columns import Layout
 
 
 class Plan(NamedTuple):
@@ -42,3 +43,10 @@ class Plan(NamedTuple):
             first_line=first_line,
             deals_before=deals_before,
         )
+
+
+def plan_rows(rows: Iterator[Row], layout: Layout) -> Plan:
+    """For rows whose cells are texts already, as a workbook's are."""
+    from zjh.files.converted import csv_blocks
+
+    return Plan(csv_blocks(rows), layout, converted=True, place="row")

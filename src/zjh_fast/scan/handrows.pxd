@@ -6,6 +6,12 @@ from zjh_fast.scan.notation cimport Held
 from zjh_fast.text.spans cimport Span
 
 
+# A scanner that keeps every row gives one with no sound hand a stand-in, with this for a first card.
+cdef enum:
+    EMPTY_ROW = 253
+    BAD_ROW = 254
+    SHIFTED_ROW = 255  # bad, and its cells may not be in their columns
+
 cdef struct HandRow:
     Held hand
     uint32_t first_cell  # its row's carried cells follow one another from here
