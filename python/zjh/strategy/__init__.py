@@ -1,0 +1,1 @@
+"""Ways to play: the bot, the simulator, the solver and the environment for learning."""
