@@ -1,0 +1,240 @@
+"""Checks the receipt of a sealed deal, offline. `examples/verify.mjs` takes the same steps."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from zjh.errors import FileFormatError, ZjhError, quote
+from zjh.table import saved
+from zjh.table.commitments import (
+    HAND_SIZE,
+    canonical,
+    commit_card,
+    commit_place,
+    digest,
+    places_by_seat,
+    portable,
+)
+from zjh.table.seals import (
+    RECEIPT_FORMAT,
+    Seal,
+    checked_document,
+    checked_hex,
+    checked_seed,
+    hex_by_seat,
+    pledge,
+    sized_list,
+)
+from zjh_fast.hand import Hand, format_card
+from zjh_fast.ranking import Ranking
+
+LARGEST_RECEIPT = 2**20
+
+_FIELDS = ("seal", "seeds", "without", "hands", "by_place", "by_card")
+
+_Cause = Literal["malformed", "seal", "rules", "seat", "seed", "left_out", "deck", "card"]
+_Document = Mapping[str, Any] | str | bytes
+_Opening = tuple[str, str]  # a card and its salt
+
+
+class VerificationError(ZjhError):
+    """A receipt that does not prove its deal. `code` is a short, stable word for the cause."""
+
+    def __init__(self, code: _Cause, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+
+    def __str__(self) -> str:
+        return str(self.args[1])
+
+
+@dataclass(frozen=True)
+class Verified:
+    """What a receipt proves.
+
+    Attributes:
+        seal: The seal that it was checked against.
+        hands: By seat, the hand if the receipt opens it, or None.
+        seeded: The players whose seeds made the deal. It was random if one of them is honest.
+        without: The players who pledged a seed, and whose seed was left out.
+    """
+
+    seal: Seal
+    hands: tuple[Hand | None, ...]
+    seeded: tuple[str | int, ...]
+    without: tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class _Receipt:
+    """A receipt of the right shape, of which nothing is believed yet."""
+
+    seal: Seal
+    deck: list[str]
+    seeds: tuple[str | None, ...]
+    without: list[Any]
+    hands: list[list[_Opening] | None]
+    by_place: list[str]
+    by_card: list[str]
+
+
+def verify(
+    receipt: _Document, *, seal: Seal | _Document, seed: bytes | str | None = None
+) -> Verified:
+    """Check a receipt against the seal that was seen before any seed was sent.
+
+    Each is JSON text or its decoded value. A player should also give their own `seed`: the check
+    then fails unless that seed took part. Raises `VerificationError`, whose `code` is the cause.
+    """
+    own_seed = None if seed is None else checked_seed(seed)
+    try:
+        seal = seal if isinstance(seal, Seal) else Seal.from_dict(_decoded("seal", seal))
+        record = _decoded("receipt", receipt)
+        with saved.reading("receipt"):
+            record = checked_document(record, RECEIPT_FORMAT, _FIELDS)
+            copy = Seal.from_dict(record["seal"])
+        _check_seal(copy, seal)
+        with saved.reading("receipt"):
+            claimed = _read(record, seal)
+    except FileFormatError as error:
+        raise VerificationError("malformed", str(error)) from None
+    _check_seeds(claimed, own_seed)
+    _check_cards(claimed)
+    return Verified(
+        seal,
+        hands=tuple(
+            None if hand is None else Hand([card for card, _ in hand], jokers=True)
+            for hand in claimed.hands
+        ),
+        seeded=tuple(
+            player for player, its in zip(seal.players, claimed.seeds, strict=True) if its
+        ),
+        without=tuple(seal.players_without(claimed.seeds)),
+    )
+
+
+# Reading
+
+
+def _decoded(name: str, document: object) -> object:
+    if not isinstance(document, str | bytes | bytearray):
+        return document
+    with saved.reading(name):
+        return saved.decode(document, LARGEST_RECEIPT)  # type: ignore[arg-type]
+
+
+def _read(record: saved.Record, seal: Seal) -> _Receipt:
+    deck, seats = _deck_of(seal), len(seal.players)
+    if HAND_SIZE * seats > len(deck):
+        raise FileFormatError(f"{len(deck)} cards are too few for {seats} players")
+    without = saved.checked_list(record, "without")
+    hands = sized_list(record, "hands", seats)
+    by_place, by_card = (
+        [
+            checked_hex(f"{name}[{n}]", it)
+            for n, it in enumerate(sized_list(record, name, len(deck)))
+        ]
+        for name in ("by_place", "by_card")
+    )
+    return _Receipt(
+        seal,
+        deck,
+        seeds=hex_by_seat(record, "seeds", seats),
+        without=portable(without[: seats + 1]),
+        hands=[None if hand is None else _read_hand(seat, hand) for seat, hand in enumerate(hands)],
+        by_place=by_place,
+        by_card=by_card,
+    )
+
+
+def _deck_of(seal: Seal) -> list[str]:
+    """Only two of the rules are read, so a seal with rules from a later version can be checked."""
+    ranking = seal.rules.get("ranking")
+    if not isinstance(ranking, dict) or not {"lowest_rank", "jokers"} <= ranking.keys():
+        raise FileFormatError('the seal\'s ranking lacks "lowest_rank" or "jokers"')
+    deck = Ranking(lowest_rank=ranking["lowest_rank"], jokers=ranking["jokers"]).deck
+    return [format_card(card) for card in deck]
+
+
+def _read_hand(seat: int, hand: object) -> list[_Opening]:
+    with saved.reading(f"hands[{seat}]"):
+        if not isinstance(hand, list) or len(hand) != HAND_SIZE:
+            raise FileFormatError(f"expected {HAND_SIZE} cards, not {quote(hand)}")
+        openings = [saved.checked_object(opening, ("card", "salt")) for opening in hand]
+        return [(opening["card"], checked_hex("a salt", opening["salt"])) for opening in openings]
+
+
+# Checking
+
+
+def _check_seal(copy: Seal, seal: Seal) -> None:
+    """The copy proves nothing, but where it differs it shows what was changed."""
+    causes: dict[str, _Cause] = {"rules": "rules", "players": "seat", "dealer": "seat"}
+    for field in dataclasses.fields(Seal):
+        name = field.name
+        if difference := _difference(name, getattr(copy, name), getattr(seal, name)):
+            raise VerificationError(causes.get(name, "seal"), difference)
+
+
+def _difference(name: str, copied: object, sealed: object) -> str | None:
+    if canonical(copied) == canonical(sealed):  # where == would take true for 1
+        return None
+    if isinstance(copied, dict) and isinstance(sealed, dict):
+        if odd := copied.keys() ^ sealed.keys():
+            return f"only one of the receipt and the seal has {quote(f'{name}.{min(odd)}')}"
+        return next(
+            filter(None, (_difference(f"{name}.{k}", copied[k], sealed[k]) for k in sealed))
+        )
+    if isinstance(copied, tuple) and isinstance(sealed, tuple) and len(copied) == len(sealed):
+        pairs = enumerate(zip(copied, sealed, strict=True))
+        return next(filter(None, (_difference(f"{name}[{n}]", *pair) for n, pair in pairs)))
+    return f"{quote(name)} is {quote(copied)} in the receipt, but was sealed as {quote(sealed)}"
+
+
+def _check_seeds(receipt: _Receipt, own_seed: str | None) -> None:
+    seal = receipt.seal
+    for seat, seed in enumerate(receipt.seeds):
+        if seed is not None and pledge(seed) != seal.pledges[seat]:
+            message = f"the seed of {_seat(seal, seat)} is not the one that was pledged"
+            raise VerificationError("seed", message)
+    missing = seal.players_without(receipt.seeds)
+    if canonical(receipt.without) != canonical(missing):
+        raise VerificationError(
+            "seed",
+            f"the pledged seeds that are missing are those of {quote(missing)}, "
+            f"but the receipt names {quote(receipt.without)}",
+        )
+    if own_seed is not None and own_seed not in receipt.seeds:
+        why = "it was left out" if pledge(own_seed) in seal.pledges else "the seal lacks its pledge"
+        raise VerificationError("left_out", f"your seed had no part in this deal: {why}")
+
+
+def _check_cards(receipt: _Receipt) -> None:
+    seal = receipt.seal
+    if digest("deck", receipt.by_place, receipt.by_card) != seal.deck:
+        raise VerificationError("deck", "the receipt's deck is not the one that was sealed")
+    places = places_by_seat(seal.to_dict(), receipt.seeds, len(receipt.deck))
+    for seat, hand in enumerate(receipt.hands):
+        for (card, salt), place in zip(hand or (), places[seat], strict=False):
+            _check_card(receipt, seat, place, card, salt)
+
+
+def _check_card(receipt: _Receipt, seat: int, place: int, card: str, salt: str) -> None:
+    held = f"{quote(card)} of {_seat(receipt.seal, seat)}"
+    if card not in receipt.deck:
+        raise VerificationError("card", f"{held} is not a card of this deck")
+    commitment = commit_card(card, salt)
+    if commitment not in receipt.by_place:
+        raise VerificationError("card", f"{held} is not the card that was sealed at place {place}")
+    if commitment != receipt.by_place[place]:
+        sealed_at = receipt.by_place.index(commitment)
+        message = f"{held} was sealed at place {sealed_at}, but the seeds drew place {place}"
+        raise VerificationError("seat", message)
+    if commit_place(place, salt) != receipt.by_card[receipt.deck.index(card)]:
+        message = f"{held} does not belong at place {place}: the sealed deck was not a true one"
+        raise VerificationError("deck", message)
+
+
+def _seat(seal: Seal, seat: int) -> str:
+    return f"seat {seat} ({quote(seal.players[seat])})"
