@@ -1,17 +1,19 @@
 """The `zjh` command: picks a subcommand, runs it, and turns its errors into exit statuses."""
 
 import argparse
-import io
-import os
 import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from typing import NoReturn
 
 from zjh import __version__
+from zjh.cli.flags import as_flag
 from zjh.cli.options import UsageError
+from zjh.cli.terminal import note, printable, standard_streams
 from zjh.errors import ZjhError
+from zjh_fast.options import naming_options
 
 # Each is a module of this package with `add_arguments(parser)` and `run(args)`.
 _COMMANDS = {
@@ -34,23 +36,29 @@ _PIPE_CLOSED = _SIGNALLED + 13
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    try:
-        with _exiting_cleanly_when_stopped():
-            status = _run(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes again at exit, and would complain of the same pipe.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _PIPE_CLOSED
-    except (ZjhError, OSError) as error:
-        print(f"zjh: {_describe(error)}", file=sys.stderr)
-        return _BAD_DATA
+    with standard_streams():
+        try:
+            with _exiting_cleanly_when_stopped(), naming_options(as_flag):
+                status = _run(list(sys.argv[1:] if argv is None else argv))
+            sys.stdout.flush()
+        except KeyboardInterrupt:
+            return _INTERRUPTED
+        except BrokenPipeError:
+            return _PIPE_CLOSED
+        except (ZjhError, OSError) as error:
+            note(_describe(error))
+            return _BAD_DATA
+        except SystemExit as ending:
+            # rich answers a closed pipe with status 1, which would call a clear audit flagged.
+            if isinstance(ending.__context__, BrokenPipeError):
+                return _PIPE_CLOSED
+            raise
     return status
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
 
 
 @contextmanager
@@ -71,7 +79,7 @@ def _exiting_cleanly_when_stopped() -> Iterator[None]:
 
 
 def _run(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="zjh", description="Zha Jin Hua (炸金花) tools.")
+    parser = _Parser(prog="zjh", description="Zha Jin Hua (炸金花) tools.")
     parser.add_argument("--version", action="version", version=f"zjh {__version__}")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in _COMMANDS.items():
@@ -84,7 +92,7 @@ def _run(argv: list[str]) -> int:
     name, *arguments = argv
     command = import_module(f"zjh.cli.{name}")
     # A flag that could be abbreviated today might not be once another joins it.
-    parser = argparse.ArgumentParser(f"zjh {name}", description=_COMMANDS[name], allow_abbrev=False)
+    parser = _Parser(f"zjh {name}", description=_COMMANDS[name], allow_abbrev=False)
     command.add_arguments(parser)
     try:
         return int(command.run(parser.parse_intermixed_args(arguments)))

@@ -1,5 +1,0 @@
-from typing import final
-
-@final
-class Transcoder:
-    def feed(self, block: bytes) -> bytes: ...
