@@ -1,12 +1,12 @@
 import io
+import random
 
 import pytest
-from files_helpers import CHINESE, assert_clean, assert_refused, evaluate, lines
+from files_helpers import CHINESE, Trickle, assert_clean, assert_refused, evaluate, lines
 from hypothesis import given
 from hypothesis import strategies as st
 
 import zjh
-from zjh_fast.scan.gb18030 import Transcoder
 
 
 @pytest.mark.parametrize("bom", ["", "\ufeff"])
@@ -20,7 +20,7 @@ def test_encodings_that_need_no_option(bom, encoding, text):
     ("name", "encoding"),
     [
         *(("José", "utf-8"), ("Łukasz", "utf-8"), ("Иван", "utf-8"), ("😀", "utf-8")),
-        *(("小", "gbk"), ("小谢", "gbk"), ("联通", "gbk"), ("張飛", "gbk"), ("王五😀", "gb18030")),
+        *(("张三", "gbk"), ("联通", "gbk"), ("張飛", "gbk"), ("王五😀", "gb18030")),
     ],
 )
 @pytest.mark.parametrize("rows_before", [0, 30_000])
@@ -29,22 +29,35 @@ def test_one_short_name_is_enough_to_tell(name, encoding, rows_before):
     assert evaluate(content.encode(encoding)).out.endswith(f",{name}\n")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "gb18030"])
+@pytest.mark.parametrize("style", ["ascii", "symbols", "chinese"])
+def test_symbols_and_nicknames_are_not_taken_for_noise(encoding, style):
+    rng = random.Random(3)
+    for count in (1, 2, 3, 50) * 5:
+        names = rng.choices(["★VIP★", "赌神😀", "ぁ浅笑ゞ", "龍行天下", "张三", "bob"], k=count)
+        rows = [f"{zjh.Hand(rng.sample(range(52), 3)).format(style)},{name}" for name in names]
+        content = "\n".join(["hand,who", *rows]).encode(encoding)
+        assert evaluate(content).column("who") == names
+
+
+def test_text_that_is_not_recognised_asks_for_its_encoding():
+    content = "who,hand\nann,As Kh Qd\nJosé,As Kh Qd\n".encode("cp1252")
+    assert_refused(evaluate(content), "line 3: ", "--encoding")
+
+
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("José", "cp1252"), ("Müller", "cp1252"), ("陳大文", "big5"), ("やまだ", "shift_jis")],
+    [("Müller", "cp1252"), ("陳大文", "big5"), ("やまだ", "shift_jis"), ("小谢", "gbk")],
 )
-def test_other_encodings_are_asked_for(name, encoding):
+def test_text_that_is_valid_in_two_encodings_is_read_as_named(name, encoding):
     content = f"who,hand\nann,As Kh Qd\n{name},As Kh Qd\n".encode(encoding)
-    assert_refused(evaluate(content), "line 3: ", "--encoding")
     assert evaluate(content, "--encoding", encoding).column("who") == ["ann", name]
 
 
 @pytest.mark.parametrize("text", ["黑桃456\n", "id,hand\n1,紅心456\n", "編號,hand\n1,4s 5s 6s\n"])
 def test_big5_hands_and_headings(text):
-    assert_refused(evaluate(text.encode("big5")), "--encoding")
-    assert evaluate(text.encode("big5"), "--encoding", "big5").column("category") == [
-        "straight_flush"
-    ]
+    run = evaluate(text.encode("big5"), "--encoding", "big5")
+    assert run.column("category") == ["straight_flush"]
 
 
 @pytest.mark.parametrize(
@@ -52,9 +65,13 @@ def test_big5_hands_and_headings(text):
 )
 def test_a_damaged_character_costs_one_row(encoding, damage):
     before, after = "who,hand\n张三,黑桃456\n李", ",黑桃456\n王五,黑桃456\n"
-    run = evaluate(before.encode(encoding) + damage + after.encode(encoding), "--skip-bad")
+    content = before.encode(encoding) + damage + after.encode(encoding)
+    run = evaluate(content, "--skip-bad", "--encoding", encoding)
     assert_refused(run, "line 3: ", "could not be decoded")
     assert run.column("who") == ["张三", "王五"]
+    # After some sound rows, it needs no option.
+    longer = ("who,hand\n" + "张三,黑桃456\n" * 20).encode(encoding) + content
+    assert evaluate(longer, "--skip-bad").column("who") == ["张三"] * 21 + ["王五"]
 
 
 @pytest.mark.parametrize("name", ["klingon", "base64", "rot13"])
@@ -66,11 +83,16 @@ def test_utf16_named_without_a_mark():
     assert_clean(evaluate(CHINESE.encode("utf-16-be"), "--encoding", "utf-16"))
 
 
-@given(st.text("a,\n1é€黑桃喆😀\u20ac"), st.integers(1, 9))
-def test_the_transcoder_agrees_with_python_wherever_blocks_end(text, size):
-    data, transcoder = text.encode("gb18030"), Transcoder()
-    blocks = [data[at : at + size] for at in range(0, len(data), size)]
-    assert b"".join(map(transcoder.feed, [*blocks, b""])) == text.encode()
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "gb18030"])
+@pytest.mark.parametrize("size", [1, 2, 3, 5, 7])
+def test_a_pipe_may_pause_inside_a_character(encoding, size):
+    content = "who,hand\né€喆😀,黑桃456\n".encode(encoding)
+    (chunk,) = zjh.read_deals(Trickle(content, size))
+    assert chunk.columns["who"] == ["é€喆😀"]
+
+
+def test_the_euro_sign_of_chinese_windows():
+    assert evaluate(b"bet,hand\n5\x80,As Kh Qd", "--encoding", "gbk").column("bet") == ["5€"]
 
 
 @given(st.lists(st.sampled_from(b"a\x80\x8f\x90\x9f\xa0\xbf\xc0\xc2\xe0\xe4\xed\xf0\xf4\xf5")))

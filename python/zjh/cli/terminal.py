@@ -44,7 +44,7 @@ def standard_streams() -> Iterator[None]:
     if sys.stderr is None:
         _to_nowhere(2, os.O_WRONLY)
         sys.stderr = open(2, "w", closefd=False)  # noqa: SIM115
-    if sys.stdout is None or (sys.stdout is sys.__stdout__ and not sys.stdout.isatty()):
+    if sys.stdout is sys.__stdout__ and not os.isatty(1):
         unbuffered = getattr(sys.stdout, "write_through", False)
         raw = _StandardOutput(1, "w", closefd=False)
         sys.stdout = io.TextIOWrapper(io.BufferedWriter(raw), line_buffering=unbuffered)

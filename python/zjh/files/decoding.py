@@ -6,25 +6,34 @@ Bytes that cannot be decoded come out as invalid UTF-8, so that the scanner repo
 from __future__ import annotations
 
 import codecs
+import math
 import re
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
 from zjh.errors import ZjhError
+from zjh.files.options import BLOCK_BYTES
 from zjh.files.streams import Stream
 
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),  # before UTF-16's, with which it begins
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (b"\x84\x31\x95\x33", "gb18030"),
-)
-_EVIDENCE_BYTES = 16 * 1024
+# UTF-32's mark begins with UTF-16's, so it comes first.
+_MARKED = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "gb18030")
+_CANDIDATES = {
+    None: ["utf_8", "gb18030", "utf_16_le", "utf_16_be"],
+    "utf-16": ["utf_16_le", "utf_16_be"],
+    "utf-32": ["utf_32_le", "utf_32_be"],
+}
+# Up to 64 bytes that are not plain ASCII, and the rest of that word. Later damage costs one row.
+_EVIDENCE = re.compile(rb"(?:[\x01-\x7f]*[\0\x80-\xff]){0,64}[0-\xff]*")
 _MARK_UNDECODABLE = "zjh.mark"
 
-codecs.register_error(_MARK_UNDECODABLE, lambda error: ("\udcff", error.end))
+
+def _stand_in(error: Any) -> tuple[str, int]:
+    is_euro = error.encoding == "gb18030" and error.object[error.start] == 0x80  # as Windows has it
+    return ("€", error.start + 1) if is_euro else ("\udcff", error.end)
+
+
+codecs.register_error(_MARK_UNDECODABLE, _stand_in)
 
 
 def check_encoding(name: str) -> str:
@@ -39,86 +48,48 @@ def check_encoding(name: str) -> str:
 
 def utf8_blocks(stream: Stream, encoding: str | None) -> Iterator[bytes]:
     """The text of `stream`. A byte-order mark settles the encoding, even against `encoding`."""
-    start = stream.peek(4)
-    for mark, marked_encoding in _BOMS:
-        if start.startswith(mark):
+    for marked in _MARKED:
+        if stream.peek(4).startswith(mark := "\ufeff".encode(marked)):
             stream.read(len(mark))
-            return _transcode(stream.blocks(), marked_encoding)
+            encoding = marked
+            break
     if stream.was_text:
-        return stream.blocks()
-    if encoding in (None, "utf-16"):
-        encoding = _unmarked_utf16(stream) or (encoding and "utf-16-le")
-    if encoding == "utf-32":
-        encoding = "utf-32-le" if start[:1] != b"\0" else "utf-32-be"
-    return _transcode(stream.blocks(), encoding) if encoding else _detect(stream.blocks())
+        encoding = "utf-8"
+    while not encoding and (block := stream.peek_block()).isascii() and b"\0" not in block:
+        if not block:
+            return
+        yield stream.read()
+    if encoding is None or encoding in _CANDIDATES:
+        encoding = _recognise(stream, _CANDIDATES[encoding])
+    yield from _transcode(stream.blocks(), encoding)
 
 
-def _unmarked_utf16(stream: Stream) -> str | None:
-    """UTF-16 shows by the zero byte that each ASCII character has on one side."""
-    first_block = stream.peek_block()[:4096]
-    even, odd = first_block[0::2].count(0), first_block[1::2].count(0)
-    if max(even, odd) <= max(len(first_block) // 20, 4 * min(even, odd)):
-        return None
-    return "utf-16-le" if odd > even else "utf-16-be"
+def _recognise(stream: Stream, candidates: list[str]) -> str:
+    """If none fits it is the first, and the scanner names the line that fails."""
+    from charset_normalizer import from_bytes
+
+    block = stream.peek_block()
+    if not block.endswith((b"\n", b"\r", b"\n\0")):  # a pipe's whole line is answered at once
+        block = stream.peek(len(block) + BLOCK_BYTES)
+    evidence = next(_EVIDENCE.finditer(block))[0]
+    # Suit symbols and nicknames look like noise to the library, so no reading is dropped as such.
+    matches = from_bytes(
+        evidence + b"\n" * (len(evidence) % 2), cp_isolation=candidates, threshold=math.inf
+    )
+    fit = {name: _fit(str(match)) for match in matches for name in match.could_be_from_charset}
+    return max(candidates, key=lambda name: fit.get(name, 0))
 
 
-def _detect(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    """Pass ASCII through, and choose an encoding at the first byte that is not."""
-    for block in blocks:
-        if block.isascii():
-            yield block
-            continue
-        if not block.endswith((b"\n", b"\r")):
-            block += next(blocks, b"")
-        yield from _transcode(chain([block], blocks), _choose_encoding(block))
-
-
-def _choose_encoding(block: bytes) -> str:
-    first = len(block) - len(block.lstrip(bytes(range(128))))
-    evidence = block[first : first + _EVIDENCE_BYTES]
-    as_utf8 = codecs.getincrementaldecoder("utf-8")("replace").decode(evidence)
-    damaged = as_utf8.count("\ufffd")
-    if len(re.findall("[^\0-\u07ff\ufffd]", as_utf8)) > 2 * damaged:
-        return "utf-8"
-    as_gb = codecs.getincrementaldecoder("gb18030")("replace").decode(evidence)
-    if not damaged and _reads_as_words(as_utf8):
-        return "utf-8"
-    # If it is neither, the scanner will name the first line that is not UTF-8.
-    return "gb18030" if _reads_as_chinese(as_gb) else "utf-8"
-
-
-def _reads_as_words(text: str) -> bool:
-    """A few GBK characters can be valid UTF-8 by chance, but then they spell no word."""
-    words = r"(?<=[A-Za-z])[\xa0-\u036f]+|[\xa0-\u024f]+(?=[A-Za-z])"
-    signs = r"\xa0|(?<![\xa1-\u024f])[\xa1-\xff](?![\xa1-\u024f])"  # such as £, on its own
-    scripts = r"[\u0370-\u03ff]{3,}|[\u0400-\u04ff]{3,}|[\u0590-\u05ff]{3,}|[\u0600-\u06ff]{3,}"
-    return re.sub(f"{words}|{signs}|{scripts}", "", text).isascii()
-
-
-def _reads_as_chinese(text: str) -> bool:
-    """Nearly any bytes decode as GB18030; those of other encodings give rare characters."""
-    characters = re.findall("[^\0-\x7f]", text)
-    everyday = {character for character in set(characters) if _is_everyday(character)}
-    inside_words = len(re.findall("[A-Za-z][^\0-\x7f][a-z]", text))  # as Müller is, in cp1252
-    return sum(c in everyday for c in characters) - inside_words >= 0.75 * len(characters)
-
-
-def _is_everyday(character: str) -> bool:
-    if "\u4e00" <= character <= "\u9fff":
-        common_traditional = b"\xa4\x40" <= character.encode("big5", "ignore") <= b"\xc6\x7e"
-        return common_traditional or bool(character.encode("gb2312", "ignore"))
-    symbols = "[\xa0-\xfc\u2000-\u27bf\u3000-\u303f\ufe0f\uff00-\uffe5\U0001f000-\U0001faff]"
-    return re.match(symbols, character) is not None
+def _fit(text: str) -> int:
+    """A log has ranks and separators, which are ASCII, and hardly a zero."""
+    return len(text.encode("ascii", "ignore")) - 5 * text.count("\0")
 
 
 def _transcode(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
-    if encoding in ("utf-8", "utf-8-sig"):
+    if encoding in ("utf_8", "utf-8", "utf-8-sig"):
         return blocks
-    if encoding in ("gb18030", "gbk", "gb2312"):  # each a subset of the one before
-        from zjh_fast.scan.gb18030 import Transcoder
-
-        transcoder = Transcoder()
-        return filter(None, (transcoder.feed(block) for block in chain(blocks, [b""])))
+    if encoding in ("gbk", "gb2312"):  # files so labelled often hold more
+        encoding = "gb18030"
     decoder = codecs.getincrementaldecoder(encoding)(_MARK_UNDECODABLE)
     texts = (decoder.decode(block, final=not block) for block in chain(blocks, [b""]))
     return (text.encode("utf-8", "surrogatepass") for text in texts if text)

@@ -2,20 +2,37 @@
 
 from __future__ import annotations
 
+import io
 import os
 import stat
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import IO
+from typing import IO, Any
 
 from zjh.errors import ZjhError, quote
-from zjh.files.streams import Source
+from zjh.files.streams import Source, naming
 
 Path = str | os.PathLike[str]
+
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 
 class OverwriteError(ZjhError):
     """The output is one of the inputs."""
+
+
+class NamedFile(io.FileIO):
+    """A failed write, as to a full disk, blames `shown`."""
+
+    def __init__(self, file: Path | int, mode: str, shown: Path) -> None:
+        self._shown = shown
+        with naming(shown):
+            super().__init__(file, mode, closefd=not isinstance(file, int))
+
+    def write(self, data: Any, /) -> int:
+        with naming(self._shown):
+            return super().write(data)
 
 
 def refuse_inputs(output: Path | IO[bytes], inputs: Iterable[Source]) -> None:
@@ -33,23 +50,22 @@ def refuse_inputs(output: Path | IO[bytes], inputs: Iterable[Source]) -> None:
 def replacing(path: Path, inputs: Iterable[Source] = ()) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only if the block ends without an error."""
     refuse_inputs(path, inputs)
-    old = _status(path)
-    if old is not None and not stat.S_ISREG(old.st_mode):  # a pipe or a device has no old content
-        with open(path, "wb") as device:
+    old, descriptor = _status(path), _descriptor(path)
+    if descriptor is not None or (old is not None and not stat.S_ISREG(old.st_mode)):
+        # A pipe or a device has no old content, and the shell has settled that of a descriptor.
+        opened = NamedFile(path if descriptor is None else descriptor, "w", path)
+        with io.BufferedWriter(opened) as device:
             yield device
         return
     target = os.path.realpath(path)  # a link is written through, not replaced
     draft = os.path.join(os.path.dirname(target), f".zjh-{os.urandom(6).hex()}.tmp")
     try:
-        with _naming(path):
+        with io.BufferedRandom(NamedFile(draft, "x+", path)) as file:
             if old is not None:
-                open(target, "ab").close()  # fail now if it is read-only, or open in Excel
-            file = open(draft, "x+b")  # noqa: SIM115
-        with file:
-            if old is not None:
-                os.chmod(draft, stat.S_IMODE(old.st_mode))
+                NamedFile(target, "a", path).close()  # fail now if read-only, or open in Excel
+                _inherit(file.fileno(), old)
             yield file
-        with _naming(path):
+        with naming(path):
             os.replace(draft, target)
     finally:
         with suppress(OSError):
@@ -57,12 +73,36 @@ def replacing(path: Path, inputs: Iterable[Source] = ()) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    """Blame the name that the user gave, not the draft's."""
-    try:
-        yield
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+def compressing(file: IO[bytes], name: str) -> Iterator[IO[bytes]]:
+    """`file` itself, or a way to it through the compression that `name` ends with."""
+    if not name.lower().endswith(COMPRESSED):
+        yield file
+        return
+    from xopen import xopen
+
+    with xopen(file, "wb", threads=0, format=name.lower().rpartition(".")[2]) as packing:
+        yield packing
+
+
+def _descriptor(path: Path) -> int | None:
+    """The open file that a name such as /dev/stdout stands for."""
+    for _ in range(40):  # as many links as the system follows
+        folder, name = os.path.split(path)
+        if name.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+            return int(name) if os.path.exists(path) else None
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return None
+
+
+def _inherit(draft: int, old: os.stat_result) -> None:
+    """The old file's group, owner and mode, as far as this user and this disk allow."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.fchown(draft, -1, old.st_gid)
+            os.fchown(draft, old.st_uid, -1)
+        os.fchmod(draft, stat.S_IMODE(old.st_mode))
 
 
 def _status(file: Source) -> os.stat_result | None:

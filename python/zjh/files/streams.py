@@ -1,24 +1,35 @@
-"""Bytes from a path, a pipe or an open file, with gzip taken off."""
+"""Bytes from a path, a pipe or an open file, with any compression taken off."""
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from zjh.errors import FileFormatError
 from zjh.files.options import BLOCK_BYTES
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
-_GZIP = b"\x1f\x8b"
+# By their first bytes: what xopen calls each, and what people do.
+_COMPRESSIONS = {
+    b"\x1f\x8b": ("gz", "gzip"),
+    **{b"BZh%d" % level: ("bz2", "bzip2") for level in range(1, 10)},
+    b"\xfd7zX": ("xz", "xz"),
+    b"\x28\xb5\x2f\xfd": ("zst", "zstd"),
+    b"P*M\x18": ("zst", "zstd"),  # as pzstd writes it
+}
 
 
 class Stream:
     """A source of bytes that can be looked into before it is read, even if it is a pipe."""
 
-    def __init__(self, read: Callable[[int], bytes | str], file: IO[bytes] | None = None) -> None:
+    def __init__(
+        self, read: Callable[[int], bytes | str], stack: ExitStack, file: IO[bytes] | None = None
+    ) -> None:
+        self.stack = stack  # closes whatever is opened to read it
         self._read = read
         self._file = file
         self._ahead = b""
@@ -55,8 +66,9 @@ class Stream:
         import tempfile
 
         with tempfile.TemporaryFile() as copy:
-            copy.writelines(self.blocks())
-            copy.seek(0)
+            with naming(tempfile.gettempdir()):
+                copy.writelines(self.blocks())
+                copy.seek(0)
             yield copy
 
     def _fetch(self) -> bytes:
@@ -85,31 +97,98 @@ def open_stream(source: Source, stack: ExitStack) -> Stream:
         file = stack.enter_context(open(source, "rb"))  # noqa: SIM115
     elif not hasattr(source, "read"):
         raise TypeError(f"source must be a path or an open file, not {type(source).__name__}")
-    return Stream(getattr(file, "read1", file.read), file if hasattr(file, "seekable") else None)
+    read = getattr(file, "read1", file.read)
+    return Stream(
+        read, stack.enter_context(ExitStack()), file if hasattr(file, "seekable") else None
+    )
+
+
+@contextmanager
+def naming(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Blame `path` for what the system refuses."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
 
 
 def unpacked(stream: Stream) -> Stream:
-    """`stream` itself, or its content if it is gzip."""
-    if stream.peek(2) != _GZIP:
+    """The content of a compressed file or a one-file zip archive, or else the same bytes."""
+    return _decompressed(_unzipped(_decompressed(stream)))
+
+
+class _Raw(io.RawIOBase):
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def _decompressed(stream: Stream) -> Stream:
+    compression = _COMPRESSIONS.get(stream.peek(2)) or _COMPRESSIONS.get(stream.peek(4))
+    if compression is None:
         return stream
-    import gzip
-    import zlib
+    from xopen import xopen
 
-    class WholeReads:
-        """gzip takes a short read for the end of the file."""
-
-        def read(self, size: int) -> bytes:
-            stream.peek(size)
-            return stream.read(size)
-
-    archive = gzip.GzipFile(fileobj=cast("IO[bytes]", WholeReads()), mode="rb")
+    suffix, name = compression
+    packed = io.BufferedReader(_Raw(stream), BLOCK_BYTES)
+    content = stream.stack.enter_context(xopen(packed, "rb", threads=0, format=suffix))
 
     def read(size: int) -> bytes:
-        try:
-            return archive.read(size)
-        except EOFError:
-            raise FileFormatError("the gzip file is truncated: it stops before its end") from None
-        except (gzip.BadGzipFile, zlib.error) as error:
-            raise FileFormatError(f"the gzip file is damaged: {error}") from None
+        with unpacking(name):
+            data = content.read(size)
+            if not data and packed.read(1):  # bzip2 and xz stop quietly at a damaged later part
+                raise ValueError("it goes on after its end")
+            return data
 
-    return Stream(read)
+    return Stream(read, stream.stack)
+
+
+def _unzipped(stream: Stream) -> Stream:
+    if stream.peek(4) != b"PK\x03\x04":
+        return stream
+    import zipfile
+
+    file = stream.stack.enter_context(stream.seekable())
+    with unpacking("zip or xlsx"):
+        archive = stream.stack.enter_context(zipfile.ZipFile(file))
+    if "xl/workbook.xml" in archive.namelist():
+        file.seek(0)
+        return Stream(file.read, stream.stack, file)
+    names = [name for name in archive.namelist() if not _is_clutter(name)]
+    if len(names) != 1:
+        raise FileFormatError(f"the zip archive holds {len(names):,} files, not one; unpack it")
+    if archive.getinfo(names[0]).flag_bits & 1:
+        raise FileFormatError("the zip archive is encrypted; unpack it")
+    with unpacking("zip"):
+        content = stream.stack.enter_context(archive.open(names[0]))
+
+    def read(size: int) -> bytes:
+        stream.bytes_read = file.tell()
+        with unpacking("zip"):
+            return content.read(size)
+
+    return Stream(read, stream.stack)
+
+
+def _is_clutter(name: str) -> bool:
+    """A folder, or what macOS adds to an archive."""
+    return name.endswith(("/", ".DS_Store")) or name.startswith("__MACOSX/")
+
+
+@contextmanager
+def unpacking(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except EOFError:
+        raise FileFormatError(f"the {kind} file is truncated: it stops before its end") from None
+    except (FileFormatError, MemoryError):
+        raise
+    except Exception as error:  # each decompressor has errors of its own, with no common base
+        raise FileFormatError(f"the {kind} file is damaged or truncated: {error}") from None
