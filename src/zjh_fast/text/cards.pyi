@@ -1,1 +1,1 @@
-# Everything in this module is called from Cython; see cardtext.pxd.
+# Everything in this module is called from Cython; see cards.pxd.

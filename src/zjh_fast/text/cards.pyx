@@ -1,88 +1,100 @@
 # cython: boundscheck=False, wraparound=False
-"""Reads cards as people write them: `As`, `SA`, `10♥`, `Ａ♠`, `黑桃456`."""
+"""Reads cards as people write them: `As`, `SA`, `10♥`, `黑桃456`, `the Five of Diamonds`."""
+
+from libc.string cimport memcmp, memcpy, memset
+
+from zjh_fast.text.names cimport (
+    BLACK_JOKER,
+    CARD,
+    END,
+    LONG,
+    PUNCTUATION,
+    RANK,
+    RANK_WORD,
+    SHORT,
+    SPACE,
+    SUIT_LETTER,
+    SUIT_SIGN,
+    UNKNOWN,
+    Cursor,
+    Token,
+    next_token,
+)
 
 from zjh_fast.errors import quote
 
 
-cdef enum Kind:
-    UNKNOWN
-    END
-    GAP
-    RANK
-    SUIT_LETTER
-    SUIT_SIGN  # a symbol or a Chinese name
-
 cdef enum:
-    DIAMONDS, CLUBS, HEARTS, SPADES
+    SUIT_NAME_SIZE = 6  # in UTF-8
 
-# The value of a GAP. Only a space lets a suit go on to cover the next word.
-cdef enum:
-    SPACE, PUNCTUATION
+cdef uint8_t SUIT_NAMES[4][SUIT_NAME_SIZE]
+# The four differ in their second byte. Any other byte gives a suit that then fails to match.
+cdef uint8_t SUIT_BY_SECOND_BYTE[256]
 
-cdef enum:
-    TEN = 8
-    ACE = 12
-    END_OF_TEXT = 0x110000
-    BROKEN_UTF8 = 0xFFFD
-
-cdef struct Cursor:
-    const uint8_t* at
-    const uint8_t* end
-
-cdef struct Token:
-    Kind kind
-    int value
-
-cdef Token BYTE_TOKENS[256]  # UNKNOWN beyond ASCII
-
-
-cdef void define(str characters, Kind kind, int value):
-    for character in characters:
-        BYTE_TOKENS[ord(character)] = Token(kind, value)
-
-
-cdef void define_ascii_tokens():
-    for rank, letter in enumerate("23456789TJQKA"):
-        define(letter + letter.lower(), RANK, rank)
-    for suit, letter in enumerate("DCHS"):
-        define(letter + letter.lower(), SUIT_LETTER, suit)
-    define("1", RANK, ACE)
-    define(" \t\r\n\v\f", GAP, SPACE)
-    # Brackets and quotes are gaps so that a printed list reads as its cards.
-    define(",;|/-_+[](){}'\"", GAP, PUNCTUATION)
-
-
-define_ascii_tokens()
+cdef tuple LIKE_A_JOKER = ("jok", "王", "鬼", "🃏", "🂿", "🃟")
 
 
 cdef Reading read_cards(
-    const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room
+    const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers=False
 ) noexcept nogil:
+    cdef Reading second, first = read_spelled(SHORT, text, size, ids, room, jokers)
+    if not first.fault and first.count <= room:
+        return first
+    second = read_spelled(LONG, text, size, ids, 0, jokers)
+    if second.fault:
+        return second if first.fault and tells_more(second, first) else first
+    if second.count == 0 or not (first.fault or second.count == room):
+        return first
+    return read_spelled(LONG, text, size, ids, room, jokers)
+
+
+cdef inline bint tells_more(Reading second, Reading first) noexcept nogil:
+    if second.fault == UNWANTED_JOKER:
+        return second.fault_at >= first.fault_at
+    return second.count > 0 and second.fault_at > first.fault_at
+
+
+cdef Reading read_spelled(
+    Spelling spelling, const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room,
+    bint jokers,
+) noexcept nogil:
+    cdef Reading reading = Reading(3, 1, NO_FAULT, jokers, 0, 0)
     if room >= 3 and read_usual_hand(text, size, ids):
-        return Reading(3, 0b111, NO_FAULT, 0)
-    return read_any_cards(text, size, ids, room)
+        reading.word_starts = 0b111 if size == 8 else 1
+    elif room < 3 or not read_chinese_hand(text, text + size, ids, &reading.word_starts):
+        reading.count = reading.word_starts = 0
+        read_tokens(Cursor(text, text + size, spelling, 0), ids, room, &reading)
+    return reading
 
 
-cdef inline bint read_usual_hand(const uint8_t* text, Py_ssize_t size, uint8_t* ids) noexcept nogil:
-    """`As Kh Qd`, the form that programs write, needs no tokenizing."""
-    cdef Token rank, suit
-    cdef int card
-    if size != 8 or text[2] != b" " or text[5] != b" ":
-        return False
-    for card in range(3):
-        rank, suit = BYTE_TOKENS[text[3 * card]], BYTE_TOKENS[text[3 * card + 1]]
-        if rank.kind != RANK or suit.kind != SUIT_LETTER:
-            return False
-        ids[card] = 4 * rank.value + suit.value
-    return True
-
-
-cdef Reading read_any_cards(
-    const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room
+cdef inline bint read_chinese_hand(
+    const uint8_t* at, const uint8_t* end, uint8_t* ids, uint64_t* word_starts
 ) noexcept nogil:
-    cdef Cursor cursor = Cursor(text, text + size)
-    cdef Reading reading = Reading(0, 0, NO_FAULT, 0)
-    cdef Token token, partner
+    """The other form that programs write, `黑桃A 红桃10 方块Q`, with or without spaces."""
+    cdef uint8_t suit
+    cdef bint ten
+    cdef int card
+    for card in range(3):
+        if end - at <= SUIT_NAME_SIZE:
+            return False
+        if at[0] == b" " and end - at > SUIT_NAME_SIZE + 1:
+            word_starts[0] |= 1 << card
+            at += 1
+        suit = SUIT_BY_SECOND_BYTE[at[1]]
+        if memcmp(at, SUIT_NAMES[suit], SUIT_NAME_SIZE):
+            return False
+        at += SUIT_NAME_SIZE
+        ten = end - at > 1 and (at[0] == b"1") & (at[1] == b"0")
+        ids[card] = diamond_of(at[0] + ten * (ord("T") - ord("1"))) | suit
+        at += 1 + ten
+    return at == end and (ids[0] | ids[1] | ids[2]) != NO_CARD
+
+
+cdef inline void read_tokens(
+    Cursor cursor, uint8_t* ids, Py_ssize_t room, Reading* reading
+) noexcept nogil:
+    cdef const uint8_t* text = cursor.at
+    cdef Token token
     cdef Token cover = Token(UNKNOWN, 0)  # a leading suit, which further ranks may share
     cdef bint after_gap = True
     cdef int card
@@ -90,46 +102,69 @@ cdef Reading read_any_cards(
     while cursor.at < cursor.end:
         reading.fault_at = cursor.at - text
         token = next_token(&cursor)
-        if token.kind == GAP or token.kind == END:
+        if is_gap(token) or token.kind == END:
             after_gap = True
-            if token.value == PUNCTUATION:
+            if token.kind == PUNCTUATION:
                 cover.kind = UNKNOWN
             continue
-
-        if is_suit(token):
-            partner = token_after_gaps(&cursor)
-            if partner.kind != RANK:
-                reading.fault = NOT_A_CARD if partner.kind == UNKNOWN else MISSING_RANK
-                break
-            cover = token
-            card = 4 * partner.value + token.value
-        elif token.kind != RANK:
-            reading.fault = NOT_A_CARD
-            break
-        elif is_suit(cover) and (not after_gap or covers_next_word(cover, cursor)):
+        if token.kind == RANK and is_suit(cover) and (not after_gap or reaches(cover, cursor)):
             card = 4 * token.value + cover.value
         else:
-            partner = token_after_gaps(&cursor)
-            if not is_suit(partner):
-                reading.fault = NOT_A_CARD if partner.kind == UNKNOWN else MISSING_SUIT
-                break
-            cover.kind = UNKNOWN
-            card = 4 * token.value + partner.value
-
+            card = take_card(token, &cursor, reading)
+            cover = token
+        if reading.fault:
+            if cursor.spelling == LONG:
+                reading.fault_size = cursor.at - text - reading.fault_at
+            return
         if reading.count < room:
             ids[reading.count] = card
         if after_gap and reading.count < 64:
             reading.word_starts |= (<uint64_t>1) << reading.count
         reading.count += 1
         after_gap = False
-    return reading
+
+
+cdef inline int take_card(Token token, Cursor* cursor, Reading* reading) noexcept nogil:
+    """The card that `token` is, or makes with the next name. Else the reading has a fault."""
+    cdef Token rank = token, suit = token, partner
+    if token.kind == CARD:
+        if token.value >= BLACK_JOKER and not reading.jokers:
+            reading.fault = UNWANTED_JOKER
+        return token.value
+    if token.kind == UNKNOWN:
+        reading.fault = NOT_A_CARD
+        return NO_CARD
+    partner = next_token(cursor)
+    while is_gap(partner):
+        partner = next_token(cursor)
+    if is_suit(token):
+        rank = partner
+    else:
+        suit = partner
+    if partner.kind in (UNKNOWN, CARD):
+        reading.fault = NOT_A_CARD
+    elif not is_rank(rank):
+        reading.fault = MISSING_RANK
+    elif not is_suit(suit):
+        reading.fault = MISSING_SUIT
+    elif rank.kind == RANK_WORD and suit.kind == SUIT_LETTER:  # `Jack D` is somebody
+        reading.fault = NOT_A_CARD
+    return 4 * rank.value + suit.value
+
+
+cdef inline bint is_gap(Token token) noexcept nogil:
+    return token.kind in (SPACE, PUNCTUATION)
+
+
+cdef inline bint is_rank(Token token) noexcept nogil:
+    return token.kind in (RANK, RANK_WORD)
 
 
 cdef inline bint is_suit(Token token) noexcept nogil:
-    return token.kind == SUIT_LETTER or token.kind == SUIT_SIGN
+    return SUIT_LETTER <= token.kind <= SUIT_SIGN
 
 
-cdef bint covers_next_word(Token cover, Cursor cursor) noexcept nogil:
+cdef bint reaches(Token cover, Cursor cursor) noexcept nogil:
     """`♠A K Q` is three spades, but `SA K Q` lacks suits and `♠A K♥` has its own."""
     if cover.kind != SUIT_SIGN:
         return False
@@ -141,114 +176,44 @@ cdef bint covers_next_word(Token cover, Cursor cursor) noexcept nogil:
     return last.kind == RANK
 
 
-cdef inline Token token_after_gaps(Cursor* cursor) noexcept nogil:
-    cdef Token token = next_token(cursor)
-    while token.kind == GAP:
-        token = next_token(cursor)
-    return token
-
-
-cdef inline Token next_token(Cursor* cursor) noexcept nogil:
-    cdef int character = next_character(cursor)
-    if character == u"1" and accept(cursor, u"0"):
-        return Token(RANK, TEN)
-    if character < 128:
-        return BYTE_TOKENS[character]
-    return wide_token(cursor, character)
-
-
-cdef inline Token wide_token(Cursor* cursor, int code) noexcept nogil:
-    """A Chinese suit is known by its first character; its second may be left out."""
-    if code == END_OF_TEXT:
-        return Token(END, 0)
-    cdef Py_UCS4 character = code
-    if character == u"黑":
-        accept(cursor, u"桃")
-        return Token(SUIT_SIGN, SPADES)
-    if character in u"红紅":
-        accept(cursor, u"桃") or accept(cursor, u"心")
-        return Token(SUIT_SIGN, HEARTS)
-    if character in u"梅草":
-        accept(cursor, u"花")
-        return Token(SUIT_SIGN, CLUBS)
-    if character == u"方":
-        accept(cursor, u"块") or accept(cursor, u"片") or accept(cursor, u"塊")
-        return Token(SUIT_SIGN, DIAMONDS)
-    if character in u"♠♤":
-        return Token(SUIT_SIGN, SPADES)
-    if character in u"♥♡❤":
-        return Token(SUIT_SIGN, HEARTS)
-    if character in u"♣♧":
-        return Token(SUIT_SIGN, CLUBS)
-    if character in u"♦♢":
-        return Token(SUIT_SIGN, DIAMONDS)
-    if character in u"\u00a0\u2028\u2029\u202f\u205f\u3000、" or 0x2000 <= code <= 0x200A:
-        return Token(GAP, SPACE)
-    if character in u"·‘’“”【】–—":
-        return Token(GAP, PUNCTUATION)
-    return Token(UNKNOWN, 0)
-
-
-cdef inline bint accept(Cursor* cursor, Py_UCS4 wanted) noexcept nogil:
-    """Step over the next character if it is this one."""
-    cdef Cursor ahead = cursor[0]
-    if next_character(&ahead) != <int>wanted:
-        return False
-    cursor.at = ahead.at
-    return True
-
-
-cdef inline int next_character(Cursor* cursor) noexcept nogil:
-    """The next visible character, with full-width forms narrowed to ASCII."""
-    cdef int code
-    while cursor.at < cursor.end:
-        code = cursor.at[0]
-        if code < 0x80:
-            cursor.at += 1
-            return code
-        code = decode_wide(cursor)
-        if 0xFF01 <= code <= 0xFF5E:
-            return code - 0xFEE0
-        if not is_invisible(code):
-            return code
-    return END_OF_TEXT
-
-
-cdef inline int decode_wide(Cursor* cursor) noexcept nogil:
-    """Two or three bytes of UTF-8. No card is written with a longer character."""
-    cdef const uint8_t* at = cursor.at
-    cdef Py_ssize_t left = cursor.end - at
-    cdef int code
-    if at[0] >> 4 == 0xE and left >= 3 and at[1] >> 6 == 2 and at[2] >> 6 == 2:
-        cursor.at += 3
-        code = (at[0] & 0x0F) << 12 | (at[1] & 0x3F) << 6 | at[2] & 0x3F
-        return code if code >= 0x800 else BROKEN_UTF8
-    if 0xC2 <= at[0] <= 0xDF and left >= 2 and at[1] >> 6 == 2:
-        cursor.at += 2
-        return (at[0] & 0x1F) << 6 | at[1] & 0x3F
-    cursor.at += 1
-    return BROKEN_UTF8
-
-
-cdef inline bint is_invisible(int code) noexcept nogil:
-    """Emoji selectors, byte order marks and the zero-width marks that pasting brings along."""
-    return code in (0xFE0E, 0xFE0F, 0xFEFF, 0x2060) or 0x200B <= code <= 0x200F
-
-
-cdef tuple JOKERS = ("jok", "王", "鬼", "🃏", "🂿", "🃟")
-
-
 cdef str describe_fault(const uint8_t* text, Py_ssize_t size, Reading reading):
-    cdef str before = (<const char*>text)[:reading.fault_at].decode("utf-8", "replace")
-    cdef str rest = (<const char*>text)[reading.fault_at:size].decode("utf-8", "replace")
-    cdef str whole = (before + rest).strip(" \t\r\n")
-    cdef str word = rest.partition(" ")[0].partition(",")[0].rstrip("\r\n")
+    cdef Py_ssize_t end = reading.fault_at + max(reading.fault_size - 1, 0)
+    while end < size and text[end] not in b" ,":
+        end += 1
+    cdef str whole = (<const char*>text)[:size].decode("utf-8", "replace").strip(" \t\r\n")
+    cdef str word = (<const char*>text)[reading.fault_at:end].decode("utf-8", "replace")
+    word = word.rstrip("\r\n")
     cdef str subject = quote(word) if word == whole else f"{quote(word)} in {quote(whole)}"
 
-    if any([name in word.lower() for name in JOKERS]):
+    if reading.fault == UNWANTED_JOKER or any([name in word.lower() for name in LIKE_A_JOKER]):
+        if reading.jokers:
+            return f"{subject} does not say which joker; write BJ or 小王, and RJ or 大王"
         return f"{subject} is a joker, and this game has none"
     if reading.fault == MISSING_SUIT:
         return f"{subject} has no suit; write cards like As, A♠ or 黑桃A"
     if reading.fault == MISSING_RANK:
         return f"{subject} has a suit with no rank"
     return f"{subject} is not a card; write cards like As, 10♥ or 黑桃A"
+
+
+cdef int learn_usual_forms() except -1:
+    """The short cuts ask the tokens what each card is, so that the two cannot disagree."""
+    cdef uint8_t pair[2]
+    cdef uint8_t card = NO_CARD
+    cdef bytes name
+    cdef Reading reading
+    memset(CARD_BY_PAIR, NO_CARD, 65536)
+    for pair[0] in range(ord("0"), ord("z") + 1):
+        for pair[1] in range(ord("0"), ord("z") + 1):
+            reading = read_spelled(SHORT, pair, 2, &card, 1, False)
+            if reading.fault == NO_FAULT and reading.count == 1:
+                CARD_BY_PAIR[pair[0] | pair[1] << 8] = card
+    for two in ("方块2", "梅花2", "红桃2", "黑桃2"):
+        name = two.encode()
+        read_spelled(SHORT, name, len(name), &card, 1, False)
+        memcpy(SUIT_NAMES[card], <const char*>name, SUIT_NAME_SIZE)
+        SUIT_BY_SECOND_BYTE[name[1]] = card
+    return 0
+
+
+learn_usual_forms()
