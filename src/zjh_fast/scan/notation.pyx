@@ -88,15 +88,15 @@ cdef class Notation:
         if self.numbered:
             reading = self.read_numbers(text, ids, room)
         elif room >= 3 and read_chinese_hand(self, text, ids):
-            return Reading(3, 1, NO_FAULT, 0, 0, 0)
+            return Reading(3, 1, NO_FAULT, 0, 0, 0, 0)
         else:
             reading = read_cards(text.start, size_of(text), ids, room)
         if reading.fault != NO_FAULT and means_nothing(text):
-            return Reading(0, 0, NO_FAULT, 0, 0, 0)
+            return Reading(0, 0, NO_FAULT, 0, 0, 0, 0)
         return reading
 
     cdef Reading read_numbers(self, Span text, uint8_t* ids, Py_ssize_t room) noexcept nogil:
-        cdef Reading reading = Reading(0, <uint64_t>-1, NO_FAULT, 0, 0, 0)
+        cdef Reading reading = Reading(0, <uint64_t>-1, NO_FAULT, 0, 0, 0, 0)
         cdef const uint8_t* start = text.start
         cdef Py_ssize_t gap
         cdef int card

@@ -17,7 +17,8 @@ cdef struct Reading:
     Py_ssize_t count  # every card read, even those that there was no room to store
     uint64_t word_starts  # bit i is set where card i opens the text or follows a gap
     Fault fault
-    bint jokers  # whether they were wanted
+    uint8_t jokers  # whether they were wanted
+    uint8_t doubled  # a suit covered one rank twice running, as in `S11`
     Py_ssize_t fault_at  # in bytes from the start of the text
     Py_ssize_t fault_size  # to be quoted at the least, where a card takes several words
 

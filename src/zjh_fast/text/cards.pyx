@@ -38,12 +38,13 @@ cdef Reading read_cards(
     const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers=False
 ) noexcept nogil:
     cdef Reading second, first = read_spelled(SHORT, text, size, ids, room, jokers)
-    if not first.fault and first.count <= room:
+    cdef bint failed = first.fault or first.doubled
+    if not failed and first.count <= room:
         return first
     second = read_spelled(LONG, text, size, ids, 0, jokers)
     if second.fault:
         return second if first.fault and tells_more(second, first) else first
-    if second.count == 0 or not (first.fault or second.count == room):
+    if second.count == 0 or not (failed or second.count == room):
         return first
     return read_spelled(LONG, text, size, ids, room, jokers)
 
@@ -58,7 +59,7 @@ cdef Reading read_spelled(
     Spelling spelling, const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room,
     bint jokers,
 ) noexcept nogil:
-    cdef Reading reading = Reading(3, 1, NO_FAULT, jokers, 0, 0)
+    cdef Reading reading = Reading(3, 1, NO_FAULT, jokers, False, 0, 0)
     if room >= 3 and read_usual_hand(text, size, ids):
         reading.word_starts = 0b111 if size == 8 else 1
     elif room < 3 or not read_chinese_hand(text, text + size, ids, &reading.word_starts):
@@ -97,7 +98,7 @@ cdef inline void read_tokens(
     cdef Token token
     cdef Token cover = Token(UNKNOWN, 0)  # a leading suit, which further ranks may share
     cdef bint after_gap = True
-    cdef int card
+    cdef int card = NO_CARD
 
     while cursor.at < cursor.end:
         reading.fault_at = cursor.at - text
@@ -108,6 +109,7 @@ cdef inline void read_tokens(
                 cover.kind = UNKNOWN
             continue
         if token.kind == RANK and is_suit(cover) and (not after_gap or reaches(cover, cursor)):
+            reading.doubled |= card == 4 * token.value + cover.value
             card = 4 * token.value + cover.value
         else:
             card = take_card(token, &cursor, reading)
@@ -149,7 +151,14 @@ cdef inline int take_card(Token token, Cursor* cursor, Reading* reading) noexcep
         reading.fault = MISSING_SUIT
     elif rank.kind == RANK_WORD and suit.kind == SUIT_LETTER:  # `Jack D` is somebody
         reading.fault = NOT_A_CARD
+    elif cursor.spelling == LONG and token.kind == SUIT_SIGN and is_in_a_run(cursor[0]):
+        reading.fault = NOT_A_CARD
     return 4 * rank.value + suit.value
+
+
+cdef bint is_in_a_run(Cursor cursor) noexcept nogil:
+    """Whether 11 to 14 has just been read where people pack single ranks: `方块12梅花34`."""
+    return (cursor.at - 2)[0] == b"1" and cursor.last != b"0" and is_suit(next_token(&cursor))
 
 
 cdef inline bint is_gap(Token token) noexcept nogil:
