@@ -2,13 +2,17 @@
 
 A harness is a module here with `check(data)`, which raises on a fault, a list of `SEEDS`, a list
 of `WORDS` to splice in, and perhaps `mutate(data, seed)`. DIRECTORY keeps the corpus between runs.
+With no arguments, it lists the harnesses.
 """
 
 import sys
 from importlib import import_module
 from pathlib import Path
 
-import atheris
+
+def harnesses():
+    modules = sorted(Path(__file__).parent.glob("*.py"))
+    return [path.stem for path in modules if "\ndef check(" in path.read_text("utf-8")]
 
 
 def as_bytes(text):
@@ -25,15 +29,17 @@ def prepare(harness, directory):
     return [f"-dict={directory}/words", f"-artifact_prefix={directory}/"]
 
 
-def mutator_of(harness):
+def mutator_of(harness, mutate_bytes):
     def mutate(data, max_size, seed):
         changed = harness.mutate(data, seed) if hasattr(harness, "mutate") else None
-        return atheris.Mutate(data, max_size) if changed is None else changed[:max_size]
+        return mutate_bytes(data, max_size) if changed is None else changed[:max_size]
 
     return mutate
 
 
 def main(name, directory, *arguments):
+    import atheris
+
     # The context stays open because zjh imports many of its modules on first use.
     with atheris.instrument_imports(include=["zjh"], enable_loader_override=False):
         harness = import_module(name)
@@ -43,10 +49,13 @@ def main(name, directory, *arguments):
         atheris.Setup(
             [sys.argv[0], *flags, *arguments, *corpus],
             harness.check,
-            custom_mutator=mutator_of(harness),
+            custom_mutator=mutator_of(harness, atheris.Mutate),
         )
         atheris.Fuzz()
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    if sys.argv[1:]:
+        main(*sys.argv[1:])
+    else:
+        print(*harnesses(), sep="\n")

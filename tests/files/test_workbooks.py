@@ -1,6 +1,7 @@
 """What a workbook's cells can hide, and what a small workbook can cost."""
 
 import io
+import sys
 import zipfile
 
 import pytest
@@ -8,6 +9,9 @@ from files_helpers import SAMPLES, assert_refused, evaluate
 
 WORKBOOKS = SAMPLES / "workbooks"
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+NEWER_ERRORS = pytest.mark.skipif(
+    sys.version_info < (3, 11), reason="python-calamine reads them from 0.11, which needs 3.11"
+)
 
 
 def text(value):
@@ -49,7 +53,7 @@ def test_a_cell_with_no_value_spoils_its_deal(name, shown):
 @pytest.mark.parametrize(
     ("cell", "shown"),
     [
-        ('<c t="e"><f>A1:A9</f><v>#SPILL!</v></c>', "#SPILL!"),
+        pytest.param('<c t="e"><f>A1:A9</f><v>#SPILL!</v></c>', "#SPILL!", marks=NEWER_ERRORS),
         ("<c t='e'>\n <v>#N/A</v>\n</c>", "#N/A"),
         ('<c><f t="shared" si="0"/><v/></c>', "="),
         ("<c><f>A1&amp;B1</f></c>", "=A1&B1"),
