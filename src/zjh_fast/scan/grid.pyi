@@ -12,6 +12,7 @@ class GridScanner(Scanner):
         *,
         quotes: bool | None = None,
         converted: bool = False,
+        keep_rows: bool = False,
         **options: int,
     ) -> None: ...
     @property

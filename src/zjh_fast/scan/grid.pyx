@@ -9,18 +9,17 @@ from zjh_fast.scan.buffer cimport Buffer, append, reserve
 from zjh_fast.scan.cells cimport (
     BAD_QUOTE, COLUMN_LIMIT, SWALLOWS_ROWS, TOO_LONG, UNFINISHED, WHOLE, Cell, Record, Splitter
 )
-from zjh_fast.scan.handrows cimport HandRow
+from zjh_fast.scan.handrows cimport BAD_ROW, EMPTY_ROW, SHIFTED_ROW, HandRow
 from zjh_fast.scan.hiddenrows cimport HiddenRows
-from zjh_fast.lookup cimport MAX_SEATS
 from zjh_fast.scan.lines cimport (
-    LINE_LIMIT, Scanner, describe_long_line, describe_repeat, is_full, take_cards
+    LINE_LIMIT, Scanner, describe_long_line, describe_repeat, is_full, remark, take_cards
 )
-from zjh_fast.text.spans cimport Span, same, size_of, starts_with, text_of, trimmed
+from zjh_fast.text.nulls cimport means_nothing
+from zjh_fast.text.spans cimport Span, same, size_of, text_of, trimmed
 from zjh_fast.scan.gridrow cimport STRAY_CELL, RowReader, RowReading
 
 from zjh_fast.errors import quote
-
-cdef str NO_QUOTES = "if quotes are plain text in this file, give --no-quotes"
+from zjh_fast.options import option
 
 cdef enum:
     PREFIX_CELLS = 2
@@ -59,6 +58,7 @@ cdef class GridScanner(Scanner):
     cdef RowReader reader
     cdef HiddenRows hidden
     cdef bint converted
+    cdef bint keep_rows
     cdef Cell cells[ROOM]
     cdef Deal current
     cdef Buffer deal_id
@@ -69,17 +69,34 @@ cdef class GridScanner(Scanner):
     cdef int64_t last_commented_line
 
     def __init__(
-        self, RowReader reader not None, delimiters, *, quotes=None, converted=False, **options
+        self, RowReader reader not None, delimiters, *, quotes=None, converted=False,
+        keep_rows=False, **options
     ):
         Scanner.__init__(self, reader.notation, **options)
         self.reader, self.converted = reader, converted
         self.hidden = HiddenRows(reader, delimiters, True if converted else quotes)
+        self.keep_rows = keep_rows
+        self.skip_bad |= self.keep_rows
         self.splitter = self.hidden.splitter
         self.width = reader.carried_count
         reserve(&self.deal_id, 0)
 
     def __dealloc__(self):
         free(self.deal_id.data)
+
+    def notes(self):
+        notes = []
+        if count := self.rows_without_hands:
+            notes.append(f"rows with no hand were taken for empty seats: {count:,}")
+        if count := self.short_rows:
+            notes.append(f"rows that stop short were taken to have empty seats: {count:,}")
+        if line := self.first_commented_line:
+            notes.append(
+                f"line {line}: skipped as a comment, like any line that opens with '# ', though it "
+                "holds cards; if it is a row, put its first cell in quotes. "
+                f"Such lines: {self.commented_rows:,}"
+            )
+        return notes + Scanner.notes(self)
 
     cdef const uint8_t* scan(self, Span text) except NULL nogil:
         cdef Row row
@@ -148,18 +165,35 @@ cdef class GridScanner(Scanner):
             with gil:
                 if self.reader.is_no_deal(row.cells, row.count):
                     return True
-        if self.reader.deal_column >= 0:
+        if sound and reading.seating.count and not self.converted:
+            remark(self, &reading.seating, row.record.text.end == row.record.following)
+        if self.reader.deal_column >= 0 and not self.keep_rows:
             return self.take_grouped_row(row, &reading, sound)
         if is_full(self):
             return False
         self.begin(row)
         if sound and reading.seating.count:
             self.add_hands(row, &reading)
-        else:
+        elif not (sound and self.keep_rows):
             with gil:
                 self.spoil_by(row, &reading)
+        if self.keep_rows and self.rows.hands.size == self.current.hands_size:
+            self.stand_in(row, &reading)
+            self.current.open = False
         self.close()
         return True
+
+    cdef int stand_in(self, const Row* row, const RowReading* reading) except -1 nogil:
+        """Keep the place and the cells of a row that has no hand, or is bad."""
+        cdef HandRow added
+        cdef uint8_t mark = BAD_ROW if self.current.spoiled else EMPTY_ROW
+        if not is_whole(row) or (reading.trouble == STRAY_CELL and self.reader.deal_column != 0):
+            mark = SHIFTED_ROW
+        added.hand.cards[0], added.hand.cards[1], added.hand.cards[2] = mark, mark, mark
+        added.hand.seat, added.deal, added.line = 0, self.deal, row.line
+        added.first_cell = <uint32_t>(<size_t>self.rows.bounds.size // sizeof(uint32_t) - 1)
+        append(&self.rows.hands, &added, sizeof(added))
+        return self.reader.carry(row.cells, row.count if is_whole(row) else 0, self.rows)
 
     cdef bint take_grouped_row(
         self, const Row* row, const RowReading* reading, bint sound
@@ -169,7 +203,7 @@ cdef class GridScanner(Scanner):
         cdef Span name = Span(known.start, known.start)
         if column < row.count:
             name = trimmed(row.cells[column].text)
-        if is_null(name):
+        if means_nothing(name):
             name.end = name.start
         cdef bint continues = self.current.open and same(name, known)
         cdef bint shifted = not is_whole(row) or (reading.trouble == STRAY_CELL and column > 0)
@@ -241,7 +275,7 @@ cdef class GridScanner(Scanner):
             seat = self.current.seats + added.hand.seat
             added.hand.seat = <uint8_t>seat
             append(&self.rows.hands, &added, sizeof(added))
-            if seat >= MAX_SEATS or not take_cards(&self.current.cards, added.hand.cards):
+            if seat >= self.notation.max_seats or not take_cards(&self.current.cards, added.hand.cards):
                 with gil:
                     return self.spoil(row.line, self.describe_last_hand(seat))
         self.current.seats = max(self.current.seats + self.reader.seat_count, seat + 1)
@@ -252,8 +286,8 @@ cdef class GridScanner(Scanner):
         return self.reader.carry(row.cells, row.count, self.rows)
 
     cdef str describe_last_hand(self, Py_ssize_t seat):
-        if seat >= MAX_SEATS:
-            return f"the deal has more than the {<int>MAX_SEATS} seats that one deck can serve"
+        if seat >= self.notation.max_seats:
+            return f"the deal has more than the {self.notation.max_seats} seats that one deck can serve"
         cdef const HandRow* first = <const HandRow*>(self.rows.hands.data + self.current.hands_size)
         cdef size_t size = self.rows.hands.size - self.current.hands_size
         return describe_repeat(&first.hand, size // sizeof(HandRow), sizeof(HandRow))
@@ -284,11 +318,12 @@ cdef class GridScanner(Scanner):
             return self.spoil(row.line, describe_long_line())
         if row.record.outcome == BAD_QUOTE:
             text = quote(text_of(row.record.text))
-            message = f"a quote in {text} is not closed where its cell ends; {NO_QUOTES}"
+            message = f"a quote in {text} is not closed where its cell ends; {no_quotes()}"
             return self.spoil(row.line, message)
         if row.record.outcome == SWALLOWS_ROWS:
+            quotes = option("quotes", True)
             message = f"a quoted cell runs on to line {row.line + row.record.lines - 1}"
-            return self.spoil(row.line, f"{message}, over other hands; {NO_QUOTES}, else --quotes")
+            return self.spoil(row.line, f"{message}, over other hands; {no_quotes()}, else {quotes}")
         if row.record.count > ROOM:
             return self.spoil(row.line, f"the row has more than {<int>COLUMN_LIMIT:,} columns")
         if size_of(row.complaint):
@@ -303,11 +338,8 @@ cdef class GridScanner(Scanner):
         return self.refuse(row.line, message, Span(NULL, NULL))
 
 
-cdef inline bint is_null(Span cell) noexcept nogil:
-    """What databases write for a missing id, which must not join its rows into one deal."""
-    if size_of(cell) == 4:
-        return starts_with(cell, b"NULL") or starts_with(cell, b"null")
-    return size_of(cell) == 2 and starts_with(cell, b"\\N")
+cdef str no_quotes():
+    return f"if quotes are plain text in this file, give {option('quotes', False)}"
 
 
 cdef inline bint is_whole(const Row* row) noexcept nogil:

@@ -7,6 +7,9 @@ from zjh_fast.lookup cimport MAX_SEATS
 from zjh_fast.scan.notation cimport Notation, Seating
 
 
+cdef enum:
+    JOINED_ROOM = 64
+
 cdef enum Trouble:
     NO_TROUBLE
     BAD_HAND
@@ -20,6 +23,7 @@ cdef struct RowReading:
     Seating seating
     Trouble trouble
     Py_ssize_t column
+    uint8_t joined[JOINED_ROOM]  # a card whose rank and suit have a cell each
 
 
 @cython.final
@@ -29,12 +33,14 @@ cdef class RowReader:
     cdef tuple header
     cdef bint by_content
     cdef bint trim
+    cdef bint odd_deck  # so a card that can be read may not be in it
     cdef Py_ssize_t width
     cdef Py_ssize_t cells_expected  # to reach the last hand column that the header names
     cdef Py_ssize_t deal_column  # or -1
     cdef uint8_t roles[COLUMN_LIMIT]
     cdef int seat_count
-    cdef int seat_columns[MAX_SEATS][3]  # the second is -1 where a hand has one cell
+    cdef int seat_widths[MAX_SEATS]  # a cell for the hand, each card, or each rank and suit
+    cdef int seat_columns[MAX_SEATS][6]
     cdef Py_ssize_t carried_count
     cdef int carried[COLUMN_LIMIT]
 

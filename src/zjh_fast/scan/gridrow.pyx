@@ -2,14 +2,18 @@
 """Reads the cells of one row of a grid: its hands, and the text that is carried with them."""
 
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from zjh_fast.scan.buffer cimport Buffer, append, reserve
-from zjh_fast.text.cards cimport NO_FAULT, Reading
+from zjh_fast.text.cards cimport NO_FAULT, Reading, read_usual_hand
 from zjh_fast.scan.cells cimport COLUMN_LIMIT, Cell
 from zjh_fast.scan.handrows cimport HandRows
-from zjh_fast.lookup cimport MAX_SEATS
-from zjh_fast.scan.notation cimport UNREADABLE, WRONG_COUNT, Held, Notation, Seating, read_tidy_hand
+from zjh_fast.lookup cimport DECK_SIZE, MAX_SEATS
+from zjh_fast.scan.notation cimport (
+    NOT_MET, OUTSIDE_DECK, UNREADABLE, WRONG_COUNT, Held, Notation, Seating
+)
+from zjh_fast.text.nulls cimport means_nothing
 from zjh_fast.text.spans cimport (
     Span,
     is_utf8,
@@ -22,6 +26,7 @@ from zjh_fast.text.spans cimport (
 
 from zjh_fast.errors import quote
 from zjh_fast.scan.footers import is_row_count
+from zjh_fast.options import option
 
 
 cdef enum Role:
@@ -42,6 +47,7 @@ cdef class RowReader:
         self.header = tuple([name.strip() for name in layout.header])
         self.by_content = layout.by_content
         self.trim = trim
+        self.odd_deck = notation.deck != ((<uint64_t>1) << DECK_SIZE) - 1
         self.width, self.seat_count = len(self.names), len(layout.seats)
         self.carried_count = len(layout.carried)
         if max(self.width, self.carried_count) > COLUMN_LIMIT or self.seat_count > MAX_SEATS:
@@ -53,8 +59,10 @@ cdef class RowReader:
             if self.by_content and column in layout.never_filled:
                 self.roles[column] = UNSEEN
         for seat, columns in enumerate(tuple(layout.seats)[:self.seat_count]):
-            self.seat_columns[seat][1] = -1
-            for position, column in enumerate(columns[:3]):
+            if len(columns) not in (1, 3, 6):
+                raise ValueError("a seat has 1, 3 or 6 columns")
+            self.seat_widths[seat] = len(columns)
+            for position, column in enumerate(tuple(columns)[:6]):
                 self.seat_columns[seat][position] = checked(self, column)
                 self.roles[column] = CARDS
                 if column < len(self.header):
@@ -65,19 +73,23 @@ cdef class RowReader:
 
     cdef bint read(self, const Cell* cells, Py_ssize_t count, RowReading* row) noexcept nogil:
         """Fill in `row`, and say whether it was sound. It may hold no hands at all."""
-        cdef int seat
+        cdef int seat, before
         cdef Py_ssize_t column
-        row.seating.count, row.trouble = 0, NO_TROUBLE
+        row.seating.count, row.seating.high_ranks, row.trouble = 0, NOT_MET, NO_TROUBLE
         for column in range(self.width, count):
             if size_of(trimmed(cells[column].text)):
                 row.trouble, row.column = STRAY_CELL, column
                 return False
         for seat in range(self.seat_count):
-            if self.seat_columns[seat][1] < 0:
+            before = row.seating.count
+            if self.seat_widths[seat] == 1:
                 read_hand_cell(self, cells, count, seat, row)
             else:
                 read_card_cells(self, cells, count, seat, row)
             if row.trouble != NO_TROUBLE:
+                return False
+            if self.odd_deck and not self.notation.check_deck(&row.seating, before):
+                row.trouble, row.column = BAD_HAND, self.seat_columns[seat][0]
                 return False
         for column in range(min(count, self.width)):
             if self.roles[column] != CARDS:
@@ -131,17 +143,21 @@ cdef class RowReader:
             place = f"column {row.column + 1}"
         if row.trouble == BAD_HAND:
             hint = ""
-            if self.by_content and self.carried_count and not row.seating.reading.count:
-                hint = " (if this is no column of hands, name those with --hands)"
+            if self.by_content and self.carried_count and has_no_card(&row.seating):
+                hint = f" (if this is no column of hands, name those with {option('hands')})"
             return f"{place}: {self.notation.describe(&row.seating)}{hint}"
         if row.trouble == PART_OF_A_HAND:
             return f"{place}: expected one of a hand's three cards, found {text}"
         if row.trouble == STRAY_HAND:
             return (
                 f"{place} was not taken for a column of hands, but holds {text}; "
-                "name the hand columns with --hands"
+                f"name the hand columns with {option('hands')}"
             )
         return f"column {row.column + 1} holds {text}, but has no name and was empty at first"
+
+
+cdef inline bint has_no_card(const Seating* seating) noexcept:
+    return seating.flaw != OUTSIDE_DECK and not seating.reading.count
 
 
 cdef int checked(RowReader reader, Py_ssize_t column) except -1:
@@ -166,9 +182,7 @@ cdef inline void read_hand_cell(
     if text.start == text.end:
         return
     row.column = reader.seat_columns[seat][0]
-    if size_of(text) != 8 or not read_tidy_hand(
-        reader.notation.card_by_pair, text.start, hand.cards
-    ):
+    if reader.notation.numbered or not read_usual_hand(text.start, size_of(text), hand.cards):
         reading = reader.notation.read(text, hand.cards, 3)
         if reader.seat_count == 1 and not (is_sound(reading, 3) and opens_with_card(text)):
             # A grid's only column of hands may hold a whole deal in each cell.
@@ -188,14 +202,15 @@ cdef inline void read_hand_cell(
 cdef bint read_further_seats(
     RowReader reader, Span text, int first_seat, RowReading* row
 ) noexcept nogil:
-    """The last of the columns named may hold a list of hands, as in --hands banker,players."""
+    """The last of the columns named may hold a list of hands, as after a banker's own."""
     cdef Seating listed
     cdef int index
     if reader.by_content or not starts_with(trimmed(text), b"["):
         return False
-    if not reader.notation.read_hands(text, &listed):
-        return False
-    if listed.count and first_seat + listed.hands[listed.count - 1].seat >= MAX_SEATS:
+    if not reader.notation.read_hands(text, &listed) and listed.flaw != OUTSIDE_DECK:
+        return False  # the deck is checked again later
+    cdef int seats_left = reader.notation.max_seats - first_seat
+    if listed.count and listed.hands[listed.count - 1].seat >= seats_left:
         return False
     for index in range(listed.count):
         listed.hands[index].seat += first_seat
@@ -208,13 +223,16 @@ cdef inline void read_card_cells(
     RowReader reader, const Cell* cells, Py_ssize_t count, int seat, RowReading* row
 ) noexcept nogil:
     cdef Held* hand = &row.seating.hands[row.seating.count]
-    cdef int position, found = 0
+    cdef int position, found = 0, step = reader.seat_widths[seat] // 3
     cdef Py_ssize_t column
-    cdef Span text
+    cdef Span text, other
     cdef Reading reading
     for position in range(3):
-        column = reader.seat_columns[seat][position]
+        column = reader.seat_columns[seat][position * step]
         text = cell_or_blank(cells, count, column)
+        if step == 2:
+            other = cell_or_blank(cells, count, reader.seat_columns[seat][2 * position + 1])
+            text = joined(text, other, row.joined)
         reading = reader.notation.read(text, &hand.cards[position], 1)
         if is_sound(reading, 1):
             found += 1
@@ -231,6 +249,17 @@ cdef inline void read_card_cells(
         row.seating.count += 1
     elif found:
         row.trouble = PART_OF_A_HAND
+
+
+cdef Span joined(Span first, Span second, uint8_t* room) noexcept nogil:
+    """A rank and a suit from two cells, as one text. One that is too long is left to fail alone."""
+    first, second = trimmed(first), trimmed(second)
+    if means_nothing(second) or size_of(first) + size_of(second) >= JOINED_ROOM:
+        return first
+    memcpy(room, first.start, size_of(first))
+    room[size_of(first)] = b" "
+    memcpy(room + size_of(first) + 1, second.start, size_of(second))
+    return Span(room, room + size_of(first) + 1 + size_of(second))
 
 
 cdef inline bint is_sound(Reading reading, Py_ssize_t count) noexcept nogil:

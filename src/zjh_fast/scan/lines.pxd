@@ -2,7 +2,7 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from zjh_fast.scan.buffer cimport Buffer
 from zjh_fast.scan.handrows cimport HandRows
-from zjh_fast.scan.notation cimport Held, Notation
+from zjh_fast.scan.notation cimport READ_APART, READ_WHOLE, Held, Notation, Seating
 from zjh_fast.text.spans cimport Span
 
 
@@ -27,6 +27,9 @@ cdef class Scanner:
     cdef readonly int64_t deal  # the last one begun
     cdef HandRows rows
     cdef Py_ssize_t fault_count  # in `rows`
+    cdef int64_t unended_line  # the last, if it holds hands and has no line end
+    cdef bint has_high_ranks  # some line made hands only with 11 to 14 as ranks
+    cdef int64_t doubtful_line  # the first that made hands either way
 
     cdef const uint8_t* scan(self, Span text) except NULL nogil
     cdef const uint8_t* discard(self, Span text) noexcept nogil
@@ -42,6 +45,16 @@ cdef inline bint is_full(Scanner scanner) noexcept nogil:
         scanner.rows.hands.size + scanner.rows.bounds.size >= BATCH_BYTES
         or scanner.fault_count >= BATCH_FAULTS
     )
+
+
+cdef inline void remark(Scanner scanner, const Seating* seating, bint unended) noexcept nogil:
+    """Keep what `notes` needs to know of the current line's hands."""
+    if unended:
+        scanner.unended_line = scanner.line
+    if seating.high_ranks == READ_WHOLE:
+        scanner.has_high_ranks = True
+    elif seating.high_ranks == READ_APART and not scanner.doubtful_line:
+        scanner.doubtful_line = scanner.line
 
 
 cdef inline bint take_cards(uint64_t* dealt, const uint8_t* cards) noexcept nogil:

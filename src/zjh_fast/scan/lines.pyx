@@ -8,7 +8,8 @@ from libc.string cimport memmove
 from zjh_fast.scan.buffer cimport append, reserve
 from zjh_fast.scan.handrows cimport HandRow, HandRows
 from zjh_fast.lookup cimport MAX_SEATS as SEAT_LIMIT
-from zjh_fast.scan.notation cimport Held, Notation, Seating, read_tidy_hand
+from zjh_fast.scan.notation cimport Held, Notation, Seating
+from zjh_fast.text.cards cimport read_usual_hand
 from zjh_fast.text.spans cimport (
     Span, is_utf8, line_end, next_line, opens_comment, size_of, span_of, text_of, trimmed
 )
@@ -16,6 +17,7 @@ from zjh_fast.text.spans cimport (
 from zjh_fast.errors import quote
 from zjh_fast.scan.footers import is_row_count
 from zjh_fast.hand import format_card
+from zjh_fast.options import option
 
 MAX_LINE_BYTES = LINE_LIMIT
 MAX_SEATS = SEAT_LIMIT
@@ -70,12 +72,26 @@ cdef class Scanner:
         self.position = reached - self.pending.data
         return rows if reached > text.start or rows.faults else None
 
+    def notes(self):
+        """What was read on a guess. Ask once the input has ended."""
+        notes = []
+        if self.has_high_ranks and self.doubtful_line:
+            notes.append(
+                f"line {self.doubtful_line}: 11 to 14 were read as two ranks each, as in S13 for "
+                "A-3, though other lines have them as one; if they are, put commas between hands"
+            )
+        if self.unended_line > 1:
+            notes.append(
+                f"line {self.unended_line}: the last line alone has no ending, and may be cut short"
+            )
+        return notes
+
     cdef const uint8_t* scan(self, Span text) except NULL nogil:
         """Scan whole deals into `rows`, and return where they end."""
         cdef const uint8_t* end
         cdef const uint8_t* following
         while not (self.stopped or self.discarding or is_full(self)):
-            if self.line >= self.first_line:
+            if self.line >= self.first_line and not self.notation.numbered:
                 text.start = scan_tidy_lines(self, text)
             if text.start == text.end or is_full(self):
                 break
@@ -91,7 +107,7 @@ cdef class Scanner:
                 break
             else:
                 if self.line >= self.first_line:
-                    scan_line(self, Span(text.start, end))
+                    scan_line(self, Span(text.start, end), end == text.end)
                 self.line += 1
             text.start = following
         return text.start
@@ -120,18 +136,18 @@ cdef class Scanner:
 
 cdef const uint8_t* scan_tidy_lines(Scanner scanner, Span text) noexcept nogil:
     """Take lines like "As Kh Qd, 2c 3d 5h" while they last. Any other is left for scan_line."""
-    cdef const uint8_t* card_by_pair = scanner.notation.card_by_pair
     cdef HandRow* first = <HandRow*>scanner.rows.hands.data
     cdef HandRow* done = <HandRow*>(scanner.rows.hands.data + scanner.rows.hands.size)
     cdef HandRow* row = done
     cdef const uint8_t* at = text.start
     cdef int64_t deal = scanner.deal + 1, line = scanner.line
-    cdef uint64_t dealt = 0
+    cdef uint64_t absent = ~scanner.notation.deck  # as good as taken
+    cdef uint64_t dealt = absent
     cdef uint8_t seat = 0
     cdef uint8_t cards[3]
-    # No card repeats, so a deal has at most 17 hands, and `pull` left room for one deal more.
+    # No card repeats, so a deal has at most SEAT_LIMIT hands, and `pull` left room for one deal more.
     while text.end - at >= TIDY_REACH:
-        if not (read_tidy_hand(card_by_pair, at, cards) and take_cards(&dealt, cards)):
+        if not (read_usual_hand(at, 8, cards) and take_cards(&dealt, cards)):
             break
         row.hand.cards[0], row.hand.cards[1], row.hand.cards[2] = cards[0], cards[1], cards[2]
         row.hand.seat, row.first_cell, row.deal, row.line = seat, 0, deal, line
@@ -139,7 +155,7 @@ cdef const uint8_t* scan_tidy_lines(Scanner scanner, Span text) noexcept nogil:
         if at[8] == b"\n" or (at[8] == b"\r" and at[9] == b"\n"):
             at += 9 if at[8] == b"\n" else 10
             text.start, done = at, row
-            deal, line, dealt, seat = deal + 1, line + 1, 0, 0
+            deal, line, dealt, seat = deal + 1, line + 1, absent, 0
             if (done - first) * sizeof(HandRow) >= BATCH_BYTES:
                 break
         elif at[8] in b",;|\t ":
@@ -152,7 +168,7 @@ cdef const uint8_t* scan_tidy_lines(Scanner scanner, Span text) noexcept nogil:
     return text.start
 
 
-cdef int scan_line(Scanner scanner, Span line) except -1 nogil:
+cdef int scan_line(Scanner scanner, Span line, bint unended) except -1 nogil:
     cdef Seating seating
     cdef HandRow row
     cdef uint64_t dealt = 0
@@ -168,6 +184,7 @@ cdef int scan_line(Scanner scanner, Span line) except -1 nogil:
             scanner.deal += 1
             return scanner.refuse(scanner.line, scanner.notation.describe(&seating), line)
     scanner.deal += 1
+    remark(scanner, &seating, unended)
     for hand in range(seating.count):
         if not take_cards(&dealt, seating.hands[hand].cards):
             with gil:
@@ -198,7 +215,7 @@ def describe_undecodable(str text not None):
     shown = "".join(["\ufffd" if 0xD800 <= ord(c) <= 0xDFFF else c for c in text.strip()[:200]])
     return (
         f"{quote(shown)} has bytes that could not be decoded; "
-        "name the file's encoding with --encoding (such as gb18030, big5 or cp1252)"
+        f"name the file's encoding with {option('encoding')} (such as gb18030, big5 or cp1252)"
     )
 
 

@@ -3,34 +3,27 @@
 
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcmp, memcpy, memset, strlen
+from libc.string cimport memchr, memset
 
-from zjh_fast.text.cards cimport NO_FAULT, NOT_A_CARD, Reading, describe_fault, read_cards
 from zjh_fast.lookup cimport DECK_SIZE, MAX_SEATS
-from zjh_fast.text.spans cimport (
-    Span, size_of, space_at, span_of, starts_with, text_of, trimmed
+from zjh_fast.scan.numbers cimport number_gap_at, take_number
+from zjh_fast.scan.separators cimport (
+    BRACKET, COMMA, PACKED, SPACE, TAB, VERSUS, Gap, ends_with_pipe, find_separator, has_punctuation
 )
+from zjh_fast.text.cards cimport NO_FAULT, NOT_A_CARD, describe_fault, read_cards, read_spelled
+from zjh_fast.text.names cimport LONG, RED_JOKER
+from zjh_fast.text.nulls cimport means_nothing
+from zjh_fast.text.spans cimport Span, size_of, span_of, starts_with, text_of, trimmed
 
 import re
 
 from zjh_fast.errors import quote
 from zjh_fast.hand import format_card
+from zjh_fast.options import option
 
 
 cdef enum:
     MAX_CARDS = 3 * MAX_SEATS
-
-# What stands between two cards, from the weakest to the strongest.
-cdef enum Gap:
-    PACKED
-    SPACE
-    SLASH
-    TAB
-    VERSUS
-    COMMA
-    SEMICOLON
-    PIPE
-    BRACKET = 8  # a flag, which goes with any of the others
 
 cdef struct Dealt:
     int count
@@ -38,38 +31,33 @@ cdef struct Dealt:
     int gap[MAX_CARDS]  # before each card
     int blanks[MAX_CARDS]  # the empty cells before each card
 
-cdef Gap SEPARATORS[256]
-
-
-cdef void define_separators():
-    for characters, gap in (
-        ("[]()", BRACKET), ("/", SLASH), ("\t", TAB), ("vV", VERSUS),
-        (",", COMMA), (";", SEMICOLON), ("|", PIPE),
-    ):
-        for character in characters:
-            SEPARATORS[ord(character)] = gap
-
-
-define_separators()
-
 
 @cython.final
 cdef class Notation:
-    """How a file writes its cards: as text, or as `numbers`, which are by card id."""
+    """How a file writes the cards of a `deck` of ids: as text, or as `numbers`, which are by id.
 
-    def __cinit__(self, numbers=None, str codec_name="", bint hexadecimal=False):
+    A low card that a short deck lacks is still read, so that its column is known for hands, and
+    its deal is refused by name.
+    """
+
+    def __cinit__(self, numbers=None, str codec_name="", bint hexadecimal=False, deck=None):
+        deck = set(range(DECK_SIZE) if deck is None else deck)
+        if not deck <= set(range(RED_JOKER + 1)):
+            raise ValueError("a deck is made of card ids")
+        self.deck = sum([1 << card for card in deck])
+        self.jokers = self.deck >> DECK_SIZE != 0
+        self.max_seats = min(max(len(deck), <int>DECK_SIZE) // 3, <int>MAX_SEATS)
         self.numbered = numbers is not None
         self.hexadecimal = hexadecimal
         self.codec_name = codec_name
         memset(self.card_by_number, NO_CARD, sizeof(self.card_by_number))
-        memset(self.card_by_pair, NO_CARD, sizeof(self.card_by_pair))
         if numbers is None:
-            learn_pairs(self.card_by_pair)
-            learn_suit_names(self)
             return
-        if len(numbers) != DECK_SIZE:
-            raise ValueError(f"a codec has 52 numbers, not {len(numbers)}")
-        for card in range(DECK_SIZE):
+        numbers = tuple(numbers)
+        if not DECK_SIZE <= len(numbers) <= RED_JOKER + 1:
+            raise ValueError(f"a codec has a number for each card, not {len(numbers)} numbers")
+        self.number_count = len(numbers) if self.jokers else DECK_SIZE
+        for card in range(self.number_count):
             self.numbers[card] = numbers[card]
             if self.numbers[card] < NUMBER_SLOTS:
                 self.card_by_number[self.numbers[card]] = card
@@ -78,144 +66,151 @@ cdef class Notation:
         """The cards in `text`, however they are grouped; -1 if it holds anything else."""
         cdef Dealt dealt
         cdef Seating seating
-        if collect(self, span_of(text), &dealt, &seating):
-            return dealt.count
-        return -1
+        if read_seats(self, span_of(text), &seating):
+            return 3 * seating.count
+        return dealt.count if collect(self, span_of(text), False, &dealt, &seating) else -1
 
     cdef Reading read(self, Span text, uint8_t* ids, Py_ssize_t room) noexcept nogil:
         """Read cards that no separator divides. A mark for "nothing" is no cards."""
         cdef Reading reading
         if self.numbered:
-            reading = self.read_numbers(text, ids, room)
-        elif room >= 3 and read_chinese_hand(self, text, ids):
-            return Reading(3, 1, NO_FAULT, 0, 0, 0, 0)
+            reading = read_numbers(self, text, ids, room)
         else:
-            reading = read_cards(text.start, size_of(text), ids, room)
+            reading = read_cards(text.start, size_of(text), ids, room, self.jokers)
         if reading.fault != NO_FAULT and means_nothing(text):
-            return Reading(0, 0, NO_FAULT, 0, 0, 0, 0)
+            reading.fault, reading.count = NO_FAULT, 0
         return reading
 
-    cdef Reading read_numbers(self, Span text, uint8_t* ids, Py_ssize_t room) noexcept nogil:
-        cdef Reading reading = Reading(0, <uint64_t>-1, NO_FAULT, 0, 0, 0, 0)
-        cdef const uint8_t* start = text.start
-        cdef Py_ssize_t gap
+    cdef int card_of_number(self, uint64_t number) noexcept nogil:
         cdef int card
-        while text.start < text.end:
-            gap = number_gap_at(text)
-            text.start += gap
-            if gap:
-                continue
-            reading.fault_at = text.start - start
-            card = self.read_number(&text)
-            if card == NO_CARD or (text.start < text.end and not number_gap_at(text)):
-                reading.fault = NOT_A_CARD
-                break
-            if reading.count < room:
-                ids[reading.count] = card
-            reading.count += 1
-        return reading
-
-    cdef int read_number(self, Span* text) noexcept nogil:
-        cdef int base = 16 if self.hexadecimal else 10, digits = 0, card
-        cdef uint64_t number = 0
-        if starts_with(text[0], b"0x") or starts_with(text[0], b"0X"):
-            text.start += 2
-            base = 16
-        while digits < 12 and take_digit(text, base, &number):
-            digits += 1
-        if base == 10 and starts_with(text[0], b".0"):  # a column of floats, as pandas writes it
-            text.start += 1
-            while starts_with(text[0], b"0"):
-                text.start += 1
-        if digits and number < NUMBER_SLOTS:
+        if number < NUMBER_SLOTS:
             return self.card_by_number[number]
-        for card in range(DECK_SIZE):
-            if digits and self.numbers[card] == number:
+        for card in range(self.number_count):
+            if self.numbers[card] == number:
                 return card
         return NO_CARD
 
     cdef bint read_hands(self, Span text, Seating* seating) noexcept nogil:
         """Fill in `seating`, and say whether `text` was sound. It may hold no hands at all."""
-        cdef Dealt dealt
-        seating.count = 0
-        return collect(self, text, &dealt, seating) and take_seats(&dealt, seating)
+        return read_seats(self, text, seating) and self.check_deck(seating, 0)
+
+    cdef bint check_deck(self, Seating* seating, int first) noexcept nogil:
+        """Whether the deck has the cards of every hand from `first` on."""
+        cdef int hand
+        cdef const uint8_t* cards
+        for hand in range(first, seating.count):
+            cards = seating.hands[hand].cards
+            if not self.deck >> cards[0] & self.deck >> cards[1] & self.deck >> cards[2] & 1:
+                seating.flaw, seating.count = OUTSIDE_DECK, hand + 1
+                return False
+        return True
 
     cdef str describe(self, const Seating* seating):
         if seating.flaw == UNREADABLE:
-            return self.describe_unreadable(seating.culprit, seating.reading)
+            return describe_unreadable(self, seating.culprit, seating.reading)
+        if seating.flaw == OUTSIDE_DECK:
+            return describe_outsider(self, seating.hands[seating.count - 1].cards)
         cdef str text = quote(text_of(trimmed(seating.culprit)))
         cdef Py_ssize_t count = seating.reading.count
         if seating.flaw == TOO_MANY:
-            return f"{text} has more than the {<int>MAX_SEATS} seats that one deck can serve"
+            return f"{text} has more than the {self.max_seats} seats that one deck can serve"
         if count % 3 == 0:
             return f"{text} has {count} cards, which are not set apart in hands of 3"
         return f"{text} has {count} card{'' if count == 1 else 's'}, and a hand has 3"
 
-    cdef str describe_unreadable(self, Span text, Reading reading):
-        cdef str whole = text_of(trimmed(text))
-        if not self.numbered:
-            if not re.fullmatch(r"""[\s"'\[(]*((0x\w+|[\d.]+)\b[\s"'\])]*)+""", whole[:40], re.I):
-                return describe_fault(text.start, size_of(text), reading)
-            return (
-                f"{quote(whole)} has no suit; write cards like As, A♠ or 黑桃A, "
-                "or if they are a server's numbers, name their codec with --codec"
-            )
-        cdef str rest = text_of(Span(text.start + reading.fault_at, text.end))
-        cdef str word = re.split(r"""[\s,;|"'\])]""", rest, maxsplit=1)[0] or rest
-        cdef str subject = quote(word) if word == whole else f"{quote(word)} in {quote(whole)}"
-        cdef str hint = ""
-        if not self.hexadecimal and re.fullmatch(r"[0-9a-fA-F]{2}", word):
-            hint = "; if the numbers are hexadecimal without 0x, add --hex"
-        return f"{subject} is not a card's number in the {self.codec_name} codec{hint}"
+
+cdef str describe_outsider(Notation notation, const uint8_t* ids):
+    cards = [ids[0], ids[1], ids[2]]
+    outsider = [card for card in cards if not notation.deck >> <int>card & 1][0]
+    name, hand = format_card(outsider), quote(" ".join(map(format_card, cards)))
+    if notation.numbered:
+        number = notation.numbers[outsider]
+        name += f" (number {number:#04x})" if notation.hexadecimal else f" (number {number})"
+    return f"{name} in {hand} is not in this ranking's deck"
 
 
-cdef void learn_pairs(uint8_t* card_by_pair):
-    """Ask the general reader about every two-byte card, so that the two cannot disagree."""
-    cdef bytes letters = b"123456789TJQKASHCDtjqkashcd"
-    cdef uint8_t pair[2]
-    cdef uint8_t first, second, card = 0
-    cdef Reading reading
-    for first in letters:
-        for second in letters:
-            pair[0], pair[1] = first, second
-            reading = read_cards(pair, 2, &card, 1)
-            if reading.fault == NO_FAULT and reading.count == 1:
-                card_by_pair[first | second << 8] = card
+cdef str describe_unreadable(Notation notation, Span text, Reading reading):
+    cdef str whole = text_of(trimmed(text))
+    if not notation.numbered:
+        if not re.fullmatch(r"""[\s"'\[(]*((0x\w+|[\d.]+)\b[\s"'\])]*)+""", whole[:40], re.I):
+            return describe_fault(text.start, size_of(text), reading)
+        return (
+            f"{quote(whole)} has no suit; write cards like As, A♠ or 黑桃A, "
+            f"or if they are a server's numbers, name their codec with {option('codec')}"
+        )
+    cdef str rest = text_of(Span(text.start + reading.fault_at, text.end))
+    cdef str word = re.split(r"""[\s,;|"'\])]""", rest, maxsplit=1)[0] or rest
+    cdef str subject = quote(word) if word == whole else f"{quote(word)} in {quote(whole)}"
+    cdef str hint = ""
+    if not notation.hexadecimal and re.fullmatch(r"[0-9a-fA-F]{2}", word):
+        hint = f"; if the numbers are hexadecimal without 0x, add {option('hexadecimal', True)}"
+    return f"{subject} is not a card's number in the {notation.codec_name} codec{hint}"
 
 
-cdef int learn_suit_names(Notation notation) except -1:
-    cdef bytes name
-    for suit in range(4):
-        name = format_card(suit, "chinese").encode()
-        memcpy(notation.suit_names[suit], <const char*>name, SUIT_NAME_SIZE)
-        notation.suit_by_second_byte[name[1]] = suit
-    return 0
-
-
-cdef inline bint read_chinese_hand(Notation notation, Span text, uint8_t* ids) noexcept nogil:
-    """Read all of `text` as a hand in the form that programs write, "黑桃A 红桃10 方块Q"."""
-    cdef const uint8_t* at = text.start
-    cdef uint8_t suit, diamond
-    cdef bint ten
+cdef Reading read_numbers(
+    Notation notation, Span text, uint8_t* ids, Py_ssize_t room
+) noexcept nogil:
+    cdef Reading reading = Reading(0, <uint64_t>-1, NO_FAULT, False, False, 0, 0)
+    cdef const uint8_t* start = text.start
+    cdef Py_ssize_t gap
+    cdef uint64_t number
     cdef int card
-    for card in range(3):
-        if text.end - at <= SUIT_NAME_SIZE:
-            return False
-        at += at[0] == b" " and text.end - at > SUIT_NAME_SIZE + 1
-        suit = notation.suit_by_second_byte[at[1]]
-        if memcmp(at, notation.suit_names[suit], SUIT_NAME_SIZE):
-            return False
-        at += SUIT_NAME_SIZE
-        ten = text.end - at > 1 and (at[0] == b"1") & (at[1] == b"0")
-        diamond = notation.card_by_pair[at[0] + ten * (ord("T") - ord("1")) | ord("d") << 8]
-        if diamond & 3:  # no card at all
-            return False
-        ids[card] = diamond | suit
-        at += 1 + ten
-    return at == text.end
+    while text.start < text.end:
+        gap = number_gap_at(text)
+        text.start += gap
+        if gap:
+            continue
+        reading.fault_at = text.start - start
+        card = NO_CARD
+        if take_number(&text, notation.hexadecimal, &number):
+            card = notation.card_of_number(number)
+        if card == NO_CARD or (text.start < text.end and not number_gap_at(text)):
+            reading.fault = NOT_A_CARD
+            break
+        if reading.count < room:
+            ids[reading.count] = card
+        reading.count += 1
+    return reading
 
 
-cdef bint collect(Notation notation, Span text, Dealt* dealt, Seating* seating) noexcept nogil:
+cdef bint read_seats(Notation notation, Span text, Seating* seating) noexcept nogil:
+    """Read 11 to 14 as two ranks each if that makes hands, and else as one."""
+    cdef Seating whole
+    cdef bint sound = read_seats_once(notation, text, False, seating)
+    if notation.numbered or (sound and seating.count == 1) or not has_high_rank(text):
+        return sound
+    if not read_seats_once(notation, text, True, &whole):
+        return sound
+    if not sound:
+        seating[0] = whole
+        seating.high_ranks = READ_WHOLE
+    elif whole.count != seating.count:
+        seating.high_ranks = READ_APART
+    return True
+
+
+cdef inline bint read_seats_once(
+    Notation notation, Span text, bint whole_numbers, Seating* seating
+) noexcept nogil:
+    cdef Dealt dealt
+    seating.count, seating.high_ranks = 0, NOT_MET
+    return collect(notation, text, whole_numbers, &dealt, seating) and (
+        take_seats(&dealt, notation.max_seats, seating)
+    )
+
+
+cdef inline bint has_high_rank(Span text) noexcept nogil:
+    cdef const uint8_t* one = <const uint8_t*>memchr(text.start, b"1", size_of(text))
+    while one != NULL and one + 1 < text.end:
+        if one[1] in b"1234":
+            return True
+        one = <const uint8_t*>memchr(one + 1, b"1", text.end - one - 1)
+    return False
+
+
+cdef bint collect(
+    Notation notation, Span text, bint whole_numbers, Dealt* dealt, Seating* seating
+) noexcept nogil:
     """Read every card of `text`, noting what stands before each."""
     cdef Span group = Span(text.start, text.start)
     cdef int gap = SPACE
@@ -230,11 +225,14 @@ cdef bint collect(Notation notation, Span text, Dealt* dealt, Seating* seating) 
     while separator != PACKED:
         group.start = group.end + size
         group.end = find_separator(Span(group.start, text.end), &separator, &size)
-        reading = notation.read(group, dealt.cards + dealt.count, MAX_CARDS - dealt.count)
+        reading = read_group(notation, group, whole_numbers, dealt)
+        if reading.fault != NO_FAULT and is_split_card(notation, &group, text, dealt):
+            reading.fault, reading.count = NO_FAULT, 1
+            group.end = find_separator(Span(group.end, text.end), &separator, &size)
         if reading.fault != NO_FAULT:
             seating.flaw, seating.culprit, seating.reading = UNREADABLE, group, reading
             return False
-        if dealt.count + reading.count > MAX_CARDS:
+        if dealt.count + reading.count > 3 * notation.max_seats:
             seating.flaw, seating.culprit = TOO_MANY, text
             return False
         if reading.count > 1 and reading.count % 3 and not seating.reading.count:
@@ -259,7 +257,38 @@ cdef bint collect(Notation notation, Span text, Dealt* dealt, Seating* seating) 
     return True
 
 
-cdef bint take_seats(const Dealt* dealt, Seating* seating) noexcept nogil:
+cdef inline Reading read_group(
+    Notation notation, Span group, bint whole_numbers, Dealt* dealt
+) noexcept nogil:
+    cdef uint8_t* ids = dealt.cards + dealt.count
+    cdef Py_ssize_t room = MAX_CARDS - dealt.count
+    if whole_numbers and not means_nothing(group):
+        return read_spelled(LONG, group.start, size_of(group), ids, room, notation.jokers)
+    return notation.read(group, ids, room)
+
+
+cdef bint is_split_card(Notation notation, Span* group, Span text, Dealt* dealt) noexcept nogil:
+    """Whether `group` is half of `('K', 'D')` or `{"rank": 5, "suit": "h"}`. If so, it grows."""
+    cdef Span card = group[0]
+    cdef Gap separator
+    cdef Py_ssize_t size
+    cdef Reading reading
+    cdef bint braced = starts_with(trimmed(card), b"{")
+    if not (braced or (card.start > text.start and (card.start - 1)[0] in b"([")):
+        return False
+    while card.end < text.end and card.end[0] not in b")]}":
+        card.end += 1
+    if card.end == text.end or dealt.count == MAX_CARDS:
+        return False
+    card.end = find_separator(Span(card.end, text.end), &separator, &size)
+    reading = notation.read(card, dealt.cards + dealt.count, 1)
+    if reading.fault != NO_FAULT or reading.count != 1:
+        return False
+    group[0] = card
+    return True
+
+
+cdef bint take_seats(const Dealt* dealt, int max_seats, Seating* seating) noexcept nogil:
     """Group the cards in threes, where what stands between them agrees."""
     cdef int first, blanks, seat = -1
     cdef Held* hand
@@ -272,7 +301,7 @@ cdef bint take_seats(const Dealt* dealt, Seating* seating) noexcept nogil:
         if dealt.gap[first] == dealt.gap[first + 1] and blanks % 3 == 0:
             blanks //= 3  # each card has a cell, so an empty seat has three
         seat += 1 + blanks
-        if seat >= MAX_SEATS:
+        if seat >= max_seats:
             seating.flaw = TOO_MANY
             return False
         hand = &seating.hands[seating.count]
@@ -291,108 +320,3 @@ cdef inline bint is_one_hand(const Dealt* dealt, int first) noexcept nogil:
     if dealt.gap[first] == PACKED or dealt.blanks[first + 1] or dealt.blanks[first + 2]:
         return False
     return max(second, third) <= SPACE or (second == third and second != VERSUS)
-
-
-cdef inline const uint8_t* find_separator(Span text, Gap* kind, Py_ssize_t* size) noexcept nogil:
-    """The first separator in `text`. At the end of the text, `kind` is PACKED."""
-    while text.start < text.end:
-        kind[0], size[0] = SEPARATORS[text.start[0]], 1
-        if text.start[0] == 0xEF:
-            kind[0], size[0] = wide_separator(text), 3
-        elif kind[0] == VERSUS:
-            size[0] = versus_at(text)
-        elif text.start[0] == b"/" and size_of(text) > 1 and text.start[1] | 0x20 == b"a":
-            kind[0] = SLASH if size_of(text) > 2 and text.start[2] > 0x40 else PACKED  # N/A
-        if kind[0] != PACKED and size[0]:
-            return text.start
-        text.start += 1
-    kind[0], size[0] = PACKED, 0
-    return text.end
-
-
-cdef inline Gap wide_separator(Span text) noexcept nogil:
-    if starts_with(text, b"\xef\xbc\x8c"):
-        return COMMA
-    if starts_with(text, b"\xef\xbc\x9b"):
-        return SEMICOLON
-    if starts_with(text, b"\xef\xbd\x9c"):
-        return PIPE
-    return PACKED
-
-
-cdef inline Py_ssize_t versus_at(Span text) noexcept nogil:
-    if size_of(text) < 2 or text.start[1] | 0x20 != b"s":
-        return 0
-    return 3 if size_of(text) > 2 and text.start[2] == b"." else 2
-
-
-cdef inline bint has_punctuation(Span text) noexcept nogil:
-    while text.start < text.end:
-        if text.start[0] in b",;|":
-            return True
-        if text.start[0] == 0xEF and wide_separator(text) != PACKED:
-            return True
-        text.start += 1
-    return False
-
-
-cdef inline bint ends_with_pipe(Span text) noexcept nogil:
-    """Pipes at both ends of a line are a grid's border, not empty seats."""
-    text = trimmed(text)
-    return size_of(text) > 0 and (text.end - 1)[0] == b"|"
-
-
-cdef bint means_nothing(Span text) noexcept nogil:
-    """What people and databases write for an empty seat."""
-    text = trimmed(text)
-    while size_of(text) and text.start[0] in b"\"'[(":
-        text.start += 1
-    while size_of(text) and (text.end - 1)[0] in b"\"'])":
-        text.end -= 1
-    if is_word(text, b"null") or is_word(text, b"none") or is_word(text, b"nan"):
-        return True
-    if is_word(text, b"n/a") or is_word(text, b"na") or is_word(text, b"\\n"):
-        return True
-    if is_word(text, b"\xe7\xa9\xba") or is_word(text, b"\xe6\x97\xa0"):  # 空, 无
-        return True
-    while starts_with(text, b"-") or starts_with(text, b"\xe2\x80\x94"):  # an em dash
-        text.start += 1 if text.start[0] == b"-" else 3
-    return text.start == text.end
-
-
-cdef bint is_word(Span text, const char* word) noexcept nogil:
-    cdef Py_ssize_t at
-    cdef uint8_t byte
-    if size_of(text) != <Py_ssize_t>strlen(word):
-        return False
-    for at in range(size_of(text)):
-        byte = text.start[at]
-        if (byte | 0x20 if 0x41 <= byte <= 0x5A else byte) != <uint8_t>word[at]:
-            return False
-    return True
-
-
-cdef inline Py_ssize_t number_gap_at(Span text) noexcept nogil:
-    if text.start[0] in b" ,;|/[](){}\"'":
-        return 1
-    if text.start[0] >= 0x80 and (wide_separator(text) or starts_with(text, b"\xe3\x80\x81")):
-        return 3
-    return space_at(text)
-
-
-cdef inline bint take_digit(Span* text, int base, uint64_t* number) noexcept nogil:
-    cdef int digit = 16, size = 1
-    if text.start == text.end:
-        return False
-    if 0x30 <= text.start[0] <= 0x39:
-        digit = text.start[0] - 0x30
-    elif 0x61 <= text.start[0] | 0x20 <= 0x66:
-        digit = (text.start[0] | 0x20) - 0x61 + 10
-    elif size_of(text[0]) >= 3 and starts_with(text[0], b"\xef\xbc"):  # full-width digits
-        if 0x90 <= text.start[2] <= 0x99:
-            digit, size = text.start[2] - 0x90, 3
-    if digit >= base:
-        return False
-    text.start += size
-    number[0] = number[0] * base + digit
-    return True
