@@ -7,11 +7,14 @@ cimport cython
 from cpython.object cimport PyObject, PyTypeObject
 from libc.stdint cimport uint32_t, uint64_t
 
-from zjh_fast.hand cimport Hand, bits_of, find_small_ints, plain_id, plain_ids, read_hand
+from zjh_fast.batch.runner cimport CATEGORY, COMPARE, SHOWDOWN, STRENGTH, run_few
+from zjh_fast.hand cimport Hand, bits_of, read_hand
 from zjh_fast.lookup cimport (
+    MAX_CARDS,
     MAX_SEATS,
     MAX_STRENGTH,
     Entry,
+    category_of,
     compare_entries,
     contenders_among,
     entry_of,
@@ -19,10 +22,19 @@ from zjh_fast.lookup cimport (
     standing_of,
     strength_of,
 )
+from zjh_fast.numbering cimport (
+    find_small_ints,
+    number_cards,
+    packed_cards,
+    plain_card,
+    plain_cards,
+)
 
-from zjh_fast.errors import CardError, DuplicateCardError, quote
-from zjh_fast.explain import explain_comparison
-from zjh_fast.hand import format_card
+from zjh_fast.category import Category
+from zjh_fast.codec import codec_for
+from zjh_fast.errors import CardError, DuplicateCardError, RulesError, quote
+from zjh_fast.explain import explain_comparison, holding_order
+from zjh_fast.hand import card_name, check_in_deck
 from zjh_fast.lookup import lookup_for
 
 cdef extern from "include/bits.h" nogil:
@@ -38,31 +50,61 @@ cdef extern from "include/fast_method.h":
     ) except -1
 
 cdef tuple STRENGTHS = tuple(range(MAX_STRENGTH + 1))
-cdef tuple NOT_LISTS = (str, bytes, Set, Mapping, Hand)
+cdef tuple CATEGORIES = tuple(Category)
+cdef tuple NOT_LISTS = (str, bytes, bytearray, Set, Mapping, Hand)
 cdef tuple OUTCOMES = (-1, 0, 1)
 cdef tuple SOLE_WINNERS = tuple([(seat,) for seat in range(MAX_SEATS)])
+cdef Numbering IDS
 
+number_cards(&IDS, range(MAX_CARDS))
 find_small_ints()
 
 
 @cython.final
 cdef class Evaluator:
-    """Evaluator(ranking='classic')\n--\n
+    """Evaluator(ranking='classic', *, codec=None)\n--\n
     Ranks hands under one Ranking or preset. Immutable, picklable and safe to share.
 
-    Wherever a method takes a hand, it takes anything that `Hand()` does.
+    Wherever a method takes a hand, it takes anything that `Hand()` does. With a `codec`, a Codec
+    or a preset's name, every integer and every byte is the server's number for a card.
     """
 
-    def __cinit__(self, ranking="classic"):
+    def __cinit__(self, ranking="classic", *, codec=None):
         self.lookup = lookup_for(ranking)
         self.ranked = self.lookup.ranked
+        self.has_jokers = self.ranking.jokers > 0
+        self.numbering = IDS
+        if codec is not None:
+            self._codec = codec_for(codec)
+            self.numbering = self._codec.numbering
+            if len(self._codec.jokers) < self.ranking.jokers:
+                raise RulesError(
+                    f"the ranking has jokers={self.ranking.jokers}, but the {self._codec.name} "
+                    f"codec numbers {len(self._codec.jokers)}; add BJ and RJ to its mapping"
+                )
 
     @property
     def ranking(self):
         """The Ranking in force."""
         return self.lookup.ranking
 
+    @property
+    def codec(self):
+        """The Codec in force, or None where integers are card ids."""
+        return self._codec
+
     # `strength` is added below the class.
+
+    def category(self, hand, /):
+        """The hand's Category under this ranking."""
+        cdef uint64_t bits
+        cdef Entry entry = look_up_plain(self, hand, &bits) or look_up_any(self, hand, &bits)
+        return CATEGORIES[category_of(entry)]
+
+    def arrange(self, hand, /):
+        """The hand's three numbers as a player holds them: a pair first, and a low ace last."""
+        cards = holding_order(self.lookup, read_ids(self, hand))
+        return tuple([self.numbering.number_by_card[card] for card in cards])
 
     def compare(self, a, b, *, bint shared_cards=False):
         """1 if `a` wins, 0 for a tie, -1 if `b` wins.
@@ -70,10 +112,10 @@ cdef class Evaluator:
         A card in both hands is an error, unless `shared_cards` says they are from two deals.
         """
         cdef uint64_t a_bits, b_bits
-        cdef Entry a_entry = look_up_seat(self.ranked, a, &a_bits, 0)
-        cdef Entry b_entry = look_up_seat(self.ranked, b, &b_bits, 1)
+        cdef Entry a_entry = look_up_seat(self, a, &a_bits, 0)
+        cdef Entry b_entry = look_up_seat(self, b, &b_bits, 1)
         if a_bits & b_bits and not shared_cards:
-            refuse_shared_card(&a_bits, 1, b_bits)
+            refuse_shared_card(self, &a_bits, 1, b_bits)
         return OUTCOMES[compare_entries(a_entry, b_entry) + 1]
 
     def showdown(self, hands, *, bint shared_cards=False):
@@ -88,11 +130,11 @@ cdef class Evaluator:
         cdef list seats = hands if type(hands) is list else list_hands(hands)
 
         for hand in seats:
-            if count == MAX_SEATS:
-                return crowded_showdown(self.ranked, seats, shared_cards)
-            entries[count] = look_up_seat(self.ranked, hand, &bits, count)
+            if count == self.ranked.seats:
+                return crowded_showdown(self, seats, shared_cards)
+            entries[count] = look_up_seat(self, hand, &bits, count)
             if bits & dealt and not shared_cards:
-                refuse_shared_card(held, count, bits)
+                refuse_shared_card(self, held, count, bits)
             held[count] = bits
             dealt |= bits
             count += 1
@@ -106,67 +148,84 @@ cdef class Evaluator:
 
     def explain(self, a, b, *, lang="en", bint shared_cards=False):
         """Which rule decides between two hands, in English ("en") or Chinese ("zh")."""
-        cdef Hand first = hand_at_seat(a, 0), second = hand_at_seat(b, 1)
+        cdef Hand first = hand_at_seat(self, a, 0), second = hand_at_seat(self, b, 1)
         outcome = self.compare(first, second, shared_cards=shared_cards)
-        return explain_comparison(first, second, outcome, self.ranking, lang)
+        return explain_comparison(
+            self.lookup, (first, self.category(first)), (second, self.category(second)), outcome, lang
+        )
 
     def strength_batch(self, cards, *, out=None, threads=None, errors="raise"):
-        """The uint16 strengths of (..., 3) ids. With `errors="mark"`, a bad row gets 0."""
-        return arrays().evaluate(self.lookup, "strength", (cards,), out, threads, errors, False)
+        """The uint16 strengths of (..., 3) cards. With `errors="mark"`, a bad row gets 0."""
+        return run_batch(self, STRENGTH, cards, None, out, threads, errors, False)
 
     def category_batch(self, cards, *, out=None, threads=None, errors="raise"):
-        """The uint8 Category values of (..., 3) ids. With `errors="mark"`, a bad row gets 255."""
-        return arrays().evaluate(self.lookup, "category", (cards,), out, threads, errors, False)
+        """The uint8 Category values of (..., 3) cards. With `errors="mark"`, a bad row gets 255."""
+        return run_batch(self, CATEGORY, cards, None, out, threads, errors, False)
 
     def compare_batch(self, a, b, *, out=None, threads=None, errors="raise", shared_cards=False):
         """`compare` for two (N, 3) arrays, as int8. With `errors="mark"`, a bad row gets -128."""
-        return arrays().evaluate(self.lookup, "compare", (a, b), out, threads, errors, shared_cards)
+        return run_batch(self, COMPARE, a, b, out, threads, errors, shared_cards)
 
     def showdown_batch(self, deals, *, out=None, threads=None, errors="raise", shared_cards=False):
         """The winners of (N, P, 3) deals, as uint32 with bit p set where hand p wins.
 
         With `errors="mark"`, a bad row gets 0.
         """
-        return arrays().evaluate(
-            self.lookup, "showdown", (deals,), out, threads, errors, shared_cards
-        )
+        return run_batch(self, SHOWDOWN, deals, None, out, threads, errors, shared_cards)
 
     def __repr__(self):
-        return f"Evaluator({self.ranking!r})"
+        codec = "" if self._codec is None else f", codec={self._codec!r}"
+        return f"Evaluator({self.ranking!r}{codec})"
 
     def __eq__(self, other):
         if not isinstance(other, Evaluator):
             return NotImplemented
-        return self.ranking == other.ranking
+        return identity(self) == identity(other)
 
     def __hash__(self):
-        return hash(self.ranking)
+        return hash(identity(self))
 
     def __reduce__(self):
-        return Evaluator, (self.ranking,)
+        if self._codec is None:
+            return Evaluator, (self.ranking,)
+        return evaluator_with_codec, (self.ranking, self._codec)
 
 
-cdef object strength(PyObject* self, PyObject** args, Py_ssize_t count):
-    cdef const RankedHands* ranked = (<Evaluator>self).ranked
+def evaluator_with_codec(ranking, codec):
+    """Pickles name this function."""
+    return Evaluator(ranking, codec=codec)
+
+
+cdef object identity(Evaluator self):
+    if self._codec is None:
+        return self.ranking
+    return self.ranking, self._codec, self._codec.jokers[:self.ranking.jokers]
+
+
+cdef object strength(PyObject* evaluator, PyObject** args, Py_ssize_t count):
+    cdef const Numbering* numbering = &(<Evaluator>evaluator).numbering
     cdef uint64_t bits
     cdef Entry entry = 0
     if count == 1:
-        entry = look_up_plain(ranked, <object>args[0], &bits)
+        entry = look_up_plain(<Evaluator>evaluator, <object>args[0], &bits)
     elif count == 3:
         entry = entry_of(
-            ranked, plain_id(<object>args[0]), plain_id(<object>args[1]), plain_id(<object>args[2])
+            (<Evaluator>evaluator).ranked,
+            plain_card(numbering, <object>args[0]),
+            plain_card(numbering, <object>args[1]),
+            plain_card(numbering, <object>args[2]),
         )
-    return STRENGTHS[strength_of(entry or look_up_arguments(ranked, args, count))]
+    return STRENGTHS[strength_of(entry or look_up_arguments(<Evaluator>evaluator, args, count))]
 
 
-cdef Entry look_up_arguments(const RankedHands* ranked, PyObject** args, Py_ssize_t count) except 0:
+cdef Entry look_up_arguments(Evaluator self, PyObject** args, Py_ssize_t count) except 0:
     cdef uint64_t bits
     cdef Py_ssize_t position
     if count == 1:
-        return look_up_any(ranked, <object>args[0], &bits)
+        return look_up_any(self, <object>args[0], &bits)
     if count == 0:
         raise TypeError("strength() takes a hand or three cards, and got nothing")
-    return look_up_any(ranked, [<object>args[position] for position in range(count)], &bits)
+    return look_up_any(self, [<object>args[position] for position in range(count)], &bits)
 
 
 cdef PyMethodDef strength_definition
@@ -181,61 +240,97 @@ add_fast_method(
 )
 
 
-cdef object arrays():
-    """The module behind the batch calls, imported late because it loads NumPy."""
-    import zjh_fast.batch.arrays as module
-    return module
+cdef object run_batch(
+    Evaluator self, int operation, cards, rivals, out, threads, errors, bint shared_cards
+):
+    cdef const Numbering* numbering = NULL if self._codec is None else &self.numbering
+    if out is None and (threads is None or type(threads) is int and threads > 0):
+        if errors == "raise" or errors == "mark":
+            results = run_few(self.ranked, numbering, operation, cards, rivals, shared_cards)
+            if results is not None:
+                return results
+    inputs = (cards, rivals) if operation == COMPARE else (cards,)
+    return run_checked_batch(self, operation, inputs, out, threads, errors, shared_cards)
 
 
-cdef inline Entry look_up_plain(const RankedHands* ranked, hand, uint64_t* bits) noexcept:
-    """The entry of a Hand or of three different ids, and its cards; zero for anything else."""
+cdef object run_checked_batch(
+    Evaluator self, int operation, tuple inputs, out, threads, errors, bint shared_cards
+):
+    from zjh_fast.batch import arrays  # late, because it loads NumPy
+
+    reading = arrays.Reading(self.lookup, self._codec, lambda hand: read_ids(self, hand))
+    return arrays.evaluate(reading, operation, inputs, out, threads, errors, shared_cards)
+
+
+cdef inline Entry look_up_plain(Evaluator self, hand, uint64_t* bits) noexcept:
+    """The entry of a sound Hand or three sound numbers, and its cards; zero for anything else."""
     cdef unsigned ids[3]
     if type(hand) is Hand:
         bits[0] = (<Hand>hand).bits
-        return ranked.by_hand[(<Hand>hand).index]
-    if plain_ids(hand, ids):
+        return self.ranked.by_hand[(<Hand>hand).index]
+    if plain_cards(&self.numbering, hand, ids) or (
+        self._codec is not None and packed_cards(&self.numbering, hand, ids)
+    ):
         bits[0] = bits_of(ids)
-        return entry_of(ranked, ids[0], ids[1], ids[2])
+        return entry_of(self.ranked, ids[0], ids[1], ids[2])
     return 0
 
 
-cdef Entry look_up_any(const RankedHands* ranked, hand, uint64_t* bits) except 0:
+cdef Entry look_up_any(Evaluator self, hand, uint64_t* bits) except 0:
     cdef unsigned ids[3]
-    read_hand(hand, ids)
+    cdef Entry entry = read_entry(self, hand, ids)
     bits[0] = bits_of(ids)
-    return entry_of(ranked, ids[0], ids[1], ids[2])
+    return entry
 
 
-cdef inline Entry look_up_seat(
-    const RankedHands* ranked, hand, uint64_t* bits, Py_ssize_t seat
-) except 0:
-    return look_up_plain(ranked, hand, bits) or look_up_any_seat(ranked, hand, bits, seat)
+cdef inline Entry read_entry(Evaluator self, hand, unsigned* ids) except 0:
+    if self._codec is None:
+        read_hand(hand, ids, self.has_jokers)
+    else:
+        self._codec.read_hand(hand, ids, self.has_jokers)
+    cdef Entry entry = entry_of(self.ranked, ids[0], ids[1], ids[2])
+    if not entry:
+        check_in_deck((ids[0], ids[1], ids[2]), self.ranking, describer(self))
+    return entry
 
 
-cdef Entry look_up_any_seat(
-    const RankedHands* ranked, hand, uint64_t* bits, Py_ssize_t seat
-) except 0:
+cdef tuple read_ids(Evaluator self, hand):
+    cdef unsigned ids[3]
+    read_entry(self, hand, ids)
+    return ids[0], ids[1], ids[2]
+
+
+cdef object describer(Evaluator self):
+    return card_name if self._codec is None else self._codec._describe
+
+
+cdef inline Entry look_up_seat(Evaluator self, hand, uint64_t* bits, Py_ssize_t seat) except 0:
+    return look_up_plain(self, hand, bits) or look_up_any_seat(self, hand, bits, seat)
+
+
+cdef Entry look_up_any_seat(Evaluator self, hand, uint64_t* bits, Py_ssize_t seat) except 0:
     try:
-        return look_up_any(ranked, hand, bits)
+        return look_up_any(self, hand, bits)
     except (CardError, TypeError) as error:
         error.args = (f"hand {seat}: {error}",)
         raise
 
 
-cdef Hand hand_at_seat(hand, Py_ssize_t seat):
-    try:
-        return Hand(hand)
-    except (CardError, TypeError) as error:
-        error.args = (f"hand {seat}: {error}",)
-        raise
+cdef Hand hand_at_seat(Evaluator self, hand, Py_ssize_t seat):
+    cdef uint64_t bits
+    cdef int card
+    look_up_seat(self, hand, &bits, seat)
+    return Hand([card for card in range(MAX_CARDS) if bits >> card & 1], jokers=True)
 
 
-cdef int refuse_shared_card(const uint64_t* held, Py_ssize_t seat, uint64_t bits) except -1:
+cdef int refuse_shared_card(
+    Evaluator self, const uint64_t* held, Py_ssize_t seat, uint64_t bits
+) except -1:
     """`bits`, the cards at `seat`, overlap those `held` at an earlier seat."""
     cdef Py_ssize_t owner = 0
     while not held[owner] & bits:
         owner += 1
-    card = format_card(lowest_bit(held[owner] & bits))
+    card = describer(self)(lowest_bit(held[owner] & bits))
     raise DuplicateCardError(f"{card} is in both hand {owner} and hand {seat}")
 
 
@@ -253,18 +348,19 @@ cdef tuple tied_winners(uint32_t winners):
     return tuple([seat for seat in range(MAX_SEATS) if winners >> seat & 1])
 
 
-cdef tuple crowded_showdown(const RankedHands* ranked, list hands, bint shared_cards):
+cdef tuple crowded_showdown(Evaluator self, list hands, bint shared_cards):
     """More hands than one deck can deal, which only `shared_cards` allows."""
     if not shared_cards:
-        raise DuplicateCardError(f"one deck holds 17 hands at most, not {len(hands)}")
+        most = self.ranked.seats
+        raise DuplicateCardError(f"one deck holds {most} hands at most, not {len(hands)}")
     cdef tuple seats = tuple(hands)
     cdef Py_ssize_t seat, count = len(seats)
     cdef bytearray storage = bytearray(count * sizeof(Entry))
     cdef Entry* entries = <Entry*><char*>storage
     cdef uint64_t bits
     for seat in range(count):
-        entries[seat] = look_up_seat(ranked, seats[seat], &bits, seat)
-    cdef int contenders = contenders_among(entries, count, ranked.cycle)
+        entries[seat] = look_up_seat(self, seats[seat], &bits, seat)
+    cdef int contenders = contenders_among(entries, count, self.ranked.cycle)
     standings = [standing_of(entries[seat], contenders) for seat in range(count)]
     best = max(standings)
     return tuple([seat for seat in range(count) if standings[seat] == best])

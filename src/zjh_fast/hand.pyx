@@ -9,10 +9,12 @@ from cpython.exc cimport PyErr_Clear
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 
 from zjh_fast.text.cards cimport Reading, describe_fault, read_cards
-from zjh_fast.lookup cimport DECK_SIZE, classify, hand_index
+from zjh_fast.lookup cimport LEOPARD, MAX_CARDS, SUITED_CARDS, classify, hand_index
+from zjh_fast.numbering cimport Numbering, number_cards, plain_card, plain_cards
 
 from zjh_fast.category import Category
 from zjh_fast.errors import CardError, DuplicateCardError, ZjhError, quote
+from zjh_fast.text.pairs import card_of
 
 # Declared not to raise, which keeps a `try` off the hot path.
 cdef extern from "Python.h":
@@ -20,26 +22,30 @@ cdef extern from "Python.h":
 
 cdef tuple CATEGORIES = tuple(Category)
 cdef tuple RANK_NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+cdef tuple CHINESE_SUITS = ("方块", "梅花", "红桃", "黑桃")
 cdef dict CARD_NAMES = {
-    "ascii": [rank + suit for rank in "23456789TJQKA" for suit in "dchs"],
-    "symbols": [rank + suit for rank in RANK_NAMES for suit in "♦♣♥♠"],
-    "chinese": [suit + rank for rank in RANK_NAMES for suit in ("方块", "梅花", "红桃", "黑桃")],
+    "ascii": [rank + suit for rank in "23456789TJQKA" for suit in "dchs"] + ["BJ", "RJ"],
+    "symbols": [rank + suit for rank in RANK_NAMES for suit in "♦♣♥♠"] + ["BJ", "RJ"],
+    "chinese": [suit + rank for rank in RANK_NAMES for suit in CHINESE_SUITS] + ["小王", "大王"],
 }
+cdef Numbering SUITED_IDS
+number_cards(&SUITED_IDS, range(SUITED_CARDS))
 
 
 @cython.final
 cdef class Hand:
-    """Hand(cards, /)\n--\n
+    """Hand(cards, /, *, jokers=False)\n--\n
     Three different cards, in no order: `Hand("As Kh Qd")` or `Hand([51, 46, 40])`.
 
-    A hand is immutable and hashable. It has no `<`, because order needs a ranking.
+    A hand is immutable and hashable. It has no `<`, because order needs a ranking. It may hold
+    a joker only with `jokers=True`.
     """
 
-    def __cinit__(self, cards, /, *more):
+    def __cinit__(self, cards, /, *more, bint jokers=False):
         cdef unsigned ids[3]
         if more:
             raise TypeError(f"Hand takes one text or list, as in Hand({quote([cards, *more])})")
-        read_hand(cards, ids)
+        read_hand(cards, ids, jokers)
         cdef unsigned high = max(ids[0], ids[1], ids[2]), low = min(ids[0], ids[1], ids[2])
         cdef unsigned middle = ids[0] + ids[1] + ids[2] - high - low
         self.ids[0], self.ids[1], self.ids[2] = high, middle, low
@@ -53,8 +59,10 @@ cdef class Hand:
 
     @property
     def category(self):
-        """The kind of hand, which is the same under every ranking."""
-        return CATEGORIES[classify(self.ids[0], self.ids[1], self.ids[2])]
+        """The kind of hand in the classic order, with jokers wild. A ranking may differ."""
+        if self.ids[0] < SUITED_CARDS:
+            return CATEGORIES[classify(self.ids[0], self.ids[1], self.ids[2])]
+        return CATEGORIES[category_with_joker(self.ids[1], self.ids[2])]
 
     def format(self, style="ascii"):
         """The hand as "ascii" (`As`), "symbols" (`A♠`) or "chinese" (`黑桃A`) text."""
@@ -65,13 +73,13 @@ cdef class Hand:
         return self.format()
 
     def __repr__(self):
-        return f"Hand('{self}')"
+        return f"Hand('{self}'{', jokers=True' if self.ids[0] >= SUITED_CARDS else ''})"
 
     def __iter__(self):
         return iter(self.cards)
 
     def __contains__(self, card):
-        return self.bits >> read_card(card) & 1
+        return self.bits >> read_card(card, True) & 1
 
     def __len__(self):
         return 3
@@ -85,24 +93,59 @@ cdef class Hand:
         return self.index
 
     def __reduce__(self):
-        return Hand, (self.cards,)
+        return Hand if self.ids[0] < SUITED_CARDS else hand_with_jokers, (self.cards,)
 
 
-def parse_card(card, /):
-    """The id of one card, given as text in any notation or as an id."""
-    return read_card(card)
+def hand_with_jokers(cards):
+    """Pickles name this function."""
+    return Hand(cards, jokers=True)
 
 
-def parse_cards(cards, /):
+def parse_card(card, /, *, bint jokers=False):
+    """The id of one card, given as text in any notation, as a rank and a suit, or as an id."""
+    return read_card(card, jokers)
+
+
+def parse_cards(cards, /, *, bint jokers=False):
     """The ids of any number of different cards, in the order given, from text or an iterable."""
-    cdef tuple ids = read_many(cards)
+    cdef tuple ids = read_many(cards, jokers)
     refuse_repeats(ids, cards)
     return ids
 
 
-def format_card(card, /, style="ascii"):
+def format_card(card, /, style="ascii", *, bint jokers=False):
     """One card as "ascii" (`As`), "symbols" (`A♠`) or "chinese" (`黑桃A`) text."""
-    return card_names(style)[read_card(card)]
+    return card_names(style)[read_card(card, jokers)]
+
+
+def card_name(card):
+    """Any deck's card as a message names it."""
+    return format_card(card, jokers=True)
+
+
+def check_in_deck(cards, ranking, describe=card_name):
+    """Raises CardError for the first of these ids that the ranking's deck lacks."""
+    deck = ranking.deck
+    for card in cards:
+        if card in deck:
+            continue
+        if card < SUITED_CARDS:
+            cause = f"is not in this deck, which runs from {ranking.lowest_rank} to A"
+        elif ranking.jokers:
+            cause = "is not in this deck, whose only joker is BJ"
+        else:
+            cause = "is a joker, and this game has none"
+        raise CardError(f"{describe(card)} {cause}")
+
+
+cdef int category_with_joker(int middle, int low) noexcept:
+    if middle >= SUITED_CARDS:
+        return LEOPARD
+    cdef int card, best = 0
+    for card in range(SUITED_CARDS):
+        if card != middle and card != low:
+            best = max(best, classify(max(card, middle), max(low, min(card, middle)), min(card, low)))
+    return best
 
 
 cdef list card_names(style):
@@ -111,17 +154,19 @@ cdef list card_names(style):
     return CARD_NAMES[style]
 
 
-cdef int read_hand(object value, unsigned* ids) except -1:
+cdef int read_hand(object value, unsigned* ids, bint jokers) except -1:
     cdef uint8_t found[3]
     cdef tuple cards
     if type(value) is Hand:
         found = (<Hand>value).ids
+        if found[0] >= SUITED_CARDS and not jokers:
+            raise CardError(f"{quote(value)} holds a joker, and this game has none")
         ids[0], ids[1], ids[2] = found[0], found[1], found[2]
     elif isinstance(value, str):
-        check_count(read_text(value, found, 3), value)
+        check_count(read_text(value, found, 3, jokers), value)
         ids[0], ids[1], ids[2] = found[0], found[1], found[2]
-    elif not plain_ids(value, ids):
-        cards = read_many(value)
+    elif not plain_cards(&SUITED_IDS, value, ids):
+        cards = read_many(value, jokers)
         check_count(len(cards), value)
         ids[0], ids[1], ids[2] = cards
     if ids[0] == ids[1] or ids[0] == ids[2] or ids[1] == ids[2]:
@@ -129,7 +174,7 @@ cdef int read_hand(object value, unsigned* ids) except -1:
     return 0
 
 
-cdef inline int check_count(Py_ssize_t count, value) except -1:
+cdef int check_count(Py_ssize_t count, value) except -1:
     if count != 3:
         raise CardError(f"a hand has 3 cards, but {quote(value)} has {count}")
     return 0
@@ -138,23 +183,31 @@ cdef inline int check_count(Py_ssize_t count, value) except -1:
 cdef int refuse_repeats(tuple ids, value) except -1:
     for position, card in enumerate(ids):
         if card in ids[:position]:
-            raise DuplicateCardError(f"{format_card(card)} is held twice in {quote(value)}")
+            raise DuplicateCardError(f"{card_name(card)} is held twice in {quote(value)}")
     return 0
 
 
-cdef tuple read_many(value):
-    cdef uint8_t found[DECK_SIZE]
+cdef tuple read_many(value, bint jokers):
+    cdef uint8_t found[MAX_CARDS]
     cdef Py_ssize_t count, position
-    if isinstance(value, str):
-        count = read_text(value, found, DECK_SIZE)
-        ids = [found[position] for position in range(min(count, DECK_SIZE))]
-    else:
-        # Stopping past a whole deck keeps an endless iterator from hanging the caller.
-        ids = [read_card(card) for card in islice(iterate_cards(value), DECK_SIZE + 1)]
-        count = len(ids)
-    if count > DECK_SIZE:
+    if not isinstance(value, str):
+        return tuple([read_card(card, jokers) for card in list_cards(value)])
+    count = read_text(value, found, MAX_CARDS, jokers)
+    check_fits_a_deck(count, value)
+    return tuple([found[position] for position in range(count)])
+
+
+cdef list list_cards(value):
+    # Stopping past a whole deck keeps an endless iterator from hanging the caller.
+    cdef list cards = list(islice(iterate_cards(value), MAX_CARDS + 1))
+    check_fits_a_deck(len(cards), value)
+    return cards
+
+
+cdef int check_fits_a_deck(Py_ssize_t count, value) except -1:
+    if count > MAX_CARDS:
         raise CardError(f"{quote(value)} has more cards than a deck")
-    return tuple(ids)
+    return 0
 
 
 cdef object iterate_cards(value):
@@ -162,7 +215,12 @@ cdef object iterate_cards(value):
         return iter(value)
     # Bytes could be meant as text or as ids, and b"235" would pass for either. A mapping or a
     # dataframe would yield its labels, and 0, 1, 2 is a leopard.
-    if not isinstance(value, (bytes, bytearray, Mapping)) and getattr(value, "ndim", 1) == 1:
+    if isinstance(value, (bytes, bytearray)):
+        raise TypeError(
+            f"expected cards as text or as a list, not {quote(value)}; "
+            "an Evaluator with a codec reads bytes as its numbers"
+        )
+    if not isinstance(value, Mapping) and getattr(value, "ndim", 1) == 1:
         try:
             return iter(value)
         except TypeError:
@@ -170,30 +228,34 @@ cdef object iterate_cards(value):
     raise TypeError(f"expected cards as text or as a list, not {quote(value)}")
 
 
-cdef int read_card(value) except -1:
-    cdef uint8_t card = plain_id(value)
-    if card < DECK_SIZE:
+cdef int read_card(value, bint jokers) except -1:
+    cdef uint8_t card = plain_card(&SUITED_IDS, value)
+    if card < SUITED_CARDS:
         return card
     if isinstance(value, str):
-        if read_text(value, &card, 1) != 1:
+        if read_text(value, &card, 1, jokers) != 1:
             raise CardError(f"{quote(value)} is not one card")
         return card
     if isinstance(value, bool) or not PyIndex_Check(value):
-        raise TypeError(f"a card is text or an integer id, not {quote(value)}")
+        paired = card_of(value, jokers)
+        if paired is None:
+            raise TypeError(f"a card is text or an integer id, not {quote(value)}")
+        return paired
     number = PyNumber_Index(value)
-    if not 0 <= number < DECK_SIZE:
-        raise CardError(f"card id {quote(number)} is not from 0 to 51")
+    cdef int last = (<int>MAX_CARDS if jokers else <int>SUITED_CARDS) - 1
+    if not 0 <= number <= last:
+        raise CardError(f"card id {quote(number)} is not from 0 to {last}")
     return number
 
 
-cdef inline Py_ssize_t read_text(text, uint8_t* ids, Py_ssize_t room) except -1:
+cdef inline Py_ssize_t read_text(text, uint8_t* ids, Py_ssize_t room, bint jokers) except -1:
     """Stores the first `room` cards of the text, and returns how many it has."""
     cdef Py_ssize_t size
     cdef const uint8_t* utf8 = <const uint8_t*>utf8_or_null(text, &size)
     if utf8 == NULL:
         PyErr_Clear()
         raise CardError(f"{quote(text)} is not valid Unicode text")
-    cdef Reading reading = read_cards(utf8, size, ids, room)
+    cdef Reading reading = read_cards(utf8, size, ids, room, jokers)
     if reading.fault:
         raise CardError(describe_fault(utf8, size, reading))
     return reading.count

@@ -1,12 +1,16 @@
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 
 cdef extern from "lookup.h" nogil:
     enum:
         DECK_SIZE "ZJH_DECK_SIZE"
         HAND_COUNT "ZJH_HAND_COUNT"
+        SUITED_CARDS "ZJH_SUITED_CARDS"
+        MAX_CARDS "ZJH_MAX_CARDS"
+        MAX_HANDS "ZJH_MAX_HANDS"
         MAX_SEATS "ZJH_MAX_SEATS"
+        MAX_STRENGTH "ZJH_MAX_STRENGTH"
         CATEGORY_SHIFT "ZJH_CATEGORY_SHIFT"
         SPECIAL_BIT "ZJH_SPECIAL_BIT"
 
@@ -17,6 +21,7 @@ cdef extern from "lookup.h" nogil:
         FLUSH "ZJH_FLUSH"
         STRAIGHT_FLUSH "ZJH_STRAIGHT_FLUSH"
         LEOPARD "ZJH_LEOPARD"
+        SAFE_LEOPARD "ZJH_SAFE_LEOPARD"
 
     enum:
         KNOCKOUT "ZJH_KNOCKOUT"
@@ -26,8 +31,11 @@ cdef extern from "lookup.h" nogil:
     ctypedef uint16_t Entry "zjh_entry"
 
     ctypedef struct RankedHands "zjh_ranked_hands":
-        Entry by_hand[22100]
+        Entry by_hand[24804]
         Entry by_cards[262144]
+        uint64_t deck
+        int seats, strengths
+        bint by_formula
         int cycle
         bint suits_count
         uint8_t suit_priority[4]
@@ -35,7 +43,8 @@ cdef extern from "lookup.h" nogil:
     unsigned strength_of "zjh_strength"(Entry entry)
     unsigned category_of "zjh_category"(Entry entry)
     bint is_special "zjh_is_special"(Entry entry)
-    bint is_leopard "zjh_is_leopard"(Entry entry)
+    bint is_prey "zjh_is_prey"(Entry entry)
+    bint is_leopard "zjh_is_prey"(Entry entry)
     unsigned hand_index "zjh_hand_index"(unsigned high, unsigned middle, unsigned low)
     Entry entry_of "zjh_entry_of"(const RankedHands* ranked, unsigned a, unsigned b, unsigned c)
     int compare_entries "zjh_compare"(Entry a, Entry b)
@@ -44,9 +53,6 @@ cdef extern from "lookup.h" nogil:
     uint32_t showdown_entries "zjh_showdown"(const Entry* entries, size_t count, int cycle)
     int winners_with_first "zjh_winners_with_first"(const Entry* entries, size_t count, int cycle)
 
-
-cdef enum:
-    MAX_STRENGTH = 2769
 
 # Ranks count from 0 for the two.
 cdef enum:
@@ -57,7 +63,7 @@ cdef enum:
 
 
 cdef inline int classify(int high, int middle, int low) noexcept nogil:
-    """The category of three ids in descending order, which no ranking changes."""
+    """The classic category of three suited cards in descending order."""
     cdef int top = high >> 2, second = middle >> 2, third = low >> 2
     cdef bint suited = (high & 3) == (middle & 3) == (low & 3)
     if top == third:
@@ -69,7 +75,20 @@ cdef inline int classify(int high, int middle, int low) noexcept nogil:
     return FLUSH if suited else HIGH_CARD
 
 
+# A Ranking, as the sort keys need it.
+cdef struct Options:
+    int first_card, end_card
+    uint64_t wild_cards
+    int natural_card_step  # what each card that is not wild adds to a key
+    int suit_keys[4]
+    int a23_key  # negative where A-2-3 is no straight
+    bint straight_beats_flush
+    int suits_for_special  # how many suits make a 2-3-5 special
+    int lowest_prey  # the rank of the weakest leopard that it beats
+
+
 @cython.final
 cdef class Lookup:
+    cdef Options options
     cdef RankedHands* ranked
     cdef readonly object ranking

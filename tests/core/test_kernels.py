@@ -10,7 +10,7 @@ import pytest
 
 import reference
 import zjh
-from zjh_fast.batch import arrays
+from zjh_fast.batch import arrays, runner
 from zjh_fast.batch.runner import usable_kernels
 
 ORDERS = np.array(list(permutations(range(52), 3)), np.uint8)
@@ -23,6 +23,7 @@ classic = zjh.Evaluator()
 @pytest.fixture(params=usable_kernels(), autouse=True)
 def kernel(request, monkeypatch):
     monkeypatch.setattr(arrays, "kernel", lambda: request.param)
+    monkeypatch.setattr(runner, "FEW_HANDS", -1)
     return request.param
 
 

@@ -74,7 +74,7 @@ def test_known_comparisons(case, name):
 
 
 def test_presets():
-    fields = [dataclasses.astuple(zjh.Ranking.preset(name)) for name in PRESETS]
+    fields = [dataclasses.astuple(zjh.Ranking.preset(name))[:5] for name in PRESETS]
     assert fields == [
         ("shcd", "lowest", False, "offsuit", "knockout"),
         (None, "lowest", False, "offsuit", "promote"),
@@ -95,7 +95,7 @@ def test_presets():
         ({"cycle": None}, zjh.RulesError, "cycle .* None"),
         ({"special_235": True}, TypeError, "special_235 .* True"),
         ({"straight_beats_flush": "no"}, TypeError, "'no'"),
-        ({"jokers": 2}, TypeError, "no field 'jokers'"),
+        ({"wilds": 2}, TypeError, "no field 'wilds'"),
     ],
 )
 def test_bad_options_are_named(changes, error, message):

@@ -40,10 +40,10 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("give at least two hands, each in its own quotes")
     evaluator = Evaluator(args.ranking)
     winners = evaluator.showdown(args.hands)
-    hands = [Hand(text) for text in args.hands]
+    hands = [Hand(text, jokers=True) for text in args.hands]
     words = _WORDS[args.lang]
 
-    names = words["and"].join(_name(hands[seat], args.lang) for seat in winners)
+    names = words["and"].join(_name(hands[seat], evaluator, args.lang) for seat in winners)
     print(words["win" if len(winners) == 1 else "tie"].format(names))
     best = hands[winners[0]]
     for hand in hands:
@@ -53,16 +53,18 @@ def run(args: argparse.Namespace) -> int:
             print(f"  {evaluator.explain(best, hand, lang=args.lang)}")
         else:
             # It would beat the winner alone, so it is the cycle policy that put it out.
-            print(f"  {words[_policy(best, args.ranking.cycle)].format(_name(hand, args.lang))}")
+            policy = words[_policy(evaluator.category(best), args.ranking.cycle)]
+            print(f"  {policy.format(_name(hand, evaluator, args.lang))}")
     return 0
 
 
-def _policy(winner: Hand, cycle: str) -> str:
+def _policy(winner: Category, cycle: str) -> str:
     """The policy that took effect: "void" acts as "promote" unless a leopard wins by it."""
-    return "promote" if cycle == "void" and winner.category is not Category.LEOPARD else cycle
+    return "promote" if cycle == "void" and winner is not Category.LEOPARD else cycle
 
 
-def _name(hand: Hand, lang: str) -> str:
+def _name(hand: Hand, evaluator: Evaluator, lang: str) -> str:
+    category = evaluator.category(hand)
     if lang == "zh":
-        return f"{hand.format('chinese')}（{hand.category.chinese}）"
-    return f"{hand} ({hand.category.english})"
+        return f"{hand.format('chinese')}（{category.chinese}）"
+    return f"{hand} ({category.english})"

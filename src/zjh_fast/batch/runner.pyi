@@ -2,7 +2,11 @@ from typing import Any, final
 
 from numpy.typing import NDArray
 
+from zjh_fast.codec import Codec
 from zjh_fast.lookup import Lookup
+
+FEW_HANDS: int
+RESULT_TYPES: tuple[str, ...]
 
 def usable_kernels() -> tuple[str, ...]: ...
 def kernel() -> str: ...
@@ -18,5 +22,6 @@ class Batch:
         rivals: NDArray[Any] | None,
         results: NDArray[Any] | None,
         shared_cards: bool,
+        codec: Codec | None = None,
     ) -> Batch: ...
     def run(self, start: int, stop: int) -> int: ...

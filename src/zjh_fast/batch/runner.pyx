@@ -2,16 +2,20 @@
 """Runs a kernel over arrays, without the GIL. `arrays.py` has already checked their shapes."""
 
 import os
+import sys
 
 cimport cython
 from cpython.buffer cimport (
     PyBUF_C_CONTIGUOUS,
+    PyBUF_FORMAT,
     PyBUF_STRIDES,
     PyBUF_WRITABLE,
     PyBuffer_Release,
     PyObject_GetBuffer,
 )
+from libc.string cimport memset, strpbrk, strspn
 
+from zjh_fast.codec cimport Codec
 from zjh_fast.lookup cimport Lookup
 
 from zjh_fast.errors import ZjhError, quote
@@ -20,22 +24,25 @@ from zjh_fast.errors import ZjhError, quote
 cdef extern from "batch/kernels/feed.h" nogil:
     ctypedef struct Job "zjh_job":
         const RankedHands* ranked
-        Terms terms
+        const Terms* terms
         size_t seats
         bint shared_cards
 
     ctypedef struct Array "zjh_array":
         const char* data
         size_t item_size
+        bint is_signed
         Py_ssize_t row_stride, seat_stride, card_stride
 
     ctypedef struct Work "zjh_batch":
         const Kernel* kernel
         int operation
         Job job
+        const Numbering* numbering
         Array cards, rivals
         char* results
 
+    const Kernel zjh_scalar_kernel
     const Kernel* zjh_usable_kernel(size_t position)
     void zjh_derive_terms(const RankedHands* ranked, Terms* terms)
     size_t zjh_run_batch(const Work* work, size_t start, size_t stop)
@@ -51,6 +58,11 @@ def usable_kernels():
 
 cdef tuple USABLE = usable_kernels()
 cdef str CHOSEN = os.environ.get("ZJH_KERNEL") or USABLE[0]
+
+# Up to this many hands, the checks in Python would take longer than the look-ups. They still
+# run where ZJH_KERNEL is wrong, to say so.
+FEW_HANDS = 4096 if CHOSEN in USABLE else -1
+RESULT_TYPES = ("uint16", "uint8", "int8", "uint32")  # by operation
 
 
 def kernel():
@@ -76,25 +88,38 @@ cdef class Batch:
     """One operation on (rows, seats, 3) arrays, whose buffers it holds until it is dropped."""
 
     cdef Work work
+    cdef Terms terms
+    cdef Numbering numbering
     cdef Lookup lookup
     cdef Py_buffer cards, rivals, results
 
     def __cinit__(
-        self, Lookup lookup, str kernel, int operation, cards, rivals, results, bint shared_cards
+        self,
+        Lookup lookup,
+        str kernel,
+        int operation,
+        cards,
+        rivals,
+        results,
+        bint shared_cards,
+        Codec codec=None,
     ):
         self.lookup = lookup
         self.work.kernel = kernel_named(kernel)
         self.work.operation = operation
-        self.work.cards = borrow(cards, &self.cards)
+        PyObject_GetBuffer(cards, &self.cards, PyBUF_STRIDES | PyBUF_FORMAT)
+        self.work.cards = array_in(&self.cards)
         if rivals is not None:
-            self.work.rivals = borrow(rivals, &self.rivals)
+            PyObject_GetBuffer(rivals, &self.rivals, PyBUF_STRIDES | PyBUF_FORMAT)
+            self.work.rivals = array_in(&self.rivals)
         if results is not None:
             PyObject_GetBuffer(results, &self.results, PyBUF_C_CONTIGUOUS | PyBUF_WRITABLE)
             self.work.results = <char*>self.results.buf
-        self.work.job.ranked = lookup.ranked
-        self.work.job.seats = self.cards.shape[1]
-        self.work.job.shared_cards = shared_cards
-        derive_terms(lookup.ranked, &self.work.job.terms)
+        if codec is not None:
+            self.numbering = codec.numbering
+            self.work.numbering = &self.numbering
+        derive_terms(lookup.ranked, &self.terms)
+        self.work.job = Job(lookup.ranked, &self.terms, self.cards.shape[1], shared_cards)
 
     def __dealloc__(self):
         PyBuffer_Release(&self.cards)
@@ -109,8 +134,79 @@ cdef class Batch:
         return bad
 
 
-cdef Array borrow(array, Py_buffer* view) except *:
-    PyObject_GetBuffer(array, view, PyBUF_STRIDES)
+cdef inline Array array_in(const Py_buffer* view) noexcept:
+    """Rows of hands, or rows of one hand with no axis for the seat."""
+    cdef Py_ssize_t seat_stride = view.strides[1] if view.ndim == 3 else 0
+    cdef bint is_signed = strpbrk(view.format, "bhilq") != NULL
     return Array(
-        <const char*>view.buf, view.itemsize, view.strides[0], view.strides[1], view.strides[2]
+        <const char*>view.buf,
+        view.itemsize,
+        is_signed,
+        view.strides[0],
+        seat_stride,
+        view.strides[view.ndim - 1],
     )
+
+
+# NumPy's, once the program has imported it.
+cdef object ndarray = None, empty = None
+cdef tuple result_types = None
+
+
+cdef bint is_ndarray(value) except -1:
+    global ndarray, empty, result_types
+    if ndarray is None and "numpy" in sys.modules:
+        import numpy
+
+        empty, result_types = numpy.empty, tuple(map(numpy.dtype, RESULT_TYPES))
+        ndarray = numpy.ndarray
+    return type(value) is ndarray
+
+
+cdef object run_few(
+    const RankedHands* ranked,
+    const Numbering* numbering,
+    int operation,
+    cards,
+    rivals,
+    bint shared_cards,
+):
+    cdef Py_buffer ours, theirs, written
+    cdef Py_ssize_t rows, seats
+    cdef Work work
+    cdef int axes = 3 if operation == SHOWDOWN else 2
+    memset(&ours, 0, sizeof(ours))  # so that releasing is safe before borrowing
+    theirs = written = ours
+    try:
+        if not borrow_rows(cards, axes, &ours):
+            return None
+        rows, seats = ours.shape[0], ours.shape[1] if operation == SHOWDOWN else 1
+        if not 1 <= seats <= MAX_BATCH_SEATS or rows * seats > <Py_ssize_t>FEW_HANDS:
+            return None
+        work.rivals.data = NULL
+        if operation == COMPARE:
+            if not borrow_rows(rivals, axes, &theirs) or theirs.shape[0] != rows:
+                return None
+            work.rivals = array_in(&theirs)
+        results = empty(rows, result_types[operation])
+        PyObject_GetBuffer(results, &written, PyBUF_WRITABLE)
+        work.kernel, work.operation, work.numbering = &zjh_scalar_kernel, operation, numbering
+        work.job = Job(ranked, NULL, seats, shared_cards)
+        work.cards, work.results = array_in(&ours), <char*>written.buf
+        return None if zjh_run_batch(&work, 0, rows) else results
+    finally:
+        PyBuffer_Release(&ours)
+        PyBuffer_Release(&theirs)
+        PyBuffer_Release(&written)
+
+
+cdef bint borrow_rows(array, int axes, Py_buffer* view) except -1:
+    """Whether this is an array of native integers, with so many axes, and hands on the last."""
+    if not is_ndarray(array):
+        return False
+    try:
+        PyObject_GetBuffer(array, view, PyBUF_STRIDES | PyBUF_FORMAT)
+    except ValueError:  # dates and the like have no buffer
+        return False
+    cdef bint integers = strspn(view.format, "bBhHiIlLqQ") == 1 and view.format[1] == 0
+    return integers and view.ndim == axes and view.shape[axes - 1] == 3

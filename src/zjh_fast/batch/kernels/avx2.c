@@ -43,6 +43,11 @@ STEP vec vec_select(vec flags, vec yes, vec no) { return _mm256_blendv_epi8(no, 
 /* block[index] in each lane. An index over 15 gives an unspecified byte. */
 STEP vec vec_shuffle(vec blocks, vec index) { return _mm256_shuffle_epi8(blocks, index); }
 
+/* The same, but zero for an index over 15: the addition sets the bit that asks for zero. */
+STEP vec vec_shuffle_or_zero(vec blocks, vec index) {
+    return vec_shuffle(blocks, _mm256_adds_epu8(index, vec_splat(128 - 16)));
+}
+
 /* a0 b0 a1 b1 ... from the first or the second half of each block. */
 STEP vec vec_zip_first(vec a, vec b) { return _mm256_unpacklo_epi8(a, b); }
 STEP vec vec_zip_second(vec a, vec b) { return _mm256_unpackhi_epi8(a, b); }
@@ -133,5 +138,5 @@ STEP void wide_store_by_hand(uint16_t *at, vec first, vec second) {
 #include "vector_sample.h"
 
 const zjh_kernel zjh_avx2_kernel = {
-    "avx2", {strengths, categories, comparisons, showdowns}, sample, narrow};
+    "avx2", {strengths, categories, comparisons, showdowns}, sample, decode, narrow};
 #endif

@@ -46,6 +46,11 @@ STEP vec vec_select(vec flags, vec yes, vec no) {
 }
 
 STEP vec vec_shuffle(vec blocks, vec index) { return _mm512_shuffle_epi8(blocks, index); }
+
+STEP vec vec_shuffle_or_zero(vec blocks, vec index) {
+    return vec_shuffle(blocks, _mm512_adds_epu8(index, vec_splat(128 - 16)));
+}
+
 STEP vec vec_zip_first(vec a, vec b) { return _mm512_unpacklo_epi8(a, b); }
 STEP vec vec_zip_second(vec a, vec b) { return _mm512_unpackhi_epi8(a, b); }
 
@@ -136,5 +141,5 @@ STEP void wide_store_by_hand(uint16_t *at, vec first, vec second) {
 #include "vector_sample.h"
 
 const zjh_kernel zjh_avx512_kernel = {
-    "avx512", {strengths, categories, comparisons, showdowns}, sample, narrow};
+    "avx512", {strengths, categories, comparisons, showdowns}, sample, decode, narrow};
 #endif

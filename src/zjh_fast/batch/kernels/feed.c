@@ -6,9 +6,6 @@
 enum { WIDEST_VECTOR = 64, BLOCK_HANDS = WIDEST_VECTOR * ZJH_MAX_BATCH_SEATS };
 enum { SHORT_BLOCK_HANDS = 128 };
 
-static const size_t RESULT_SIZES[ZJH_OPERATION_COUNT] = {
-    [ZJH_STRENGTH] = 2, [ZJH_CATEGORY] = 1, [ZJH_COMPARE] = 1, [ZJH_SHOWDOWN] = 4};
-
 static int is_packed(const zjh_array *array, size_t seats) {
     ptrdiff_t hand_size = 3 * (ptrdiff_t)array->item_size;
     return array->card_stride == (ptrdiff_t)array->item_size &&
@@ -16,41 +13,60 @@ static int is_packed(const zjh_array *array, size_t seats) {
            array->row_stride == (ptrdiff_t)seats * hand_size;
 }
 
-/* Ids too large for a byte become 255, which is still out of range. */
-static inline void gather_items(zjh_array array, size_t item_size, size_t rows, size_t seats,
-                                uint8_t *ids) {
+/* Negative and large values become ZJH_NO_CARD, like every other number that is no card. */
+static inline uint8_t id_at(const zjh_numbering *numbering, const char *item, size_t item_size,
+                            uint64_t sign_bit) {
+    uint64_t value = zjh_load_unsigned(item, item_size);
+    if (!numbering) return value < ZJH_NO_CARD ? (uint8_t)value : ZJH_NO_CARD;
+    return value & sign_bit ? ZJH_NO_CARD : (uint8_t)zjh_card_of(numbering, value);
+}
+
+static inline void gather_items(const zjh_numbering *numbering, zjh_array array, size_t item_size,
+                                size_t rows, size_t seats, uint8_t *ids) {
+    uint64_t sign_bit = (uint64_t)array.is_signed << (8 * item_size - 1);
     for (ptrdiff_t seat = 0; seat < (ptrdiff_t)seats; seat++) {
         for (ptrdiff_t row = 0; row < (ptrdiff_t)rows; row++) {
             const char *hand = array.data + row * array.row_stride + seat * array.seat_stride;
-            for (ptrdiff_t card = 0; card < 3; card++) {
-                uint64_t id = zjh_load_unsigned(hand + card * array.card_stride, item_size);
-                ids[3 * (row * seats + seat) + card] = id < UINT8_MAX ? (uint8_t)id : UINT8_MAX;
-            }
+            for (ptrdiff_t card = 0; card < 3; card++)
+                ids[3 * (row * seats + seat) + card] =
+                    id_at(numbering, hand + card * array.card_stride, item_size, sign_bit);
         }
     }
 }
 
-static void gather(zjh_array array, size_t rows, size_t seats, uint8_t *ids) {
+static void gather(const zjh_numbering *numbering, zjh_array array, size_t rows, size_t seats,
+                   uint8_t *ids) {
     switch (array.item_size) {
-    case 1: gather_items(array, 1, rows, seats, ids); break;
-    case 2: gather_items(array, 2, rows, seats, ids); break;
-    case 4: gather_items(array, 4, rows, seats, ids); break;
-    default: gather_items(array, 8, rows, seats, ids);
+    case 1: gather_items(numbering, array, 1, rows, seats, ids); break;
+    case 2: gather_items(numbering, array, 2, rows, seats, ids); break;
+    case 4: gather_items(numbering, array, 4, rows, seats, ids); break;
+    default: gather_items(numbering, array, 8, rows, seats, ids);
     }
 }
 
-/* These rows as packed bytes: where they are if they can be, else in `buffer`. */
+/* The array's own values as packed bytes, if that is quick and keeps their meaning; else NULL. */
+static const uint8_t *packed_bytes(const zjh_batch *batch, zjh_array array, size_t count,
+                                   uint8_t *buffer) {
+    int has_high_numbers = batch->numbering && batch->numbering->largest > INT8_MAX;
+    if (!is_packed(&array, batch->job.seats)) return NULL;
+    if (array.item_size == 1)
+        return array.is_signed && has_high_numbers ? NULL : (const uint8_t *)array.data;
+    zjh_narrower *narrow = has_high_numbers ? NULL : batch->kernel->narrow;
+    return narrow && narrow(array.data, array.item_size, count, buffer) ? buffer : NULL;
+}
+
+/* These rows as packed ids: where they are if they can be, else in `buffer`. */
 static const uint8_t *packed_ids(const zjh_batch *batch, zjh_array array, size_t start,
                                  size_t rows, uint8_t *buffer) {
-    size_t seats = batch->job.seats;
+    size_t count = 3 * batch->job.seats * rows;
     if (!array.data) return NULL;
     array.data += (ptrdiff_t)start * array.row_stride;
-    if (is_packed(&array, seats)) {
-        if (array.item_size == 1) return (const uint8_t *)array.data;
-        zjh_narrower *narrow = batch->kernel->narrow;
-        if (narrow && narrow(array.data, array.item_size, 3 * seats * rows, buffer)) return buffer;
-    }
-    gather(array, rows, seats, buffer);
+    const uint8_t *bytes = packed_bytes(batch, array, count, buffer);
+    if (bytes && !batch->numbering) return bytes;
+    if (bytes)
+        batch->kernel->decode(batch->numbering, bytes, count, buffer);
+    else
+        gather(batch->numbering, array, rows, batch->job.seats, buffer);
     return buffer;
 }
 
@@ -67,8 +83,8 @@ size_t zjh_run_batch(const zjh_batch *batch, size_t start, size_t stop) {
     uint32_t discarded[BLOCK_HANDS];
     /* Categories find the same bad rows as strengths, and sooner. */
     int only_checking = !batch->results && batch->operation == ZJH_STRENGTH;
-    zjh_operation *operate =
-        batch->kernel->operations[only_checking ? ZJH_CATEGORY : batch->operation];
+    const zjh_kernel *ranker = batch->job.ranked->by_formula ? batch->kernel : &zjh_scalar_kernel;
+    zjh_operation *operate = ranker->operations[only_checking ? ZJH_CATEGORY : batch->operation];
     size_t block_rows = rows_in_a_block(batch);
     size_t bad = 0;
     for (; start < stop; start += block_rows) {
@@ -76,7 +92,7 @@ size_t zjh_run_batch(const zjh_batch *batch, size_t start, size_t stop) {
         const uint8_t *cards = packed_ids(batch, batch->cards, start, rows, card_buffer);
         const uint8_t *rivals = packed_ids(batch, batch->rivals, start, rows, rival_buffer);
         void *results = discarded;
-        if (batch->results) results = batch->results + start * RESULT_SIZES[batch->operation];
+        if (batch->results) results = batch->results + start * zjh_result_size(batch->operation);
         bad += operate(&batch->job, cards, rivals, rows, results);
     }
     return bad;

@@ -2,8 +2,9 @@
 #ifndef ZJH_KERNEL_H
 #define ZJH_KERNEL_H
 
-#include "sample.h"
 #include "lookup.h"
+#include "numbering.h"
+#include "sample.h"
 #include "terms.h"
 
 #if defined(__GNUC__) && defined(__x86_64__)
@@ -14,6 +15,10 @@
 
 enum { ZJH_STRENGTH, ZJH_CATEGORY, ZJH_COMPARE, ZJH_SHOWDOWN, ZJH_OPERATION_COUNT };
 
+static inline size_t zjh_result_size(int operation) {
+    return operation == ZJH_SHOWDOWN ? 4 : operation == ZJH_STRENGTH ? 2 : 1;
+}
+
 /* What a bad row gets, where that is not zero. */
 enum { ZJH_BAD_CATEGORY = 255, ZJH_BAD_COMPARISON = -128 };
 
@@ -21,7 +26,7 @@ enum { ZJH_MAX_BATCH_SEATS = 32 };
 
 typedef struct {
     const zjh_ranked_hands *ranked;
-    zjh_terms terms;
+    const zjh_terms *terms; /* the look-up kernel needs none */
     size_t seats; /* hands in a row of `cards` */
     int shared_cards;
 } zjh_job;
@@ -32,16 +37,22 @@ typedef size_t zjh_operation(const zjh_job *job, const uint8_t *cards, const uin
                              size_t rows, void *results);
 
 /* Copies the low byte of each wide integer. Returns zero, and leaves the work to the caller,
- * if that might hide a bad id or the count is not a whole number of vectors. */
+ * if a value is over 127 or the count is not a whole number of vectors. */
 typedef int zjh_narrower(const char *wide, size_t item_size, size_t count, uint8_t *ids);
+
+/* Turns numbers of one byte into ids. `ids` may be `numbers`. */
+typedef void zjh_decoder(const zjh_numbering *numbering, const uint8_t *numbers, size_t count,
+                         uint8_t *ids);
 
 typedef struct {
     const char *name;
     zjh_operation *operations[ZJH_OPERATION_COUNT];
     zjh_sampler *sample;
+    zjh_decoder *decode;
     zjh_narrower *narrow; /* may be NULL */
 } zjh_kernel;
 
+extern zjh_operation *const zjh_rowwise[ZJH_OPERATION_COUNT];
 extern const zjh_kernel zjh_scalar_kernel, zjh_avx2_kernel, zjh_avx512_kernel, zjh_neon_kernel;
 
 /* The kernels that this CPU can run, fastest first; NULL past the last. */

@@ -33,6 +33,7 @@ STEP vec vec_bump_above(vec a, vec mark) { return vec_sub(a, vcgtq_u8(a, mark));
 STEP vec vec_rank(vec card) { return vshrq_n_u8(card, 2); }
 STEP vec vec_select(vec flags, vec yes, vec no) { return vbslq_u8(flags, yes, no); }
 STEP vec vec_shuffle(vec block, vec index) { return vqtbl1q_u8(block, index); }
+STEP vec vec_shuffle_or_zero(vec block, vec index) { return vec_shuffle(block, index); }
 STEP vec vec_zip_first(vec a, vec b) { return vzip1q_u8(a, b); }
 STEP vec vec_zip_second(vec a, vec b) { return vzip2q_u8(a, b); }
 STEP int vec_any_zero(vec bytes) { return vminvq_u8(bytes) == 0; }
@@ -90,5 +91,5 @@ STEP void wide_store_by_hand(uint16_t *at, vec first, vec second) {
 #include "vector_sample.h"
 
 const zjh_kernel zjh_neon_kernel = {
-    "neon", {strengths, categories, comparisons, showdowns}, sample, narrow};
+    "neon", {strengths, categories, comparisons, showdowns}, sample, decode, narrow};
 #endif

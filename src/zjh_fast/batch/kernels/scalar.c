@@ -1,77 +1,208 @@
-/* The kernel that runs anywhere: one table look-up a hand. The vector kernels hand it their
- * tails, their bad rows and the rare rows in which the 2-3-5 exception may apply. */
+/* The look-up kernel, which runs on any CPU and under any ranking.
+ *
+ * It works on a block of rows in passes. The first looks the hands up, and the others are plain
+ * loops without branches, which a compiler vectorises. Whatever is doubtful goes to rowwise.c. */
 #include "kernel.h"
 
-static inline zjh_entry entry_at(const zjh_job *job, const uint8_t *hand) {
-    return zjh_entry_of(job->ranked, hand[0], hand[1], hand[2]);
+enum { BLOCK = 128, FEWEST_WORTH_A_BLOCK = 12 };
+
+/* Eight bytes, the first lowest. Compilers make one load of this. */
+static inline uint64_t word_at(const uint8_t *at) {
+    return at[0] | at[1] << 8 | at[2] << 16 | (uint64_t)at[3] << 24 | (uint64_t)at[4] << 32 |
+           (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
 }
 
-static inline uint64_t cards_at(const uint8_t *hand) {
-    const uint64_t one = 1;
-    return one << (hand[0] & 63) | one << (hand[1] & 63) | one << (hand[2] & 63);
+/* Looks up the two hands in a word's low six bytes, and closes up the ids of both at once. An id
+ * over 63 is cut short, so the caller must test the word. */
+static inline void look_up_two(const zjh_entry *by_cards, uint64_t word, zjh_entry *first,
+                               zjh_entry *second) {
+    const uint64_t one_id_of_each = 63 | 63 << 24;
+    uint64_t places = (word & one_id_of_each) | (word >> 2 & one_id_of_each << 6) |
+                      (word >> 4 & one_id_of_each << 12);
+    *first = by_cards[places & 0xFFFFFF];
+    *second = by_cards[places >> 24];
+}
+
+static inline int all_under_64(uint64_t words) { return !(words & 0xC0C0C0C0C0C0); }
+
+/* Whether the hands, an even number, are all sound. Reads two bytes past them. */
+static int look_up(const zjh_job *job, const uint8_t *cards, size_t hands, zjh_entry *entries) {
+    const zjh_entry *by_cards = job->ranked->by_cards;
+    uint64_t words = 0;
+    zjh_entry missing = 0;
+    for (size_t hand = 0; hand < hands; hand += 2) {
+        uint64_t word = word_at(cards + 3 * hand);
+        words |= word;
+        look_up_two(by_cards, word, entries + hand, entries + hand + 1);
+    }
+    for (size_t hand = 0; hand < hands; hand++) missing |= entries[hand] == 0;
+    return all_under_64(words) && !missing;
+}
+
+/* Each of these does one block, or returns zero to have it done row by row. */
+typedef int block_operation(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
+                            size_t rows, void *results);
+
+static int strength_block(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
+                          size_t rows, void *results) {
+    zjh_entry entries[BLOCK];
+    uint16_t *strength = results;
+    (void)rivals;
+    if (!look_up(job, cards, rows, entries)) return 0;
+    for (size_t row = 0; row < rows; row++) strength[row] = zjh_strength(entries[row]);
+    return 1;
+}
+
+static int category_block(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
+                          size_t rows, void *results) {
+    zjh_entry entries[BLOCK];
+    uint8_t *category = results;
+    (void)rivals;
+    if (!look_up(job, cards, rows, entries)) return 0;
+    for (size_t row = 0; row < rows; row++) category[row] = zjh_category(entries[row]);
+    return 1;
+}
+
+#define EIGHT(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, \
+                   __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
+
+/* Whether any hand shares a card with its rival. Every byte meets the rival bytes at its own place
+ * and at the next two, and a mask drops the meetings that cross into the next hand. */
+static int share_a_card(const uint8_t *ours, const uint8_t *theirs, size_t rows) {
+    static const uint8_t opens_hand[3 * BLOCK + 1] = {EIGHT(EIGHT(255, 0, 0, 255, 0, 0)), 255};
+    uint8_t shared = 0;
+    for (size_t at = 0; at < 3 * rows; at++) {
+        uint8_t one_apart = -(ours[at] == theirs[at + 1]) | -(theirs[at] == ours[at + 1]);
+        uint8_t two_apart = -(ours[at] == theirs[at + 2]) | -(theirs[at] == ours[at + 2]);
+        shared |= -(ours[at] == theirs[at]) | (one_apart & ~opens_hand[at + 1]) |
+                  (two_apart & opens_hand[at]);
+    }
+    return shared;
+}
+
+static int comparison_block(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
+                            size_t rows, void *results) {
+    zjh_entry ours[BLOCK], theirs[BLOCK];
+    int8_t *outcome = results;
+    if (!look_up(job, cards, rows, ours) || !look_up(job, rivals, rows, theirs)) return 0;
+    if (!job->shared_cards && share_a_card(cards, rivals, rows)) return 0;
+    for (size_t row = 0; row < rows; row++) outcome[row] = zjh_compare(ours[row], theirs[row]);
+    return 1;
+}
+
+static inline uint64_t count_bits(uint64_t bits) {
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F;
+    return bits * 0x0101010101010101 >> 56;
+}
+
+/* Looks each deal up into a column for each seat. Returns whether every id is under 64 and, if
+ * that is asked, no deal has one twice. Reads five bytes past the rows. */
+static inline int look_up_deals(const zjh_job *job, size_t seats, const uint8_t *cards,
+                                size_t rows, zjh_entry entries[][BLOCK]) {
+    const zjh_entry *by_cards = job->ranked->by_cards;
+    uint64_t words = 0, different_cards = 0;
+    for (size_t row = 0; row < rows; row++, cards += 3 * seats) {
+        uint64_t dealt = 0;
+        for (size_t seat = 0; seat < seats; seat += 2) {
+            uint64_t word = word_at(cards + 3 * seat);
+            words |= word;
+            look_up_two(by_cards, word, &entries[seat][row], &entries[seat + 1][row]);
+        }
+        for (size_t card = 0; card < 3 * seats; card++) dealt |= (uint64_t)1 << (cards[card] & 63);
+        different_cards += count_bits(dealt);
+    }
+    return all_under_64(words) && (job->shared_cards || different_cards == 3 * seats * rows);
+}
+
+/* A constant size lets the compiler unroll over the seats. */
+static int look_up_deals_unrolled(const zjh_job *job, const uint8_t *cards, size_t rows,
+                                  zjh_entry entries[][BLOCK]) {
+    switch (job->seats) {
+    case 2: return look_up_deals(job, 2, cards, rows, entries);
+    case 3: return look_up_deals(job, 3, cards, rows, entries);
+    case 4: return look_up_deals(job, 4, cards, rows, entries);
+    case 5: return look_up_deals(job, 5, cards, rows, entries);
+    case 6: return look_up_deals(job, 6, cards, rows, entries);
+    default: return look_up_deals(job, job->seats, cards, rows, entries);
+    }
+}
+
+static int showdown_block(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
+                          size_t rows, void *results) {
+    zjh_entry entries[ZJH_MAX_BATCH_SEATS][BLOCK], missing = 0, any_exception = 0;
+    zjh_entry has_special[BLOCK] = {0}, has_prey[BLOCK] = {0};
+    int16_t best[BLOCK] = {0};
+    uint32_t *winners = results;
+    if (!look_up_deals_unrolled(job, cards, rows, entries)) return 0;
+
+    for (size_t seat = 0; seat < job->seats; seat++) {
+        for (size_t row = 0; row < rows; row++) {
+            zjh_entry entry = entries[seat][row];
+            int16_t strength = zjh_strength(entry);
+            best[row] = strength > best[row] ? strength : best[row];
+            has_special[row] |= zjh_is_special(entry);
+            has_prey[row] |= zjh_is_prey(entry);
+            missing |= entry == 0;
+        }
+    }
+    if (missing) return 0;
+
+    for (size_t row = 0; row < rows; row++) {
+        winners[row] = 0;
+        any_exception |= has_special[row] & has_prey[row];
+    }
+    for (size_t seat = job->seats; seat-- > 0;)
+        for (size_t row = 0; row < rows; row++)
+            winners[row] = 2 * winners[row] + ((int16_t)zjh_strength(entries[seat][row]) == best[row]);
+    for (size_t row = 0; any_exception && row < rows; row++, cards += 3 * job->seats)
+        if (has_special[row] & has_prey[row])
+            zjh_rowwise[ZJH_SHOWDOWN](job, cards, rivals, 1, winners + row);
+    return 1;
+}
+
+/* Blocks are of an even size, and stop short of the last two rows, since they read past the end. */
+static inline size_t in_blocks(int operation, block_operation *do_block, const zjh_job *job,
+                               const uint8_t *cards, const uint8_t *rivals, size_t rows,
+                               char *results) {
+    size_t bad = 0;
+    while (rows >= FEWEST_WORTH_A_BLOCK) {
+        size_t block = rows - 2 < BLOCK ? (rows - 2) & ~(size_t)1 : BLOCK;
+        if (!do_block(job, cards, rivals, block, results))
+            bad += zjh_rowwise[operation](job, cards, rivals, block, results);
+        rows -= block;
+        cards += 3 * job->seats * block;
+        if (rivals) rivals += 3 * block;
+        results += zjh_result_size(operation) * block;
+    }
+    return bad + zjh_rowwise[operation](job, cards, rivals, rows, results);
 }
 
 static size_t strengths(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                         size_t rows, void *results) {
-    uint16_t *strength = results;
-    size_t bad = 0;
-    (void)rivals;
-    for (size_t row = 0; row < rows; row++) {
-        zjh_entry entry = entry_at(job, cards + 3 * row);
-        strength[row] = zjh_strength(entry);
-        bad += !entry;
-    }
-    return bad;
+    return in_blocks(ZJH_STRENGTH, strength_block, job, cards, rivals, rows, results);
 }
 
 static size_t categories(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                          size_t rows, void *results) {
-    uint8_t *category = results;
-    size_t bad = 0;
-    (void)rivals;
-    for (size_t row = 0; row < rows; row++) {
-        zjh_entry entry = entry_at(job, cards + 3 * row);
-        category[row] = entry ? zjh_category(entry) : ZJH_BAD_CATEGORY;
-        bad += !entry;
-    }
-    return bad;
+    return in_blocks(ZJH_CATEGORY, category_block, job, cards, rivals, rows, results);
 }
 
 static size_t comparisons(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                           size_t rows, void *results) {
-    int8_t *outcome = results;
-    size_t bad = 0;
-    for (size_t row = 0; row < rows; row++, cards += 3, rivals += 3) {
-        zjh_entry ours = entry_at(job, cards), theirs = entry_at(job, rivals);
-        int sound = ours && theirs && (job->shared_cards || !(cards_at(cards) & cards_at(rivals)));
-        outcome[row] = sound ? zjh_compare(ours, theirs) : ZJH_BAD_COMPARISON;
-        bad += !sound;
-    }
-    return bad;
+    return in_blocks(ZJH_COMPARE, comparison_block, job, cards, rivals, rows, results);
 }
 
 static size_t showdowns(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                         size_t rows, void *results) {
-    uint32_t *winners = results;
-    size_t bad = 0;
-    (void)rivals;
-    for (size_t row = 0; row < rows; row++) {
-        zjh_entry entries[ZJH_MAX_BATCH_SEATS];
-        uint64_t dealt = 0, dealt_twice = 0;
-        int sound = 1;
-        for (size_t seat = 0; seat < job->seats; seat++, cards += 3) {
-            uint64_t held = cards_at(cards);
-            entries[seat] = entry_at(job, cards);
-            sound &= entries[seat] != 0;
-            dealt_twice |= dealt & held;
-            dealt |= held;
-        }
-        sound &= job->shared_cards || !dealt_twice;
-        winners[row] = sound ? zjh_showdown(entries, job->seats, job->ranked->cycle) : 0;
-        bad += !sound;
-    }
-    return bad;
+    return in_blocks(ZJH_SHOWDOWN, showdown_block, job, cards, rivals, rows, results);
+}
+
+static void decode(const zjh_numbering *numbering, const uint8_t *numbers, size_t count,
+                   uint8_t *ids) {
+    for (size_t card = 0; card < count; card++) ids[card] = numbering->card_by_byte[numbers[card]];
 }
 
 const zjh_kernel zjh_scalar_kernel = {
-    "scalar", {strengths, categories, comparisons, showdowns}, zjh_sample_by_lookup, NULL};
+    "scalar", {strengths, categories, comparisons, showdowns}, zjh_sample_by_lookup, decode, NULL};

@@ -1,4 +1,4 @@
-/* Derives the vector kernels' terms by reading sample hands from a ranking's table. */
+/* Derives the vector kernels' terms by reading sample hands from a ranking's look-up. */
 #include "terms.h"
 
 #include <string.h>
@@ -87,6 +87,7 @@ static void derive_paired_kinds(const zjh_ranked_hands *ranked, zjh_terms *terms
 
 void zjh_derive_terms(const zjh_ranked_hands *ranked, zjh_terms *terms) {
     memset(terms, 0, sizeof *terms);
+    if (!ranked->by_formula) return;
     for (int bits = 0; bits < 16; bits++) {
         terms->suit_shift[bits] = ranked->suit_priority[bits & 3] - (bits & 3);
         terms->reorders_suits |= terms->suit_shift[bits] != 0;

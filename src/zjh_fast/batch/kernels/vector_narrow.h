@@ -36,7 +36,7 @@ STEP int narrow_items(const uint8_t *wide_ids, size_t item_size, size_t count, u
     vec_store(seen_bytes, seen);
     for (size_t byte = 0; byte < LANES; byte += item_size)
         bits_seen |= zjh_load_unsigned(seen_bytes + byte, item_size);
-    return item == count && bits_seen <= UINT8_MAX;
+    return item == count && bits_seen <= INT8_MAX;
 }
 
 /* A constant size in each branch lets the compiler unroll it. */

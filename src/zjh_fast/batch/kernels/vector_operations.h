@@ -1,20 +1,21 @@
 /* The four batch operations, LANES rows at a time, for any instruction set.
  *
- * A bad row, or one that the 2-3-5 exception may decide, is done again by the scalar kernel.
+ * A bad row, or one that the 2-3-5 exception may decide, is done again by rowwise.c.
  * Both are rare, and so the vector code needs to know no rule about either. */
 #include "vector_narrow.h"
+#include "vector_decode.h"
 #include "vector_rank.h"
 
 /* Marked cold so that the vector loops keep their constants in registers. */
 __attribute__((cold, noinline))
-static size_t by_table(int operation, const zjh_job *job, const uint8_t *cards,
-                       const uint8_t *rivals, size_t rows, void *results) {
-    return zjh_scalar_kernel.operations[operation](job, cards, rivals, rows, results);
+static size_t by_row(int operation, const zjh_job *job, const uint8_t *cards,
+                     const uint8_t *rivals, size_t rows, void *results) {
+    return zjh_rowwise[operation](job, cards, rivals, rows, results);
 }
 
 STEP size_t strengths(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                       size_t rows, void *results) {
-    const zjh_terms terms = job->terms; /* no store can change a copy, so it stays in registers */
+    const zjh_terms terms = *job->terms; /* no store can change a copy, so it stays in registers */
     uint16_t *strength = results;
     size_t bad = 0;
     /* Two vectors at a time: each step waits on the last, and the other fills the waits. */
@@ -27,9 +28,9 @@ STEP size_t strengths(const zjh_job *job, const uint8_t *cards, const uint8_t *r
         wide_store_by_hand(strength, early_strength.first, early_strength.second);
         wide_store_by_hand(strength + LANES, late_strength.first, late_strength.second);
         if (vec_any_zero(vec_min(early.soundness, late.soundness)))
-            bad += by_table(ZJH_STRENGTH, job, cards, rivals, 2 * LANES, strength);
+            bad += by_row(ZJH_STRENGTH, job, cards, rivals, 2 * LANES, strength);
     }
-    return bad + by_table(ZJH_STRENGTH, job, cards, rivals, rows, strength);
+    return bad + by_row(ZJH_STRENGTH, job, cards, rivals, rows, strength);
 }
 
 STEP size_t categories(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
@@ -38,27 +39,27 @@ STEP size_t categories(const zjh_job *job, const uint8_t *cards, const uint8_t *
     size_t bad = 0;
     for (; rows >= LANES; rows -= LANES, cards += 3 * LANES, category += LANES) {
         prefetch(cards, 3 * LANES);
-        hands hand = classify(&job->terms, load_hands(cards));
-        vec_store_by_hand(category, look_up(job->terms.category, hand.kind));
+        hands hand = classify(job->terms, load_hands(cards));
+        vec_store_by_hand(category, look_up(job->terms->category, hand.kind));
         if (vec_any_zero(hand.soundness))
-            bad += by_table(ZJH_CATEGORY, job, cards, rivals, LANES, category);
+            bad += by_row(ZJH_CATEGORY, job, cards, rivals, LANES, category);
     }
-    return bad + by_table(ZJH_CATEGORY, job, cards, rivals, rows, category);
+    return bad + by_row(ZJH_CATEGORY, job, cards, rivals, rows, category);
 }
 
 /* Stores a vector of comparisons, and returns its soundness. */
 STEP vec compare_vector(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                         uint8_t *outcome) {
-    hands ours = classify(&job->terms, load_hands(cards));
-    hands theirs = classify(&job->terms, load_hands(rivals));
+    hands ours = classify(job->terms, load_hands(cards));
+    hands theirs = classify(job->terms, load_hands(rivals));
     vec no_exception = vec_or(vec_min(not_leopard(ours), not_leopard(theirs)),
                               vec_min(not_five_three(ours), not_five_three(theirs)));
     vec soundness = vec_min(no_exception, vec_min(ours.soundness, theirs.soundness));
     if (!job->shared_cards)
         soundness = vec_min(soundness, no_shared_card(ours.cards, theirs.cards));
 
-    wide our_strength = strength_of(&job->terms, ours);
-    wide their_strength = strength_of(&job->terms, theirs);
+    wide our_strength = strength_of(job->terms, ours);
+    wide their_strength = strength_of(job->terms, theirs);
     wide best = stronger(our_strength, their_strength);
     /* A byte of ones is -1, so this is 1 where we alone are the best. */
     vec verdict = vec_sub(equally_strong(their_strength, best), equally_strong(our_strength, best));
@@ -74,10 +75,10 @@ STEP size_t comparisons(const zjh_job *job, const uint8_t *cards, const uint8_t 
         prefetch(cards, 3 * LANES);
         prefetch(rivals, 3 * LANES);
         if (vec_any_zero(compare_vector(job, cards, rivals, outcome)))
-            bad += by_table(ZJH_COMPARE, job, cards, rivals, LANES, outcome);
+            bad += by_row(ZJH_COMPARE, job, cards, rivals, LANES, outcome);
         outcome += LANES;
     }
-    return bad + by_table(ZJH_COMPARE, job, cards, rivals, rows, outcome);
+    return bad + by_row(ZJH_COMPARE, job, cards, rivals, rows, outcome);
 }
 
 /* Turns sixteen bytes from each row into sixteen vectors, one a column. Four rounds of zipping
@@ -136,11 +137,11 @@ STEP vec showdown_vector(const zjh_job *job, size_t seats, const uint8_t *cards,
     vec no_leopard = vec_splat(255), no_five_three = vec_splat(255);
     wide best = {vec_splat(0), vec_splat(0)};
     for (size_t seat = 0; seat < seats; seat++) {
-        hands hand = classify(&job->terms, hand_at(columns, seat));
+        hands hand = classify(job->terms, hand_at(columns, seat));
         soundness = vec_min(soundness, hand.soundness);
         no_leopard = vec_min(no_leopard, not_leopard(hand));
         no_five_three = vec_min(no_five_three, not_five_three(hand));
-        strength[seat] = strength_of(&job->terms, hand);
+        strength[seat] = strength_of(job->terms, hand);
         best = stronger(best, strength[seat]);
     }
     store_winners(strength, seats, best, winners);
@@ -166,7 +167,7 @@ STEP size_t redo_unsound_rows(const zjh_job *job, const uint8_t *cards, vec soun
     size_t bad = 0;
     vec_store(sound, soundness);
     for (size_t row = 0; row < LANES; row++, cards += 3 * job->seats)
-        if (!sound[row]) bad += by_table(ZJH_SHOWDOWN, job, cards, NULL, 1, winners + row);
+        if (!sound[row]) bad += by_row(ZJH_SHOWDOWN, job, cards, NULL, 1, winners + row);
     return bad;
 }
 
@@ -185,5 +186,5 @@ STEP size_t showdowns(const zjh_job *job, const uint8_t *cards, const uint8_t *r
         vec soundness = showdown_vector_unrolled(job, readable, winners);
         if (vec_any_zero(soundness)) bad += redo_unsound_rows(job, cards, soundness, winners);
     }
-    return bad + by_table(ZJH_SHOWDOWN, job, cards, rivals, rows, winners);
+    return bad + by_row(ZJH_SHOWDOWN, job, cards, rivals, rows, winners);
 }

@@ -25,7 +25,7 @@ STEP three_vecs load_hands(const uint8_t *packed) {
     return (three_vecs){cards[0], cards[1], cards[2]};
 }
 
-STEP vec look_up(const zjh_lut ranked, vec index) { return vec_shuffle(vec_repeat(ranked), index); }
+STEP vec look_up(const zjh_lut lut, vec index) { return vec_shuffle(vec_repeat(lut), index); }
 
 /* Renumbers the suits by priority, so that a plain sort puts a pair's better suit first. */
 STEP vec reorder_suit(const zjh_terms *terms, vec card) {
@@ -44,7 +44,7 @@ STEP three_vecs sort_cards(const zjh_terms *terms, three_vecs dealt) {
 }
 
 STEP vec soundness_of(three_vecs sorted) {
-    vec room_in_deck = vec_sub_saturating(vec_splat(ZJH_DECK_SIZE), sorted.top);
+    vec room_in_deck = vec_sub_saturating(vec_splat(ZJH_SUITED_CARDS), sorted.top);
     vec upper_gap = vec_sub(sorted.top, sorted.middle);
     vec lower_gap = vec_sub(sorted.middle, sorted.low);
     return vec_min(room_in_deck, vec_min(upper_gap, lower_gap));

@@ -1,0 +1,32 @@
+/* Turns a server's one-byte numbers into ids, for any instruction set. */
+#include "kernel.h"
+
+/* A shuffle looks in sixteen bytes, so the numbers are taken a page of sixteen at a time. Pages
+ * hold each id plus one, which leaves zero for a number on no page, and so ZJH_NO_CARD. */
+STEP size_t decode_vectors(const zjh_numbering *numbering, size_t page_count,
+                           const uint8_t *numbers, size_t count, uint8_t *ids) {
+    vec pages[16];
+    for (size_t page = 0; page < page_count; page++)
+        pages[page] = vec_add(vec_repeat(numbering->card_by_byte + 16 * page), vec_splat(1));
+
+    size_t done = 0;
+    for (; done + LANES <= count; done += LANES) {
+        prefetch(numbers + done, LANES);
+        vec on_page = vec_load(numbers + done), found = vec_splat(0);
+        for (size_t page = 0; page < page_count; page++) {
+            found = vec_or(found, vec_shuffle_or_zero(pages[page], on_page));
+            on_page = vec_sub(on_page, vec_splat(16));
+        }
+        vec_store(ids + done, vec_sub(found, vec_splat(1)));
+    }
+    return done;
+}
+
+/* A constant count of pages lets the compiler unroll over them. */
+STEP void decode(const zjh_numbering *numbering, const uint8_t *numbers, size_t count,
+                 uint8_t *ids) {
+    size_t done = numbering->largest < 64   ? decode_vectors(numbering, 4, numbers, count, ids)
+                  : numbering->largest < 80 ? decode_vectors(numbering, 5, numbers, count, ids)
+                                            : decode_vectors(numbering, 16, numbers, count, ids);
+    zjh_scalar_kernel.decode(numbering, numbers + done, count - done, ids + done);
+}

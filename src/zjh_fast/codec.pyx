@@ -1,0 +1,168 @@
+# cython: boundscheck=False, wraparound=False
+"""A server's own card numbers."""
+
+from cpython.number cimport PyIndex_Check, PyNumber_Index
+
+from zjh_fast.hand cimport Hand, check_count, list_cards, read_card, read_hand
+from zjh_fast.lookup cimport MAX_CARDS, SUITED_CARDS
+from zjh_fast.numbering cimport (
+    NO_CARD,
+    card_numbered,
+    find_small_ints,
+    number_cards,
+    plain_card,
+)
+
+from zjh_fast.codec_entries import LARGEST_NUMBER, PRESETS, numbers_by_card, preset_mapping
+from zjh_fast.errors import CardError, DuplicateCardError, quote
+from zjh_fast.hand import card_name
+
+cdef dict BUILT_PRESETS = {}
+
+find_small_ints()
+
+
+cdef class Codec:
+    """A server's numbering of the 52 cards, and perhaps of jokers. Immutable and picklable.
+
+    `mapping` pairs each card's text with its number, either way round: `{"As": 1, ...}` or
+    `{1: "As", ...}`. A number may be written as text, decimal or `"0x31"`.
+    """
+
+    def __init__(self, mapping, name="custom"):
+        self._numbers = numbers_by_card(mapping)
+        self._name = name
+        number_cards(&self.numbering, self._numbers)
+
+    @classmethod
+    def preset(cls, name):
+        """The built-in codec `id`, `wanghu`, `hex14`, `hundreds` or `phevaluator`."""
+        if cls is not Codec or type(name) is not str:
+            return cls(preset_mapping(name), name)
+        if name not in BUILT_PRESETS:
+            BUILT_PRESETS[name] = Codec(preset_mapping(name), name)
+        return BUILT_PRESETS[name]
+
+    @property
+    def name(self):
+        """What error messages call this codec."""
+        return self._name
+
+    @property
+    def numbers(self):
+        """The 52 numbers, by card id."""
+        return self._numbers[:SUITED_CARDS]
+
+    @property
+    def jokers(self):
+        """The numbers of the black joker and the red, as far as the codec has them."""
+        return self._numbers[SUITED_CARDS:]
+
+    def decode(self, number, *, bint jokers=False):
+        """The id of the card that the server calls `number`. A joker needs `jokers=True`."""
+        cdef unsigned card = plain_card(&self.numbering, number)
+        return card if card < SUITED_CARDS else self.card_for(number, jokers)
+
+    def encode(self, card, *, bint jokers=False):
+        """The server's number for a card, given by its id or its text."""
+        if type(card) is not int:
+            card = read_card(card, jokers) if isinstance(card, str) else integer(card)
+        cdef Py_ssize_t count = len(self._numbers)
+        if not 0 <= card < (count if jokers else <Py_ssize_t>SUITED_CARDS):
+            raise self._not_an_id(card, jokers)
+        return self._numbers[card]
+
+    def decode_batch(self, numbers, *, errors="raise", bint jokers=False):
+        """Card ids for an array of the server's numbers, in the same shape.
+
+        With `errors="mark"` an unknown number becomes 255, which the batch calls mark in turn.
+        """
+        return arrays().decode(numbers, self._known(jokers), errors, self._not_a_card)
+
+    def encode_batch(self, cards, *, bint jokers=False):
+        """The server's numbers for an array of ids, in the smallest unsigned type that fits all."""
+        return arrays().encode(cards, self._known(jokers), lambda card: self._not_an_id(card, jokers))
+
+    cdef int card_for(self, number, bint jokers) except -1:
+        value = integer(number)
+        cdef unsigned card = NO_CARD
+        if 0 <= value <= self.numbering.largest:
+            card = card_numbered(&self.numbering, value)
+        if card >= (<unsigned>MAX_CARDS if jokers else <unsigned>SUITED_CARDS):
+            raise self._not_a_card(value)
+        return card
+
+    cdef int read_hand(self, value, unsigned* ids, bint jokers) except -1:
+        """As `Hand()` reads it, but every integer and every byte is one of these numbers."""
+        if isinstance(value, (str, Hand)):
+            return read_hand(value, ids, jokers)
+        cdef list cards = list_cards(iter(value) if isinstance(value, (bytes, bytearray)) else value)
+        check_count(len(cards), value)
+        cdef int place
+        cdef unsigned card
+        for place in range(3):
+            item = cards[place]
+            card = plain_card(&self.numbering, item)
+            if card >= SUITED_CARDS:
+                card = self.card_for(item, jokers) if PyIndex_Check(item) else read_card(item, jokers)
+            if place and (card == ids[0] or card == ids[place - 1]):
+                raise DuplicateCardError(f"{self._describe(card)} is held twice in {quote(value)}")
+            ids[place] = card
+        return 0
+
+    def _known(self, bint jokers):
+        return self._numbers if jokers else self.numbers
+
+    def _describe(self, card):
+        """A card as an error names it."""
+        if card >= len(self._numbers):
+            return card_name(card)
+        number = self._numbers[card]
+        return f"{card_name(card)} ({number}, or {number:#04x}, in the {self._name} codec)"
+
+    def _not_a_card(self, number):
+        in_hex = f" ({number:#04x})" if 0 <= number <= LARGEST_NUMBER else ""
+        cause = ", but a joker, and this game has none" if number in self.jokers else ""
+        return CardError(f"{quote(number)}{in_hex} is not a card in the {self._name} codec{cause}")
+
+    def _not_an_id(self, card, bint jokers):
+        if jokers and SUITED_CARDS <= card < MAX_CARDS:
+            return CardError(f"the {self._name} codec has no number for {card_name(card)}")
+        return CardError(f"{quote(card)} is not a card id (0 to {53 if jokers else 51})")
+
+    def _mapping(self):
+        return {card_name(card): number for card, number in enumerate(self._numbers)}
+
+    def __eq__(self, other):
+        # Jokers are left out, so that a mapping of 52 cards equals the preset that it copies.
+        return self.numbers == other.numbers if isinstance(other, Codec) else NotImplemented
+
+    def __hash__(self):
+        return hash(self.numbers)
+
+    def __reduce__(self):
+        return type(self), (self._mapping(), self._name)
+
+    def __repr__(self):
+        if self._name in PRESETS and self == Codec.preset(self._name):
+            return f"Codec.preset({self._name!r})"
+        return f"Codec({self._mapping()!r}, name={self._name!r})"
+
+
+def codec_for(codec):
+    """A Codec as it is, or the preset of that name."""
+    if not isinstance(codec, (Codec, str)):
+        raise TypeError(f"expected a Codec or a preset's name, not {quote(codec)}")
+    return Codec.preset(codec) if isinstance(codec, str) else codec
+
+
+cdef object integer(value):
+    if isinstance(value, bool) or not PyIndex_Check(value):
+        raise TypeError(f"a card's number is an integer, not {quote(value)}")
+    return PyNumber_Index(value)
+
+
+cdef object arrays():
+    """Imported late, because it loads NumPy."""
+    import zjh_fast.codec_arrays as module
+    return module
