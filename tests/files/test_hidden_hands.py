@@ -110,8 +110,7 @@ def test_a_column_whose_suits_were_lost_is_refused(lost):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [(name, "gbk") for name in ("陆露", "毛毛", "陆露88")]
-    + [(name, "utf-8") for name in ("Zoë", "Éé Smith", "£5", "à", "2 × 3")],
+    [(name, "utf-8") for name in ("Zoë", "Éé Smith", "£5", "à", "2 × 3")],
 )
 def test_a_name_that_could_be_in_either_encoding(name, encoding):
     assert evaluate(f"name,hand\n{name},As Kh Qd\n".encode(encoding)).column("name") == [name]

@@ -1,4 +1,4 @@
-"""Where a table's deals begin: its title rows, its header, and the first row of data.
+"""Where a grid's deals begin: its title rows, its header, and the first row of data.
 
 A row is left out of the data only on evidence. Whatever might be a damaged deal is handed to the
 scanner, which reports it.
@@ -14,6 +14,8 @@ from zjh.errors import FileFormatError
 from zjh.files.options import MAX_TITLE_ROWS, Options
 from zjh.frames.layout.cells import DATE, Classifier, Kind, Row, fold
 from zjh.frames.layout.columns import Layout, column_kinds
+from zjh.frames.layout.seats import seats_by_rank_and_suit
+from zjh_fast.options import option
 from zjh_fast.scan.cells import may_be_comment
 from zjh_fast.scan.footers import is_row_count
 
@@ -54,9 +56,14 @@ def divide(rows: Sequence[Row], options: Options) -> Parts | None:
     classify = Classifier(options.notation)
     first = next((i for i in range(len(rows)) if _is_deal(rows, i, classify)), None)
     if first is None:
+        _check_titles(rows, classify)
         return _divide_by_words(rows, options)
     above, kinds = rows[: min(first, MAX_TITLE_ROWS + 1)], column_kinds(rows[first:], classify)
     candidates = [i for i, row in enumerate(above) if _can_head(row, rows[first:], kinds, classify)]
+    if not any(has_heading_word(rows[i]) for i in candidates):
+        _check_titles(rows[:first], classify)
+        if first > len(above) and _can_head(rows[first - 1], rows[first:], kinds, classify):
+            raise _too_many_titles(rows[first - 1])
     if candidates:
         at = max(candidates, key=lambda i: (has_heading_word(rows[i]), i))
         return Parts(rows[:at], rows[at], rows[at + 1 :])
@@ -106,16 +113,30 @@ def _divide_at(line: int, rows: Sequence[Row]) -> Parts:
     for at, row in enumerate(rows):
         if row.line == line:
             return Parts(rows[:at], row, rows[at + 1 :])
-    raise FileFormatError(f"--header {line}: no row begins on that line")
+    raise FileFormatError(f"{option('header', line)}: no row begins on that line")
+
+
+def _check_titles(rows: Sequence[Row], classify: Classifier) -> None:
+    titles = rows[: MAX_TITLE_ROWS + 1]
+    if len(titles) > MAX_TITLE_ROWS and all(_is_title(row, classify) for row in titles):
+        raise _too_many_titles(titles[-1])
+
+
+def _too_many_titles(row: Row) -> FileFormatError:
+    return FileFormatError(
+        f"line {row.line}: no deal has come yet, and the limit is {MAX_TITLE_ROWS} title rows; "
+        f"if there is a header, give its line with {option('header')}"
+    )
 
 
 def _divide_by_words(rows: Sequence[Row], options: Options) -> Parts | None:
-    """With no hand to go by, a header is a row that holds the names given."""
-    given = [*options.hands, options.deal_column or ""]
+    """With no hand to go by, a header is a row that holds the names given, or ranks and suits."""
+    key = options.deal_column or ()
+    given = [*options.hands, *([key] if isinstance(key, str) else key)]
     names = {fold(part) for name in given for part in (name, *name.split("+"))}
     names = {name for name in names if name and not name.isdecimal()}
     for at, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
-        if names & set(map(fold, row.cells)):
+        if names & set(map(fold, row.cells)) or seats_by_rank_and_suit(row.cells):
             return Parts(rows[:at], row, rows[at + 1 :])
     return None
 
@@ -125,8 +146,8 @@ def _is_deal(rows: Sequence[Row], index: int, classify: Classifier) -> bool:
     kinds = [classify(cell) for cell in row.cells]
     if Kind.HAND in kinds or Kind.DAMAGED in kinds or Kind.VAGUE in kinds:
         return True
-    cards = [cell.strip() for cell in row.cells if classify(cell) is Kind.CARD]
-    if len(cards) < (3 if classify.numbered else 2):
+    cards = [cell.strip() for cell in row.cells if classify.may_be_card(cell)]
+    if len(cards) < 3 and (classify.numbered or kinds.count(Kind.CARD) < 2):
         return False
     return not _are_labels(cards, row, rows[index + 1 :], classify)
 
@@ -135,8 +156,9 @@ def _are_labels(cards: list[str], row: Row, below: Sequence[Row], classify: Clas
     """Whether cells such as c1, c2, c3 name their columns, or are the clubs A-2-3."""
     if not all(map(_LABEL.fullmatch, cards)):
         return False
-    if [card[1:] for card in cards[:2]] not in (["1", "2"], ["0", "1"]):
-        return False
+    start = [card[1:] for card in cards[:2]]
+    if start not in (["1", "2"], ["11", "12"]):
+        return start == ["0", "1"]
     others = Row(row.line, [cell for cell in row.cells if cell.strip() not in cards])
     if has_heading_word(others) or len(cards) % 3:
         return True
@@ -145,7 +167,7 @@ def _are_labels(cards: list[str], row: Row, below: Sequence[Row], classify: Clas
         return bool(below)
     raise FileFormatError(
         f"line {row.line}: {_quoted(row)} may be a header or a deal; "
-        f"say which with --header {row.line} or --no-header"
+        f"say which with {option('header', row.line)} or {option('header', False)}"
     )
 
 
@@ -162,7 +184,9 @@ def _can_head(row: Row, body: Sequence[Row], kinds: list[Kind], classify: Classi
         and (_counts_from(0, names) or _counts_from(1, names))
     ):
         return not any(row.cell(c).strip().isdigit() for c in used if c not in hands)  # seats
-    filled = sum(bool(cell.strip()) for cell in row.cells)
+    if hands == [0] and not names:  # pandas gives its index no name
+        names = [row.cell(c).strip() for c in used[1:] if _has_only_numbers(body, c)]
+    filled = sum(bool(cell.strip()) for cell in row.cells) + (hands == [0] and not row.cell(0))
     if not names or filled < min(2, len(used)) or not all(_is_name(n, classify) for n in names):
         return False
     if any(map(_NO_HAND.match, names)):
@@ -171,6 +195,10 @@ def _can_head(row: Row, body: Sequence[Row], kinds: list[Kind], classify: Classi
     if any(_is_like_its_column(row.cell(c), [r.cell(c) for r in body]) for c in used):
         return False
     return has_heading_word(row) or len(set(names)) == len(names)
+
+
+def _has_only_numbers(rows: Sequence[Row], column: int) -> bool:
+    return not any(character.isalpha() for row in rows for character in row.cell(column))
 
 
 def _counts_from(first: int, names: list[str]) -> bool:

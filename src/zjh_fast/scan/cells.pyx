@@ -61,10 +61,11 @@ cdef class Splitter:
                 if record.outcome == BAD_QUOTE:
                     cells.text = record.text
                     cells.quoted, record.count = False, 1
-                count = min(record.count, COLUMN_LIMIT + 1)
-                texts = [cell_text(cells + at) for at in range(count)]
-                if "".join(texts).strip():
-                    rows.append((line, texts))
+                if size_of(trimmed(record.text)):
+                    count = min(record.count, COLUMN_LIMIT + 1)
+                    texts = [cell_text(cells + at) for at in range(count)]
+                    if "".join(texts).strip():
+                        rows.append((line, texts))
                 line += record.lines
                 text.start = record.following
         finally:

@@ -6,24 +6,27 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from zjh.errors import FileFormatError
+from zjh.errors import FileFormatError, quote
 from zjh.files.header import Parts, divide, has_heading_word, report, without_remarks
 from zjh.files.options import MAX_TITLE_ROWS, SAMPLE_ROWS, Options
 from zjh.files.plan import Plan
 from zjh.frames.layout.cells import Classifier, Kind, Row
 from zjh.frames.layout.columns import Layout, check_decoded, column_kinds, lay_out, no_hands_message
+from zjh_fast.options import option
 from zjh_fast.scan.cells import Splitter
 from zjh_fast.scan.lines import MAX_LINE_BYTES
 
 # Someone who switches keyboards mixes a mark with its full-width form, so pairs are tried too.
 _DELIMITERS = (",", "\t", ";", "|", "，", "；", "｜", ",，", ";；", "|｜")
+# These also stand inside cells, so they are only ever suggested.
+_LOOSE_DELIMITERS = (":", "：", " ")
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?:[\r\n]|$)', re.I)
 _JSON_RECORD = re.compile(rb'^\{"[^"\n]+": ?[^\n]*\}\r?$', re.M)
 _SAMPLE_BYTES = 2 * MAX_LINE_BYTES
 
 
 def plan_delimited(blocks: Iterator[bytes], options: Options) -> Plan:
-    sample, final, blocks = _take_sample(blocks)
+    sample, final, blocks = _take_sample(blocks, options.header or 0)
     if _JSON_RECORD.search(sample, 0, 4096) and options.delimiter is None:
         from zjh.files.sources.jsonfile import plan_json
 
@@ -32,10 +35,12 @@ def plan_delimited(blocks: Iterator[bytes], options: Options) -> Plan:
     declared = _SEP_LINE.match(sample[:200].decode("utf-8", "replace"))
     delimiters = options.delimiter or (declared and declared[1])
     delimiters = delimiters or _choose_delimiters(sample, final, classify, options)
-    rows = _rows(sample, final, delimiters, options, SAMPLE_ROWS)
+    rows = _rows(sample, final, delimiters, options, SAMPLE_ROWS + (options.header or 0))
     rows = without_remarks([row for row in rows if row.line > bool(declared)], classify)
     if not rows:
         return Plan(blocks, first_line=1 + bool(declared))
+    if not (options.delimiter or options.names_columns):
+        _check_not_loose(rows, classify)
     parts = divide(rows, options)
     if parts is None:
         return _plan_without_hands(rows, blocks, options)
@@ -50,15 +55,16 @@ def plan_delimited(blocks: Iterator[bytes], options: Options) -> Plan:
     return Plan(blocks, layout, first_line, delimiters, trim=_is_padded(parts.body, layout))
 
 
-def _take_sample(blocks: Iterator[bytes]) -> tuple[bytes, bool, Iterator[bytes]]:
+def _take_sample(blocks: Iterator[bytes], header: int) -> tuple[bytes, bool, Iterator[bytes]]:
     """The start of the text, whether that is all of it, and the whole text again."""
     head = b""
     for block in blocks:
         head += block
+        text = head.lstrip()  # blank lines show nothing, and formats.py has bounded them
+        enough = max(map(text.count, b"\r\n")) > 2 * SAMPLE_ROWS + header
         # A quote that is still open may be a stray one, which only more text can show.
-        enough = max(map(head.count, b"\r\n")) > 2 * SAMPLE_ROWS and head.count(b'"') % 2 == 0
-        if enough or len(head) > _SAMPLE_BYTES:
-            return head[:_SAMPLE_BYTES], False, chain([head], blocks)
+        if (enough and text.count(b'"') % 2 == 0) or len(text) > _SAMPLE_BYTES:
+            return head[: len(head) - len(text) + _SAMPLE_BYTES], False, chain([head], blocks)
     return head, True, iter([head])
 
 
@@ -69,7 +75,9 @@ def _rows(sample: bytes, final: bool, delimiters: str, options: Options, limit: 
 
 def _choose_delimiters(sample: bytes, final: bool, classify: Classifier, options: Options) -> str:
     def score(delimiters: str) -> tuple[int, ...]:
-        rows = _rows(sample, final, delimiters, options, 2 * MAX_TITLE_ROWS)
+        header = options.header or 0
+        rows = _rows(sample, final, delimiters, options, 2 * MAX_TITLE_ROWS + header)
+        rows = [row for row in rows if row.line >= header]
         cards = hands = damaged = 0
         for row in rows:
             kinds = [classify(cell) for cell in row.cells]
@@ -82,6 +90,21 @@ def _choose_delimiters(sample: bytes, final: bool, classify: Classifier, options
 
     present = [marks for marks in _DELIMITERS if all(mark.encode() in sample for mark in marks)]
     return max(present or [","], key=score)
+
+
+def _check_not_loose(rows: Sequence[Row], classify: Classifier) -> None:
+    """Refuse lines such as "Player 1: Kh Kc 3s" or "0 Qd 8c 3h", and say how to read them."""
+    if len(rows) < 2 or any(classify(c) in (Kind.HAND, Kind.CARD) for r in rows for c in r.cells):
+        return
+    rows = rows[: 2 * MAX_TITLE_ROWS]
+    for mark in _LOOSE_DELIMITERS:
+        kinds = column_kinds([Row(row.line, row.cells[0].split(mark)) for row in rows], classify)
+        cards = kinds.count(Kind.CARD)
+        if Kind.TEXT in kinds and (Kind.HAND in kinds or (cards and cards % 3 == 0)):
+            raise FileFormatError(
+                f"line {rows[0].line}: {quote(rows[0].cells[0])} is not cards alone; "
+                f"if {mark!r} divides the cells, give {option('delimiter', mark)}"
+            )
 
 
 def _plan_without_hands(rows: Sequence[Row], blocks: Iterator[bytes], options: Options) -> Plan:
@@ -101,7 +124,7 @@ def _plan_without_hands(rows: Sequence[Row], blocks: Iterator[bytes], options: O
 
 
 def _layout(parts: Parts, delimiters: str, classify: Classifier, options: Options) -> Layout | None:
-    """The table's layout, or None if its lines are better read as plain deals."""
+    """The grid's layout, or None if its lines are better read as plain deals."""
     header = parts.header.cells if parts.header else []
     if parts.header:
         check_decoded(header, f"line {parts.header.line}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from zjh_fast.scan.notation import Notation
@@ -27,10 +28,13 @@ class Kind(enum.IntEnum):
     TEXT = enum.auto()
 
 
+HAND_KINDS = (Kind.HAND, Kind.CARD)
+
 _RANK = "(?:10|[1-9AJQKT])"
 _WIDE_SUIT = "(?:[♠-♧]\ufe0f?|[黑红紅梅草方][桃心花块塊片]?)"
 _TOKEN_BREAK = re.compile(r"""[\s,;|、"'\[\]()]+|\bvs\b""")
 _SERIAL = re.compile(r"[A-Za-z]\d+")
+_CARD_OR_ID = re.compile(r"\s*[shdc][_-]?(0|1[1-4])\s*$", re.I)
 _HEX_ID = re.compile(r"[0-9a-f]+|[0-9A-F]+")
 _WORD = re.compile(r"([A-Za-z][a-z]{2,}|[A-Z]{3,})[_-]?(\d*|[A-Za-z])")
 _ASCII_CARD = re.compile(f"{_RANK}[shdc]|[shdc]{_RANK}", re.I)
@@ -47,6 +51,11 @@ DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*")
 def fold(name: str) -> str:
     """A name without the differences that people don't mean: case, width and spacing."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def listed(labels: Sequence[str], columns: Sequence[int]) -> str:
+    shown = [repr(labels[c][:40]) if labels[c] else str(c + 1) for c in columns[:20]]
+    return ", ".join(shown) + (", ..." if len(columns) > 20 else "")
 
 
 class Classifier:
@@ -66,7 +75,13 @@ class Classifier:
         """The cards in `text`: 0 if it is blank, -1 if it holds anything else."""
         return self._notation.count_cards(text.encode("utf-8", "replace"))
 
+    def may_be_card(self, cell: str) -> bool:
+        """Also of TEXT such as "C12" or "s0", which is more often an id or a heading."""
+        return self(cell) is Kind.CARD or (not self.numbered and bool(_CARD_OR_ID.match(cell)))
+
     def _classify(self, cell: str) -> Kind:
+        if _CARD_OR_ID.match(cell) and not self.numbered:
+            return Kind.TEXT
         count = self.count_cards(cell)
         if count == 0:
             return Kind.BLANK
