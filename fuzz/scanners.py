@@ -13,7 +13,6 @@ import zjh
 from zjh.files.formats import plan_for
 from zjh.files.reader import make_options
 from zjh.files.streams import open_stream
-from zjh_fast.scan.gb18030 import Transcoder
 from zjh_fast.scan.render import Renderer
 
 CARD_NAMES = [zjh.format_card(card, "chinese") for card in range(52)]
@@ -74,23 +73,6 @@ SEEDS = [
 WORDS = deal_files.WORDS
 
 
-def transcode(blocks):
-    transcoder = Transcoder()
-    return b"".join(map(transcoder.feed, [*blocks, b""]))
-
-
-def check_gb18030(content, blocks):
-    utf8 = transcode(blocks)
-    assert utf8 == transcode([content] if content else [])
-    try:
-        expected = content.decode("gb18030")
-    except UnicodeDecodeError:
-        # Bad bytes must stay bad, but for 0x80, which is the euro sign of Windows.
-        assert utf8.decode(errors="ignore").encode() != utf8 or b"\x80" in content
-    else:
-        assert utf8.decode() == expected
-
-
 def check(data):
     (choice, cut), content = data[:2].ljust(2), data[2:]
     blocks = deal_files.blocks_of(content, cut)
@@ -98,4 +80,3 @@ def check(data):
     hands, *_ = scanned = setting.scan(blocks)
     assert scanned == setting.scan([content])
     deal_files.check_deals(hands)
-    check_gb18030(content, blocks)

@@ -146,26 +146,36 @@ def _is_deal(rows: Sequence[Row], index: int, classify: Classifier) -> bool:
     kinds = [classify(cell) for cell in row.cells]
     if Kind.HAND in kinds or Kind.DAMAGED in kinds or Kind.VAGUE in kinds:
         return True
+    below = (cell.strip() for other in rows[index + 1 :] for cell in other.cells)
+    cards = [cell.strip() for cell in row.cells if classify(cell) is Kind.CARD]
+    if len(cards) >= (3 if classify.numbered else 2):
+        if _label_numbers(cards)[:2] != [1, 2]:
+            return True
+        others = Row(row.line, [cell for cell in row.cells if cell.strip() not in cards])
+        if has_heading_word(others) or len(cards) % 3:
+            return False
+        if any(classify(cell) is Kind.CARD and _SUIT_FIRST.fullmatch(cell) for cell in below):
+            raise _header_or_deal(row)
+        return index + 1 == len(rows)
+    # Only with 0 and 11 to 14 as ranks can this be a deal.
     cards = [cell.strip() for cell in row.cells if classify.may_be_card(cell)]
-    if len(cards) < 3 and (classify.numbered or kinds.count(Kind.CARD) < 2):
-        return False
-    return not _are_labels(cards, row, rows[index + 1 :], classify)
+    numbers = _label_numbers(cards)
+    if numbers[-3:] != [11, 12, 13]:
+        return len(cards) >= 3 and max(numbers, default=2) > 1
+    hands = [c for c, cell in enumerate(row.cells) if cell.strip() in cards[-3:]]
+    cells = [other.cell(column) for other in rows[index + 1 :] for column in hands]
+    if any(classify(cell) is Kind.TEXT and classify.may_be_card(cell) for cell in cells):
+        raise _header_or_deal(row)
+    return False
 
 
-def _are_labels(cards: list[str], row: Row, below: Sequence[Row], classify: Classifier) -> bool:
-    """Whether cells such as c1, c2, c3 name their columns, or are the clubs A-2-3."""
-    if not all(map(_LABEL.fullmatch, cards)):
-        return False
-    start = [card[1:] for card in cards[:2]]
-    if start not in (["1", "2"], ["11", "12"]):
-        return start == ["0", "1"]
-    others = Row(row.line, [cell for cell in row.cells if cell.strip() not in cards])
-    if has_heading_word(others) or len(cards) % 3:
-        return True
-    cards_below = [c.strip() for r in below for c in r.cells if classify(c) is Kind.CARD]
-    if not any(map(_SUIT_FIRST.fullmatch, cards_below)):
-        return bool(below)
-    raise FileFormatError(
+def _label_numbers(cards: list[str]) -> list[int]:
+    """The numbers of cells such as c1, c2, c3, which may name columns or be the clubs A-2-3."""
+    return [int(card[1:]) for card in cards] if all(map(_LABEL.fullmatch, cards)) else []
+
+
+def _header_or_deal(row: Row) -> FileFormatError:
+    return FileFormatError(
         f"line {row.line}: {_quoted(row)} may be a header or a deal; "
         f"say which with {option('header', row.line)} or {option('header', False)}"
     )
