@@ -1,5 +1,7 @@
 """Every error that zjh raises for a bad value. A value of the wrong type is a TypeError."""
 
+from __future__ import annotations
+
 from zjh_fast.errors import (
     CardError,
     DuplicateCardError,
@@ -20,16 +22,42 @@ __all__ = [
     "quote",
 ]
 
+TYPE_CHECKING = False  # importing it from typing would slow `import zjh`
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from zjh.table.refusals import Code
+
 
 class IllegalActionError(ZjhError):
-    """An action that the game refuses. `code` is a short, stable word for clients."""
+    """An action that the game refuses.
 
-    def __init__(self, code: str, message: str) -> None:
+    Attributes:
+        code: A short, stable word for clients.
+        details: The values that the text names, as JSON values.
+    """
+
+    def __init__(
+        self,
+        code: Code,
+        message: str,
+        *,
+        chinese: str | None = None,
+        details: dict[str, str | int] | None = None,
+    ) -> None:
         super().__init__(code, message)
-        self.code = code
+        self.code: Code = code
+        self.details = details or {}
+        self._chinese = chinese or message
 
     def __str__(self) -> str:
         return str(self.args[1])
+
+    def text(self, lang: Literal["en", "zh"] = "en") -> str:
+        """The refusal in words for a player, in English or Chinese."""
+        if lang not in ("en", "zh"):
+            raise ZjhError(f"lang must be 'en' or 'zh', not {quote(lang)}")
+        return self._chinese if lang == "zh" else str(self)
 
 
 class FileFormatError(ZjhError):

@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, get_args
 
-from zjh.errors import IllegalActionError, quote
+from zjh.errors import quote
+from zjh.table.refusals import refusal
 
-PLAYER_KINDS = ("look", "call", "raise_to", "compare", "all_in", "fold")
+ActionKind = Literal["look", "call", "raise_to", "compare", "all_in", "shove", "fold", "show"]
+# What a saved game lists: the players' actions, and the server's.
+StepKind = Literal[ActionKind, "forfeit", "leave", "void"]
+
+PLAYER_KINDS: tuple[ActionKind, ...] = get_args(ActionKind)
+STEP_KINDS: tuple[StepKind, ...] = get_args(StepKind)
 # The kinds that take a number, and its name in a message.
 ARGUMENT_NAMES = {"raise_to": "stake", "compare": "target"}
 
@@ -20,7 +26,7 @@ class LegalAction:
     its `cost` is that of the lowest.
     """
 
-    kind: str
+    kind: ActionKind
     cost: int = 0
     target: int | None = None
     min_stake: int | None = None
@@ -38,40 +44,37 @@ class LegalAction:
 
 
 def read_message(
-    message: object, kinds: tuple[str, ...] = PLAYER_KINDS
-) -> tuple[str, tuple[int, ...], int | None]:
-    """The kind, arguments and turn of decoded JSON, which may still be against the rules.
+    message: object, kinds: tuple[StepKind, ...] = PLAYER_KINDS
+) -> tuple[StepKind, int, int | None]:
+    """The kind, the stake or target (else 0) and the turn of decoded JSON or a `LegalAction`.
 
-    Fields that mean nothing here are taken to be the server's own.
+    They may still be against the rules. Fields that mean nothing here are taken to be the
+    server's own.
     """
+    if isinstance(message, LegalAction):
+        message = {"kind": message.kind, "target": message.target, "stake": message.min_stake}
     if not isinstance(message, dict):
-        raise _bad_message(f"a message must be a JSON object, not {quote(message)}")
+        raise refusal("not_an_object", value=quote(message))
     if "kind" not in message:
-        raise _bad_message('the message has no "kind"')
+        raise refusal("missing_field", field="kind")
     kind = message["kind"]
     if not isinstance(kind, str):
-        raise _bad_message(f'"kind" must be a string, not {quote(kind)}')
+        raise refusal("not_text", field="kind", value=quote(kind))
     if kind not in kinds:
-        raise IllegalActionError(
-            "unknown_action", f"there is no action {quote(kind)}; there are: {', '.join(kinds)}"
-        )
-    arguments: tuple[int, ...] = ()
+        raise refusal("unknown_action", value=quote(kind), kinds=", ".join(kinds))
+    kind, number = kinds[kinds.index(kind)], 0  # our own text, should theirs be a subclass
     for owner, name in ARGUMENT_NAMES.items():
         if kind == owner:
-            arguments = (read_number(message, name),)
+            number = read_number(message, name)
         elif message.get(name) is not None:  # The sender expects something that won't happen.
-            raise _bad_message(f'{kind} takes no "{name}", but got {quote(message[name])}')
-    return kind, arguments, read_number(message, "turn") if "turn" in message else None
+            raise refusal("stray_field", kind=kind, field=name, value=quote(message[name]))
+    return kind, number, read_number(message, "turn") if "turn" in message else None
 
 
 def read_number(message: dict[str, Any], name: str) -> int:
     if name not in message:
-        raise _bad_message(f'the message has no "{name}"')
+        raise refusal("missing_field", field=name)
     value = message[name]
     if isinstance(value, bool) or not isinstance(value, int):
-        raise _bad_message(f'"{name}" must be a whole number, not {quote(value)}')
+        raise refusal("not_a_number", field=name, value=quote(value))
     return int(value)
-
-
-def _bad_message(text: str) -> IllegalActionError:
-    return IllegalActionError("bad_message", text)

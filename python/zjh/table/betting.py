@@ -1,217 +1,166 @@
-"""Chips, turns and prices: the part of a game that everyone can see.
+"""Chips and turns: the part of a game that everyone can see.
 
-`Betting` decides what is legal and words every refusal. It is never given a card, so neither a
-legal action nor an error can give one away.
+`Betting` has no cards and no log, so it is cheap to copy and to step. It takes every action on
+trust: `legality` says which may be taken, and at what price.
 """
 
-from collections.abc import Iterable
-from functools import lru_cache
+from __future__ import annotations
 
-from zjh.errors import IllegalActionError, RulesError, quote
-from zjh.table.actions import LegalAction
-from zjh.table.checks import listed, number_within, whole_number
+from collections.abc import Iterable
+from typing import Literal
+
+from zjh.errors import RulesError, quote
+from zjh.table.actions import LegalAction, StepKind
+from zjh.table.checks import LARGEST_NUMBER, listed, number_within, savable_number
 from zjh.table.rules import Rules
 
-# Listing actions is the busiest job here, and the same few immutable values come up all the time.
-_action = lru_cache(maxsize=4096)(LegalAction)
-_LOOK = LegalAction("look")
-_FOLD = LegalAction("fold")
+Reason = Literal["fold", "compare", "all_in", "cap", "max_rounds", "shove", "void"]
 
 
 class Betting:
-    """The public state of one game, with the antes paid. The `check_` methods change nothing."""
+    """The public state of one game, with the antes paid.
+
+    After `play`, a comparison waits in `duel` until `decide` is told who lost it. The game is over
+    when `actor` is None: then `reason` says why, and the pot goes to the best of `seats_in`.
+    """
 
     def __init__(self, rules: Rules, stacks: Iterable[int], dealer: int) -> None:
         self.rules = rules
         self.starting_stacks = _checked_stacks(rules, stacks)
         players = len(self.starting_stacks)
-        self.dealer = number_within("the dealer's seat", dealer, 0, players - 1)
-        step = 1 if rules.direction == "clockwise" else -1
-        self.order = [(self.dealer + step * place) % players for place in range(1, players + 1)]
+        self.dealer = dealer = number_within("the dealer's seat", dealer, 0, players - 1)
+        if rules.direction == "clockwise":
+            self.order = (*range(dealer + 1, players), *range(dealer + 1))
+        else:
+            self.order = (*reversed(range(dealer)), *reversed(range(dealer, players)))
 
         shortest = min(self.starting_stacks)
         self.cap = shortest if isinstance(rules.cap, str) else rules.cap
         ante = rules.ante or max(1, shortest * rules.ante_percent // 100)
-        self.ante = ante if self.cap is None else min(ante, self.cap)
-        self.max_stake = self.ante * rules.max_stake_antes if rules.max_stake_antes else self.cap
+        self.ante = ante = ante if self.cap is None else min(ante, self.cap)
+        antes = rules.max_stake_antes
+        self.max_stake = min(ante * antes, LARGEST_NUMBER) if antes else self.cap
+        self.ladder = rules.stakes and tuple(ante * rung for rung in rules.stakes)
 
-        self.stacks = [stack - self.ante for stack in self.starting_stacks]
-        self.paid = [self.ante] * players
+        self.stacks = [stack - ante for stack in self.starting_stacks]
+        self.paid = [ante] * players
         self.bets = [0] * players
         self.looked = [False] * players
         self.seats_in = list(self.order)  # in the order of play
-        self.stake = self.ante
+        self.stake = ante
         self.actor: int | None = self.order[0]
         self.turn = 0
         self.round = 1
+        self.reason: Reason | None = None
+
+        self.duel: tuple[int, int] | None = None  # the challenger and the target
+        self.all_in_by: int | None = None  # while that player has not lost
+        self.shove_price: int | None = None
+        self.shoved: tuple[int, ...] = ()
+        self.left: tuple[int, ...] = ()
+        self.shown: tuple[int, ...] = ()
+        if ante == self.cap:
+            self._end("cap", ends_turn=False)
+
+    def copy(self) -> Betting:
+        twin = Betting.__new__(Betting)
+        twin.__dict__ = self.__dict__.copy()
+        twin.stacks, twin.paid, twin.bets = self.stacks[:], self.paid[:], self.bets[:]
+        twin.looked, twin.seats_in = self.looked[:], self.seats_in[:]
+        return twin
 
     @property
     def pot(self) -> int:
         return 0 if self.actor is None else sum(self.paid)
 
-    # Prices
-
-    def bet_price(self, seat: int, stake: int) -> int:
-        """One call at `stake`, cut to what the player has left below the cap."""
-        price = 2 * stake if self.looked[seat] else stake
-        if self.cap is not None and self.paid[seat] + price > self.cap:
-            return self.cap - self.paid[seat]
-        return price
-
-    def _compare_prices(self, seat: int) -> tuple[int, int]:
-        """The prices against a blind target and against one who has looked."""
-        rules = self.rules
-        factor = rules.final_compare_factor if len(self.seats_in) == 2 else rules.compare_factor
-        stake = self.stake * factor
-        return self.bet_price(seat, stake * rules.blind_target_factor), self.bet_price(seat, stake)
-
-    # What is legal
-
     def bets_left(self, seat: int) -> int | None:
         return None if self.rules.max_bets is None else self.rules.max_bets - self.bets[seat]
 
-    def legal_actions(self, seat: int) -> tuple[LegalAction, ...]:
-        may_look = not self.looked[seat] and self.round > self.rules.blind_rounds
-        if seat != self.actor:
-            playing = self.actor is not None and seat in self.seats_in
-            return (_LOOK,) if playing and may_look and self.rules.look_out_of_turn else ()
-        paying = self._paying_actions(seat) or [_action("all_in", self.stacks[seat])]
-        return (_LOOK, *paying, _FOLD) if may_look else (*paying, _FOLD)
+    def take(self, action: LegalAction) -> None:
+        """Play one of the actor's legal actions; a raise goes to its lowest stake."""
+        assert self.actor is not None
+        self.play(self.actor, action.kind, action.cost, action.min_stake or action.target or 0)
 
-    def _paying_actions(self, seat: int) -> list[LegalAction]:
-        """The calls, raises and comparisons that are allowed and that the stack covers."""
-        actions = []
-        stack, stake = self.stacks[seat], self.stake
-        if (
-            self.bets[seat] != self.rules.max_bets
-            and (price := self.bet_price(seat, stake)) <= stack
-        ):
-            actions.append(_action("call", price))
-            highest = self.max_stake
-            if highest is None or self.bet_price(seat, highest) > stack:
-                highest = stack // 2 if self.looked[seat] else stack
-            if highest > stake:
-                price = self.bet_price(seat, stake + 1)
-                actions.append(_action("raise_to", price, None, stake + 1, highest))
-        if self._may_compare(seat):
-            prices, looked = self._compare_prices(seat), self.looked
-            for target in sorted(self.seats_in):
-                if target != seat and (price := prices[looked[target]]) <= stack:
-                    actions.append(_action("compare", price, target))
-        return actions
+    def play(self, seat: int, kind: StepKind, cost: int = 0, number: int = 0) -> None:
+        """Pay for an action and carry it out. `number` is a raise's stake, or the target."""
+        self.stacks[seat] -= cost
+        self.paid[seat] += cost
+        if kind == "compare":
+            self.duel = seat, number
+        elif kind == "call" or kind == "raise_to":
+            self.bets[seat] += 1
+            self.stake = number or self.stake
+            self._pass_turn(seat, self.seats_in.index(seat) + 1)
+        elif kind == "look":
+            self.looked[seat] = True
+        elif kind == "fold" or kind == "forfeit":
+            self._put_out(seat)
+        elif kind == "all_in":
+            self.all_in_by = seat
+            self._challenge_next(seat)
+        elif kind == "shove":
+            self.shove_price = cost
+            self.shoved += (seat,)
+            self._pass_turn(seat, self.seats_in.index(seat) + 1)
+        elif kind == "leave":
+            self.left += (seat,)
+            if seat in self.seats_in:
+                self._put_out(seat)
+        elif kind == "show":
+            self.shown += (seat,)
 
-    def _may_compare(self, seat: int) -> bool:
-        return (
-            self.round >= self.rules.compare_from_round
-            or len(self.seats_in) == 2
-            or self.bets[seat] == self.rules.max_bets
-        )
+    def decide(self, loser: int) -> None:
+        """Settle `duel`. An all-in that wins it may start the next one."""
+        assert self.duel is not None
+        challenger, seats_in = self.duel[0], self.seats_in
+        reason: Reason = "compare" if self.all_in_by is None else "all_in"
+        self.duel = None
+        place = seats_in.index(loser)
+        del seats_in[place]
+        if loser == challenger:
+            self.all_in_by = None
+        if len(seats_in) == 1:
+            self._end(reason)
+        elif self.all_in_by is not None:
+            self._challenge_next(challenger)
+        else:
+            following = place if loser == challenger else seats_in.index(challenger) + 1
+            self._pass_turn(challenger, following)
 
-    # Refusals. Each check of a paying action returns its price.
+    def void(self) -> None:
+        self._end("void", ends_turn=False)
 
-    def check_seat(self, seat: int) -> int:
-        seat = whole_number("the seat", seat)
-        if not 0 <= seat < len(self.stacks):
-            raise IllegalActionError(
-                "no_such_seat",
-                f"there is no seat {quote(seat)}; the seats are 0 to {len(self.stacks) - 1}",
-            )
-        return seat
+    def _challenge_next(self, seat: int) -> None:
+        seats_in = self.seats_in
+        self.duel = seat, seats_in[(seats_in.index(seat) + 1) % len(seats_in)]
 
-    def check_running(self) -> None:
-        if self.actor is None:
-            raise IllegalActionError("game_over", "the game is over")
-
-    def check_in(self, seat: int) -> int:
-        seat = self.check_seat(seat)
-        self.check_running()
-        if seat not in self.seats_in:
-            raise IllegalActionError("player_out", f"seat {seat} is out of this game")
-        return seat
-
-    def check_turn(self, seat: int) -> int:
-        if type(seat) is int and seat == self.actor:
-            return seat
-        seat = self.check_in(seat)
-        if seat != self.actor:
-            raise IllegalActionError(
-                "not_your_turn", f"it is the turn of seat {self.actor}, not of seat {seat}"
-            )
-        return seat
-
-    def check_look(self, seat: int) -> None:
-        if self.looked[seat]:
-            raise IllegalActionError("already_looked", f"seat {seat} has already looked")
-        if self.round <= self.rules.blind_rounds:
-            raise IllegalActionError(
-                "too_early", f"seat {seat} may not look before round {self.rules.blind_rounds + 1}"
-            )
-
-    def check_call(self, seat: int) -> int:
-        self._check_bets_left(seat)
-        return self._check_covered(seat, self.bet_price(seat, self.stake))
-
-    def check_raise(self, seat: int, stake: int) -> int:
-        self._check_bets_left(seat)
-        if stake <= self.stake:
-            raise _bad_stake(seat, stake, f"the stake is already {self.stake}")
-        if self.max_stake is not None and stake > self.max_stake:
-            raise _bad_stake(seat, stake, f"the limit is {self.max_stake}")
-        return self._check_covered(seat, self.bet_price(seat, stake))
-
-    def check_compare(self, seat: int, target: int) -> int:
-        if target == seat or target not in self.seats_in:
-            raise IllegalActionError(
-                "bad_target",
-                f"seat {seat} can't compare with seat {quote(target)}: "
-                "the target must be another player who is in",
-            )
-        if not self._may_compare(seat):
-            raise IllegalActionError(
-                "too_early",
-                f"seat {seat} may not compare before round {self.rules.compare_from_round}",
-            )
-        return self._check_covered(seat, self._compare_prices(seat)[self.looked[target]])
-
-    def check_all_in(self, seat: int) -> int:
-        if actions := self._paying_actions(seat):
-            raise IllegalActionError(
-                "all_in_not_needed",
-                f"seat {seat} can still {actions[0].kind}, so may not go all in",
-            )
-        return self.stacks[seat]
-
-    def _check_bets_left(self, seat: int) -> None:
-        if self.bets[seat] == self.rules.max_bets:
-            raise IllegalActionError(
-                "no_bets_left", f"seat {seat} has reached the limit of {self.rules.max_bets} bets"
-            )
-
-    def _check_covered(self, seat: int, price: int) -> int:
-        if price > self.stacks[seat]:
-            raise IllegalActionError(
-                "not_enough_chips",
-                f"that costs {quote(price)}, and seat {seat} has {self.stacks[seat]}",
-            )
-        return price
-
-    # Changes
-
-    def pay(self, seat: int, price: int) -> None:
-        self.stacks[seat] -= price
-        self.paid[seat] += price
-
-    def others_in(self, seat: int) -> list[int]:
-        """The others who are in, in the order in which they play after `seat`, who is in."""
+    def _put_out(self, seat: int) -> None:
         place = self.seats_in.index(seat)
-        return self.seats_in[place + 1 :] + self.seats_in[:place]
+        del self.seats_in[place]
+        if len(self.seats_in) == 1:
+            self._end("fold", ends_turn=seat == self.actor)
+        elif seat == self.actor:
+            self._pass_turn(seat, place)
 
-    def next_turn(self, seat: int) -> tuple[int, int]:
-        """Who acts after `seat`, who may be out by now, and in which round."""
-        for later in self.order[self.order.index(seat) + 1 :]:
-            if later in self.seats_in:
-                return later, self.round
-        return self.seats_in[0], self.round + 1
+    def _pass_turn(self, seat: int, place: int) -> None:
+        """End the turn of `seat`, with two or more still in. The next is at `place` among them."""
+        next_round = self.round
+        if place == len(self.seats_in):
+            place, next_round = 0, next_round + 1
+        actor, last_round = self.seats_in[place], self.rules.max_rounds
+        if self.shoved:
+            if actor in self.shoved:  # the shove has gone all the way round
+                return self._end("shove")
+        elif self.paid[seat] == self.cap:
+            return self._end("cap")
+        elif last_round is not None and next_round > last_round:
+            return self._end("max_rounds")
+        self.actor, self.round = actor, next_round
+        self.turn += 1
+
+    def _end(self, reason: Reason, *, ends_turn: bool = True) -> None:
+        self.reason, self.actor = reason, None
+        self.turn += ends_turn
 
 
 def _checked_stacks(rules: Rules, stacks: Iterable[int]) -> tuple[int, ...]:
@@ -222,12 +171,10 @@ def _checked_stacks(rules: Rules, stacks: Iterable[int]) -> tuple[int, ...]:
         )
     least = rules.ante or 1
     for seat, stack in enumerate(checked):
-        if type(stack) is not int:
-            stack = checked[seat] = whole_number(f"the stack of seat {seat}", stack)
-        if stack < least:
-            raise RulesError(f"seat {seat} has {quote(stack)} chips, and the ante takes {least}")
+        if type(stack) is not int or not least <= stack <= LARGEST_NUMBER:
+            stack = checked[seat] = savable_number(f"the stack of seat {seat}", stack)
+            if stack < least and not rules.credit:
+                raise RulesError(
+                    f"seat {seat} has {quote(stack)} chips, and the ante takes {least}"
+                )
     return tuple(checked)
-
-
-def _bad_stake(seat: int, stake: int, why: str) -> IllegalActionError:
-    return IllegalActionError("bad_stake", f"seat {seat} can't raise to {quote(stake)}: {why}")

@@ -1,10 +1,20 @@
 """Checks of values that come from outside."""
 
+import json
 import operator
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
-from zjh.errors import RulesError, quote
+from zjh.errors import RulesError, ZjhError, quote
+
+PlayerId = str | int
+
+# Python neither writes nor reads a longer integer as JSON, so no save could hold one.
+_MOST_DIGITS = 4300
+LARGEST_NUMBER: int = 10**_MOST_DIGITS - 1
+# What may enter a table. It leaves room for any winnings.
+MOST_CHIPS: int = 10**4000
+_DEEPEST_META = 32
 
 
 def whole_number(name: str, value: Any) -> int:
@@ -16,9 +26,16 @@ def whole_number(name: str, value: Any) -> int:
     return operator.index(value)
 
 
+def savable_number(name: str, value: object) -> int:
+    number = whole_number(name, value)
+    if abs(number) > LARGEST_NUMBER:
+        raise RulesError(f"{name} has more than {_MOST_DIGITS:,} digits, so it could not be saved")
+    return number
+
+
 def number_within(name: str, value: object, lowest: int, highest: int | None = None) -> int:
     """`value` as a plain int in a range that includes its ends."""
-    number = whole_number(name, value)
+    number = savable_number(name, value)
     if number < lowest or (highest is not None and number > highest):
         allowed = f"at least {lowest}" if highest is None else f"from {lowest} to {highest}"
         raise RulesError(f"{name} must be {allowed}, not {quote(number)}")
@@ -38,3 +55,49 @@ def listed(name: str, values: Iterable[Any]) -> list[Any]:
     ):
         raise TypeError(f"{name} must list one value for each seat, not {quote(values)}")
     return list(values)
+
+
+def checked_player(player: object) -> PlayerId:
+    if isinstance(player, str):
+        return player
+    try:
+        return savable_number("player", player)
+    except TypeError:
+        raise TypeError(f"a player is named by a str or an int, not {quote(player)}") from None
+
+
+def checked_players(players: Iterable[Any], seats: int) -> tuple[PlayerId | None, ...]:
+    """By seat, a different player or else None."""
+    checked = tuple(None if p is None else checked_player(p) for p in listed("players", players))
+    if len(checked) != seats or len(set(checked) - {None}) != seats - checked.count(None):
+        raise RulesError(f"{seats} seats need {seats} different players, not {quote(checked)}")
+    return checked
+
+
+def meta_text(meta: object) -> str:
+    """A server's notes on a game as JSON, which nobody can change afterwards."""
+    if meta is None:
+        return "{}"
+    if not isinstance(meta, dict):
+        raise TypeError(f"meta must be a dict, not {quote(meta)}")
+    _check_keys_and_depth(meta, _DEEPEST_META)
+    try:
+        return json.dumps(meta, allow_nan=False)
+    except TypeError as error:
+        raise TypeError(f"meta must hold only JSON values: {error}") from None
+    except ValueError as error:
+        raise ZjhError(f"meta can't be saved as JSON: {error}") from None
+
+
+def _check_keys_and_depth(value: object, levels_left: int) -> None:
+    """Refuse what JSON would write, but then change or fail to read."""
+    if isinstance(value, dict):
+        for key in value:
+            if not isinstance(key, str):
+                raise TypeError(f"a key in meta must be a string, not {quote(key)}")
+        value = list(value.values())
+    if isinstance(value, (list, tuple)):
+        if not levels_left:
+            raise ZjhError(f"meta is nested more than {_DEEPEST_META} deep")
+        for inner in value:
+            _check_keys_and_depth(inner, levels_left - 1)

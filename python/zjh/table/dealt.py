@@ -1,14 +1,21 @@
 """The cards of a game, and who may see which."""
 
-from collections.abc import Iterable, Set
-from typing import Any
+from __future__ import annotations
 
-from zjh.errors import CardError, DuplicateCardError, RulesError
+from collections.abc import Container, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from zjh.errors import CardError, DuplicateCardError, RulesError, quote
+from zjh.table.betting import Betting
 from zjh.table.checks import listed
 from zjh.table.rules import Rules
 from zjh_fast.category import Category
 from zjh_fast.evaluator import Evaluator
 from zjh_fast.hand import Hand, format_card
+from zjh_fast.ranking import Ranking
+
+if TYPE_CHECKING:
+    from zjh.codecs import Codec
 
 Hands = tuple[Hand | None, ...]
 
@@ -25,13 +32,20 @@ class DealtCards:
         self._rules = rules
         self._evaluator = Evaluator(rules.ranking)
         self._first_seen: dict[int, int] = {}  # seat: the event that showed it its own hand
-        self._compared: list[tuple[int, int]] = []
-        self._public: set[int] = set()
+        self._compared: tuple[tuple[int, int], ...] = ()
+        self._public: tuple[int, ...] = ()
         self._reveal_event: int | None = None
+        self._shown_later: dict[int, int] = {}  # event: the seat that showed its hand in it
+
+    def copy(self) -> DealtCards:
+        twin = DealtCards.__new__(DealtCards)
+        twin.__dict__ = self.__dict__.copy()
+        twin._first_seen, twin._shown_later = self._first_seen.copy(), self._shown_later.copy()
+        return twin
 
     def loser(self, challenger: int, target: int) -> int:
         """Compare two hands, and remember that they met. The challenger loses a tie."""
-        self._compared.append((challenger, target))
+        self._compared += ((challenger, target),)
         outcome = self._evaluator.compare(self.all_hands[challenger], self.all_hands[target])
         return target if outcome > 0 else challenger
 
@@ -40,41 +54,59 @@ class DealtCards:
         places = self._evaluator.showdown([self.all_hands[seat] for seat in seats])
         return [seats[place] for place in places]
 
-    def category(self, seat: int) -> Category:
-        return self.all_hands[seat].category
+    def categories(self) -> list[Category]:
+        return [self._evaluator.category(hand) for hand in self.all_hands]
 
     def show_own(self, seat: int, event: int) -> None:
         self._first_seen.setdefault(seat, event)
 
-    def reveal(self, public: Iterable[int], event: int) -> None:
-        """End the game: everyone sees the hands of `public`, and players what else is theirs."""
-        self._public = set(public)
+    def reveal(self, betting: Betting, collectors: Sequence[int], event: int) -> None:
+        """End the game: everyone sees the hands that its end and its bonuses make public."""
         self._reveal_event = event
+        if betting.reason == "void":
+            return
+        public = [*collectors]
+        if betting.reason in ("compare", "all_in"):
+            public += self._compared[-1]
+        if len(betting.seats_in) > 1 or self._rules.show_at_end == "in":
+            public += betting.seats_in
+        self._public = betting.order if self._rules.show_at_end == "all" else tuple(public)
+
+    def show_to_all(self, seat: int, event: int) -> None:
+        self._shown_later[event] = seat
 
     def shown_to(self, viewer: int | None) -> Hands:
         """By seat, each hand that the viewer may see now, or None."""
         if self._reveal_event is None:
-            return self._only({viewer} if viewer in self._first_seen else set())
-        seats: set[int | None] = {viewer, *self._public}
-        if self._rules.reveal_compared:
-            seats.update(seat for pair in self._compared if viewer in pair for seat in pair)
-        return self._only(seats)
+            return self._only((viewer,) if viewer in self._first_seen else ())
+        return self._only({*self._revealed_to(viewer), *self._shown_later.values()})
 
     def shown_by_event(self, viewer: int | None, event: int) -> Hands:
         """By seat, the hands that one event shows the viewer."""
         if event == self._reveal_event:
-            return self.shown_to(viewer)
+            return self._only(self._revealed_to(viewer))
+        if event in self._shown_later:
+            return self._only((self._shown_later[event],))
         if viewer is not None and self._first_seen.get(viewer) == event:
-            return self._only({viewer})
+            return self._only((viewer,))
         return (None,) * len(self.all_hands)
 
-    def _only(self, seats: Set[int | None]) -> Hands:
-        return tuple(hand if seat in seats else None for seat, hand in enumerate(self.all_hands))
+    def _revealed_to(self, viewer: int | None) -> set[int | None]:
+        seats = {viewer, *self._public}
+        if self._rules.reveal_compared:
+            seats.update(seat for pair in self._compared if viewer in pair for seat in pair)
+        return seats
+
+    def _only(self, seats: Container[int | None]) -> Hands:
+        return tuple([hand if seat in seats else None for seat, hand in enumerate(self.all_hands)])
 
 
-def checked_hands(hands: Iterable[Any], players: int) -> tuple[Hand, ...]:
-    """A known deal: one hand to a seat, and no card twice."""
-    checked = tuple(_hand_of(seat, cards) for seat, cards in enumerate(listed("hands", hands)))
+def checked_hands(hands: Iterable[Any], players: int, ranking: Ranking) -> tuple[Hand, ...]:
+    """A known deal: one hand to a seat, all from the ranking's deck, and no card twice."""
+    evaluator = Evaluator(ranking)
+    checked = tuple(
+        _hand_of(seat, cards, evaluator) for seat, cards in enumerate(listed("hands", hands))
+    )
     if len(checked) != players:
         raise RulesError(f"{players} players need {players} hands, not {len(checked)}")
     holders: dict[int, int] = {}
@@ -87,12 +119,28 @@ def checked_hands(hands: Iterable[Any], players: int) -> tuple[Hand, ...]:
     return checked
 
 
-def _hand_of(seat: int, cards: Any) -> Hand:
+def _hand_of(seat: int, cards: Any, evaluator: Evaluator) -> Hand:
     try:
-        return Hand(cards)
+        hand = Hand(cards, jokers=evaluator.ranking.jokers > 0)
+        evaluator.strength(hand)  # refuses a card that is not in the deck
     except (CardError, TypeError) as error:
         raise type(error)(f"the hand of seat {seat}: {error}") from None
+    return hand
 
 
-def hand_to_json(hand: Hand | None) -> list[str] | None:
-    return None if hand is None else [format_card(card) for card in hand.cards]
+def checked_codec(codec: Codec | str | None) -> Codec | None:
+    if codec is None:
+        return None
+    from zjh.codecs import Codec  # only those who have one pay for the import
+
+    if not isinstance(codec, (Codec, str)):
+        raise TypeError(f"codec must be a Codec or a preset's name, not {quote(codec)}")
+    return Codec.preset(codec) if isinstance(codec, str) else codec
+
+
+def hand_to_json(hand: Hand | None, codec: Codec | None = None) -> list[str] | list[int] | None:
+    if hand is None:
+        return None
+    if codec is None:
+        return [format_card(card) for card in hand.cards]
+    return [codec.encode(card) for card in hand.cards]

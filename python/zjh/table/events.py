@@ -1,13 +1,23 @@
 """What has happened in a game, as one viewer may know it."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from zjh.table.betting import Betting
-from zjh.table.dealt import DealtCards, Hands, hand_to_json
+from zjh.table.actions import StepKind
+from zjh.table.betting import Betting, Reason
+from zjh.table.dealt import DealtCards, Hands, checked_codec, hand_to_json
+from zjh.table.settlement import TransferKind
 
-# kind, turn, round, stake, seat, amount, target, loser, reason: an Event's public fields.
-_Fact = tuple[str, int, int, int, int | None, int, int | None, int | None, str | None]
+if TYPE_CHECKING:
+    from zjh.codecs import Codec
+
+EventKind = Literal["deal", "ante", StepKind, "showdown", "reveal", TransferKind, "end"]
+# kind, (turn, round, stake), seat, amount, target, loser, reason: an Event's public fields.
+_Fact = tuple[
+    EventKind, tuple[int, int, int], int | None, int, int | None, int | None, Reason | None
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +29,7 @@ class Event:
     """
 
     index: int
-    kind: str
+    kind: EventKind
     turn: int
     round: int
     stake: int
@@ -27,11 +37,12 @@ class Event:
     amount: int
     target: int | None
     loser: int | None
-    reason: str | None
+    reason: Reason | None
     hands: Hands
 
-    def to_dict(self) -> dict[str, Any]:
-        """Plain JSON values, safe to send to the viewer."""
+    def to_dict(self, *, codec: Codec | str | None = None) -> dict[str, Any]:
+        """Plain JSON values, safe to send to the viewer. Cards are text, or `codec`'s numbers."""
+        codec = checked_codec(codec)
         return {
             "index": self.index,
             "kind": self.kind,
@@ -43,40 +54,48 @@ class Event:
             "target": self.target,
             "loser": self.loser,
             "reason": self.reason,
-            "hands": [hand_to_json(hand) for hand in self.hands],
+            "hands": [hand_to_json(hand, codec) for hand in self.hands],
         }
 
 
 class EventLog:
-    """The public facts of a game, from the deal on. Cards join them when read for a viewer."""
+    """The public facts of a game, from the deal on. Cards join them when read for a viewer.
+
+    Each fact is stamped with `moment`: the turn and round of the action that caused it, and the
+    stake after that action.
+    """
+
+    __slots__ = ("_facts", "moment")
 
     def __init__(self, betting: Betting) -> None:
-        self._betting = betting
         ante = betting.ante
-        self._facts: list[_Fact] = [("deal", 0, 1, ante, betting.dealer, 0, None, None, None)]
-        self._facts += [("ante", 0, 1, ante, s, ante, None, None, None) for s in betting.order]
+        self.moment = start = (0, 1, ante)
+        self._facts: list[_Fact] = [("deal", start, betting.dealer, 0, None, None, None)]
+        self._facts += [("ante", start, seat, ante, None, None, None) for seat in betting.order]
 
     def __len__(self) -> int:
         return len(self._facts)
 
+    def copy(self) -> EventLog:
+        twin = EventLog.__new__(EventLog)
+        twin.moment, twin._facts = self.moment, self._facts[:]
+        return twin
+
     def add(
         self,
-        kind: str,
+        kind: EventKind,
         seat: int | None = None,
         amount: int = 0,
         target: int | None = None,
         loser: int | None = None,
-        reason: str | None = None,
+        reason: Reason | None = None,
     ) -> int:
         """Record a fact, and return its index."""
-        now = self._betting
-        self._facts.append(
-            (kind, now.turn, now.round, now.stake, seat, amount, target, loser, reason)
-        )
+        self._facts.append((kind, self.moment, seat, amount, target, loser, reason))
         return len(self._facts) - 1
 
     def read(self, cards: DealtCards, viewer: int | None, since: int) -> list[Event]:
         return [
-            Event(index, *fact, cards.shown_by_event(viewer, index))
+            Event(index, fact[0], *fact[1], *fact[2:], cards.shown_by_event(viewer, index))
             for index, fact in enumerate(self._facts[since:], since)
         ]

@@ -2,34 +2,39 @@
 
 from __future__ import annotations
 
-import copy
+import json
 import random
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
-from zjh.errors import FileFormatError, IllegalActionError, ZjhError, quote
+from zjh.errors import FileFormatError, ZjhError, quote
 from zjh.table import saved
-from zjh.table.actions import ARGUMENT_NAMES, PLAYER_KINDS, LegalAction, read_message
-from zjh.table.betting import Betting
-from zjh.table.checks import whole_number
+from zjh.table.actions import LegalAction, StepKind, read_message
+from zjh.table.betting import Betting, Reason
+from zjh.table.checks import PlayerId, checked_players, meta_text, whole_number
 from zjh.table.dealt import DealtCards, checked_hands, hand_to_json
 from zjh.table.events import Event, EventLog
+from zjh.table.legality import check_running, checked_seat, legal_actions, price_of
+from zjh.table.refusals import refusal
 from zjh.table.rules import Rules, checked_rules
 from zjh.table.settlement import Result, settle
 from zjh.table.shuffle import deal_hands
 from zjh.table.views import View, build_view
 from zjh_fast.hand import Hand
 
-_SAVED_FIELDS = ("rules", "stacks", "dealer", "hands", "actions")
+if TYPE_CHECKING:
+    from zjh.table.seals import Seal, SealedDeal
+
 _UNFINISHED = Result()
 
 
 class Game:
     """A game between seats 0, 1, ... that hold `stacks`. It starts with the antes paid.
 
-    The cards are `hands` (by seat) if given, or else shuffled with `rng`, or else with the
-    operating system's randomness. An action that is refused raises `IllegalActionError` and
-    changes nothing. The game knows every card: send players only `view` and `events`.
+    The cards are `hands` (by seat) if given, or else shuffled with `rng` (a generator or a seed),
+    or else with the operating system's randomness. `players` (by seat) and `meta` are only kept
+    and saved. An action that is refused raises `IllegalActionError` and changes nothing. The game
+    knows every card: send players only `view` and `events`.
     """
 
     def __init__(
@@ -39,19 +44,25 @@ class Game:
         dealer: int = 0,
         *,
         hands: Iterable[Any] | None = None,
-        rng: random.Random | None = None,
+        rng: random.Random | int | None = None,
+        players: Iterable[PlayerId | None] | None = None,
+        meta: dict[str, Any] | None = None,
     ) -> None:
         self._betting = betting = Betting(checked_rules(rules), stacks, dealer)
+        seats = len(betting.order)
+        self._players = None if players is None else checked_players(players, seats)
+        self._meta = meta_text(meta)
         if hands is None:
-            dealt = deal_hands([betting.dealer, *betting.order[:-1]], rng)
+            dealt = deal_hands((betting.dealer, *betting.order[:-1]), rng, rules.ranking.deck)
         else:
-            dealt = checked_hands(hands, len(betting.order))
+            dealt = checked_hands(hands, seats, rules.ranking)
         self._cards = DealtCards(rules, dealt)
+        self._sealed: SealedDeal | None = None
         self._result = _UNFINISHED
-        self._history: list[tuple[int, str, int | None]] = []  # seat, kind, stake or target
+        self._history: list[saved.Step] = []
         self._log = EventLog(betting)
-        if betting.ante == betting.cap:
-            self._force_showdown("cap")
+        if betting.actor is None:
+            self._finish()
 
     def __repr__(self) -> str:
         state = "over" if self.is_over else f"seat {self.actor} to act, pot {self.pot}"
@@ -59,7 +70,11 @@ class Game:
 
     def __copy__(self) -> Game:
         """A game of its own, to try moves on. A shallow copy would move this game's chips."""
-        return copy.deepcopy(self)
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        twin._betting, twin._cards = self._betting.copy(), self._cards.copy()
+        twin._history, twin._log = self._history[:], self._log.copy()
+        return twin
 
     # What everyone may know
 
@@ -114,8 +129,8 @@ class Game:
         return self._betting.actor is None
 
     @property
-    def reason(self) -> str | None:
-        """What ended the game: "fold", "compare", "all_in", "cap" or "max_rounds"."""
+    def reason(self) -> Reason | None:
+        """What ended the game."""
         return self._result.reason
 
     @property
@@ -132,10 +147,15 @@ class Game:
     def rake(self) -> int:
         return self._result.rake
 
+    @property
+    def seal(self) -> Seal | None:
+        """What the server promised before a sealed deal."""
+        return None if self._sealed is None else self._sealed.seal
+
     def legal_actions(self) -> tuple[LegalAction, ...]:
         """What the actor may do. A view lists its viewer's, such as a look out of turn."""
         actor = self._betting.actor
-        return () if actor is None else self._betting.legal_actions(actor)
+        return () if actor is None else legal_actions(self._betting, actor)
 
     # What one viewer may know
 
@@ -153,8 +173,15 @@ class Game:
             raise ZjhError(f"since must be at least 0, not {quote(since)}")
         return self._log.read(self._cards, viewer, since)
 
+    def receipt(self, viewer: int | None) -> dict[str, Any]:
+        """The proof of a sealed deal, for `zjh.verify`. It opens only the hands in their view."""
+        shown = self._cards.shown_to(self._checked_viewer(viewer))
+        if self._sealed is None:
+            raise refusal("not_sealed")
+        return self._sealed.receipt(shown)
+
     def _checked_viewer(self, viewer: int | None) -> int | None:
-        return None if viewer is None else self._betting.check_seat(viewer)
+        return None if viewer is None else checked_seat(self._betting, viewer)
 
     # Actions
 
@@ -162,140 +189,131 @@ class Game:
         """Act on a client's decoded JSON, such as `{"kind": "raise_to", "stake": 20, "turn": 3}`.
 
         `seat` must come from the server's own record of who sent it. Whatever is wrong with
-        `message` is an `IllegalActionError`.
+        `message` is an `IllegalActionError`. It may also be a `LegalAction`, which if it is a
+        raise goes to its `min_stake`.
         """
-        seat = self._betting.check_seat(seat)
-        kind, arguments, turn = read_message(message)
-        self._betting.check_running()
-        if turn is not None and turn != self.turn:
-            raise IllegalActionError(
-                "stale_turn", f"the message is for turn {quote(turn)}, but this is turn {self.turn}"
-            )
-        getattr(self, kind)(seat, *arguments)
+        seat = checked_seat(self._betting, seat)
+        kind, number, turn = read_message(message)
+        # A hand is shown after the last turn, so that message can't be a late one.
+        if turn is not None and turn != self.turn and kind != "show":
+            check_running(self._betting)
+            raise refusal("stale_turn", sent=turn, turn=self.turn)
+        self._act(seat, kind, number)
 
     def look(self, seat: int) -> None:
-        """See one's own cards, and pay double from now on. The turn goes on."""
-        betting = self._betting
-        seat = (
-            betting.check_in(seat) if betting.rules.look_out_of_turn else betting.check_turn(seat)
-        )
-        betting.check_look(seat)
-        self._history.append((seat, "look", None))
-        betting.looked[seat] = True
-        self._cards.show_own(seat, self._log.add("look", seat))
+        """See one's own cards, and pay more from now on. The turn goes on."""
+        self._act(seat, "look")
 
     def call(self, seat: int) -> None:
-        """Pay the stake, or twice that after looking."""
-        seat = self._betting.check_turn(seat)
-        price = self._betting.check_call(seat)
-        self._history.append((seat, "call", None))
-        self._bet("call", seat, price)
+        """Pay the stake, or `seen_factor` times that after looking."""
+        self._act(seat, "call")
 
     def raise_to(self, seat: int, stake: int) -> None:
         """Set a higher stake, and pay one call at it."""
-        stake = whole_number("the stake", stake)
-        seat = self._betting.check_turn(seat)
-        price = self._betting.check_raise(seat, stake)
-        self._history.append((seat, "raise_to", stake))
-        self._betting.stake = stake
-        self._bet("raise_to", seat, price)
+        self._act(seat, "raise_to", whole_number("the stake", stake))
 
     def compare(self, seat: int, target: int) -> None:
         """Pay to compare hands with `target`. The weaker is out, or in a tie the challenger."""
-        target = whole_number("the target", target)
-        seat = self._betting.check_turn(seat)
-        price = self._betting.check_compare(seat, target)
-        self._history.append((seat, "compare", target))
-        self._challenge("compare", seat, [target], price)
+        self._act(seat, "compare", whole_number("the target", target))
 
     def all_in(self, seat: int) -> None:
         """With too few chips for anything else, pay them all and challenge the others in turn."""
-        seat = self._betting.check_turn(seat)
-        price = self._betting.check_all_in(seat)
-        self._history.append((seat, "all_in", None))
-        self._challenge("all_in", seat, self._betting.others_in(seat), price)
+        self._act(seat, "all_in")
+
+    def shove(self, seat: int) -> None:
+        """Pay the most that everyone in can pay. The others must pay it too, or fold."""
+        self._act(seat, "shove")
 
     def fold(self, seat: int) -> None:
         """Give up the game and the chips paid."""
-        self._give_up("fold", self._betting.check_turn(seat))
+        self._act(seat, "fold")
+
+    def show(self, seat: int) -> None:
+        """After the end, make one's hand public."""
+        self._act(seat, "show")
 
     def forfeit(self, seat: int) -> None:
         """Fold for a player who has left or timed out, at any moment.
 
         Does nothing if they are already out or the game is over.
         """
-        seat = self._betting.check_seat(seat)
+        seat = checked_seat(self._betting, seat)
         if not self.is_over and seat in self._betting.seats_in:
-            self._give_up("forfeit", seat)
+            self._act(seat, "forfeit")
 
-    # What follows from an action that has passed its checks
-
-    def _bet(self, kind: str, seat: int, price: int) -> None:
-        self._betting.pay(seat, price)
-        self._betting.bets[seat] += 1
-        self._log.add(kind, seat, price)
-        self._move_on(seat)
-
-    def _challenge(self, kind: str, seat: int, targets: list[int], price: int) -> None:
+    def void(self) -> None:
+        """End a running game with no winner, and give back what was paid."""
         betting = self._betting
-        betting.pay(seat, price)
-        for target in targets:
-            loser = self._cards.loser(seat, target)
-            betting.seats_in.remove(loser)
-            event = self._log.add(kind, seat, price, target, loser)
+        check_running(betting)
+        self._history.append((None, "void", 0))
+        self._log.moment = betting.turn, betting.round, betting.stake
+        self._log.add("void")
+        betting.void()
+        self._finish()
+
+    def _act(self, seat: int, kind: StepKind, number: int = 0) -> None:
+        """Check an action, play it, and log it with whatever cards it brings into play."""
+        betting, log = self._betting, self._log
+        if type(seat) is not int or seat != betting.actor:
+            seat = checked_seat(betting, seat)
+        price = price_of(betting, seat, kind, number)
+        self._history.append((seat, kind, number))
+        log.moment = betting.turn, betting.round, number if kind == "raise_to" else betting.stake
+        if kind == "leave" and seat in betting.seats_in:
+            log.add(kind, seat)
+            betting.play(seat, kind)
+            kind = "forfeit"
+        else:
+            betting.play(seat, kind, price, number)
+
+        if betting.duel is not None:
+            self._compare_hands(kind, price)
+        elif kind == "look":
+            self._cards.show_own(seat, log.add(kind, seat))
+        elif kind == "show":
+            return self._cards.show_to_all(seat, log.add(kind, seat))
+        else:
+            log.add(kind, seat, price)
+        if betting.actor is None:
+            self._finish()
+
+    def _compare_hands(self, kind: StepKind, price: int) -> None:
+        betting = self._betting
+        while betting.duel is not None:
+            challenger, target = betting.duel
+            loser = self._cards.loser(challenger, target)
+            betting.decide(loser)
+            event = self._log.add(kind, challenger, price, target, loser)
             price = 0
             if betting.rules.loser_sees_own_hand:
                 self._cards.show_own(loser, event)
-            if loser == seat:
-                break
-        if len(betting.seats_in) > 1:
-            self._move_on(seat)
-        else:
-            matched = kind == "all_in" and loser != seat and betting.rules.all_in_wins == "matched"
-            self._finish(kind, betting.seats_in, public=(seat, target), matched=matched)
 
-    def _give_up(self, kind: str, seat: int) -> None:
-        betting = self._betting
-        self._history.append((seat, kind, None))
-        betting.seats_in.remove(seat)
-        self._log.add(kind, seat)
-        if len(betting.seats_in) == 1:
-            self._finish("fold", betting.seats_in, public=())
-        elif seat == betting.actor:
-            self._move_on(seat)
-
-    def _move_on(self, seat: int) -> None:
-        """End the turn of `seat`, with at least two players still in."""
-        betting = self._betting
-        actor, next_round = betting.next_turn(seat)
-        if betting.paid[seat] == betting.cap:
-            self._force_showdown("cap")
-        elif betting.rules.max_rounds is not None and next_round > betting.rules.max_rounds:
-            self._force_showdown("max_rounds")
-        else:
-            betting.actor, betting.round = actor, next_round
-            betting.turn += 1
-
-    def _force_showdown(self, reason: str) -> None:
-        seats = self._betting.seats_in
-        self._log.add("showdown", reason=reason)
-        self._finish(reason, self._cards.showdown(seats), public=seats)
-
-    def _finish(
-        self, reason: str, winners: list[int], *, public: Sequence[int], matched: bool = False
-    ) -> None:
-        betting = self._betting
-        bonus = 0
-        if betting.rules.bonus and len(winners) == 1:
-            bonus = betting.ante * betting.rules.bonus.get(self._cards.category(winners[0]), 0)
-        self._cards.reveal([*public, *winners] if bonus else public, self._log.add("reveal"))
-        self._result = settle(betting, self._log, reason, winners, matched, bonus)
-        self._log.add("end", reason=reason)
-        if self._history and self._history[-1][0] == betting.actor:
-            betting.turn += 1  # not when the antes, or a forfeit out of turn, ended the game
-        betting.actor = None
+    def _finish(self) -> None:
+        betting, cards, log = self._betting, self._cards, self._log
+        winners = [] if betting.reason == "void" else betting.seats_in
+        if len(winners) > 1:
+            log.add("showdown", reason=betting.reason)
+            winners = cards.showdown(winners)
+        categories = cards.categories() if betting.rules.bonus else ()
+        self._result = result = settle(betting, winners, categories)
+        betting.stacks[:] = result.stacks
+        cards.reveal(betting, result.collectors, log.add("reveal"))
+        for transfer in result.transfers:
+            log.add(*transfer)
+        log.add("end", reason=betting.reason)
 
     # For the server's eyes only
+
+    @property
+    def players(self) -> tuple[PlayerId | None, ...] | None:
+        """Who was dealt in, by seat, if the game was told. A `Table` tells it."""
+        return self._players
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        """A copy of the server's own notes on this game."""
+        notes: dict[str, Any] = json.loads(self._meta)
+        return notes
 
     def all_hands(self) -> tuple[Hand, ...]:
         """Every seat's hand, for the server's records. Never send this to a client."""
@@ -313,38 +331,43 @@ class Game:
     def _to_record(self) -> saved.Record:
         return {
             **saved.header(saved.GAME_FORMAT),
+            "players": self._players and list(self._players),
+            "meta": self.meta,
             "rules": self.rules.to_dict(),
             "stacks": list(self.starting_stacks),
             "dealer": self.dealer,
             "hands": [hand_to_json(hand) for hand in self.all_hands()],
-            "actions": [
-                {"seat": seat, "kind": kind}
-                if number is None
-                else {"seat": seat, "kind": kind, ARGUMENT_NAMES[kind]: number}
-                for seat, kind, number in self._history
-            ],
+            "actions": [saved.write_step(*step) for step in self._history],
+            "seal": self._sealed and self._sealed.to_record(),
         }
 
     @classmethod
     def _from_record(cls, value: object) -> Game:
         with saved.reading("saved game"):
-            record = saved.checked_document(value, saved.GAME_FORMAT, _SAVED_FIELDS)
+            record = saved.checked_document(value, saved.GAME_FORMAT)
             game = cls(
-                saved.read_rules(record["rules"]),
+                saved.read_rules(record["rules"], record["version"]),
                 saved.checked_list(record, "stacks"),
                 record["dealer"],
                 hands=saved.checked_list(record, "hands"),
+                players=record.get("players"),
+                meta=record.get("meta"),
             )
+            if record.get("seal") is not None:
+                game._restore_seal(record["seal"])
             for step, action in enumerate(saved.checked_list(record, "actions"), 1):
                 try:
-                    game._replay(action)
+                    seat, kind, number = saved.read_step(action)
+                    # A forfeit that does nothing is never saved, so it is checked like the rest.
+                    game.void() if seat is None else game._act(seat, kind, number)
                 except (ZjhError, TypeError) as error:
                     raise FileFormatError(f"step {step} is impossible: {error}") from error
         return game
 
-    def _replay(self, action: object) -> None:
-        kind, arguments, _ = read_message(action, (*PLAYER_KINDS, "forfeit"))
-        fields = ("seat", "kind", ARGUMENT_NAMES[kind]) if arguments else ("seat", "kind")
-        # A forfeit that does nothing is never saved, so it needs a player who is in, like the rest.
-        seat = self._betting.check_in(saved.checked_object(action, fields)["seat"])
-        getattr(self, kind)(seat, *arguments)
+    def _restore_seal(self, value: object) -> None:
+        from zjh.table.seals import SealedDeal
+
+        players = [player for player in self._players or () if player is not None]
+        self._sealed = sealed = SealedDeal.from_record(value, self.rules, players)
+        if (sealed.hands, sealed.seal.dealer) != (self.all_hands(), self.dealer):
+            raise FileFormatError("the hands or the dealer are not those of the seal")

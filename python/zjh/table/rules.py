@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from zjh.errors import RulesError, quote
-from zjh.table.checks import checked_switch, number_within
+from zjh.table import rule_types as types
+from zjh.table.checks import MOST_CHIPS, checked_switch, number_within
 from zjh_fast.category import Category
 from zjh_fast.ranking import Ranking
 
-MOST_PLAYERS = 17  # 51 of the 52 cards
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 _PRESETS: Mapping[str, Mapping[str, Any]] = {
     "classic": {},
@@ -33,7 +36,7 @@ _PRESETS: Mapping[str, Mapping[str, Any]] = {
 PRESET_NAMES = tuple(_PRESETS)
 
 _RANGES: Mapping[str, tuple[int, int | None]] = {
-    "max_players": (2, MOST_PLAYERS),
+    "max_players": (2, None),
     "ante_percent": (1, 100),
     "min_stack": (1, None),
     "compare_from_round": (1, None),
@@ -41,15 +44,43 @@ _RANGES: Mapping[str, tuple[int, int | None]] = {
     "final_compare_factor": (1, None),
     "blind_target_factor": (1, None),
     "blind_rounds": (0, None),
-    "rake_percent": (0, 100),
+    "seen_factor": (1, None),
 }
-_OPTIONAL_AMOUNTS = ("ante", "max_stake_antes", "max_bets", "max_rounds", "rake_cap")
-_SWITCHES = ("loser_sees_own_hand", "reveal_compared", "look_out_of_turn")
-_WORDS = {"all_in_wins": ("matched", "pot"), "direction": ("clockwise", "counterclockwise")}
+_OPTIONAL_AMOUNTS = (
+    "ante",
+    "max_stake_antes",
+    "max_bets",
+    "max_rounds",
+    "rake_cap",
+    "shove_from_round",
+    "games",
+)
+_OPTIONAL = (*_OPTIONAL_AMOUNTS, "cap", "stakes")
+_WORDS = {
+    "all_in_wins": get_args(types.AllInWins),
+    "direction": get_args(types.Direction),
+    "blind_targets": get_args(types.BlindTargets),
+    "next_dealer": get_args(types.NextDealer),
+    "show_at_end": get_args(types.ShowAtEnd),
+    "rake_on": get_args(types.RakeOn),
+    "bonus_unit": get_args(types.BonusUnit),
+    "bonus_to": get_args(types.BonusTo),
+}
+_CATEGORIES = {
+    **{category.name.lower(): category for category in Category},
+    **{category.chinese: category for category in Category},
+    "炸弹": Category.LEOPARD,
+    "同花顺": Category.STRAIGHT_FLUSH,
+    "色托": Category.STRAIGHT_FLUSH,
+    "同花": Category.FLUSH,
+    "色皮": Category.FLUSH,
+    "拖拉机": Category.STRAIGHT,
+    "散牌": Category.HIGH_CARD,
+}
 
 
 class _Bonus(Mapping[Category, int]):
-    """Antes by category. Unlike a dict or a proxy of one, it can be hashed and pickled."""
+    """Antes or chips by category. Unlike a dict or a proxy of one, it can be hashed and pickled."""
 
     def __init__(self, antes: Mapping[Any, Any]) -> None:
         if not isinstance(antes, Mapping):
@@ -83,7 +114,7 @@ class Rules:
     """Everything that a room decides. The defaults are the `classic` preset.
 
     `docs/betting.md` explains each field. `ranking` may be given as a preset's name, and the keys
-    of `bonus` as names such as "leopard".
+    of `bonus` as names such as "leopard" or "豹子".
     """
 
     ranking: Ranking = field(default_factory=Ranking)
@@ -98,46 +129,78 @@ class Rules:
     compare_factor: int = 1
     final_compare_factor: int = 2
     blind_target_factor: int = 2
-    all_in_wins: Literal["matched", "pot"] = "matched"
+    all_in_wins: types.AllInWins = "matched"
     loser_sees_own_hand: bool = True
     reveal_compared: bool = False
-    direction: Literal["clockwise", "counterclockwise"] = "clockwise"
+    direction: types.Direction = "clockwise"
 
     blind_rounds: int = 0
     max_rounds: int | None = None
     look_out_of_turn: bool = False
-    rake_percent: int = 0
+    rake_percent: float = 0
     rake_cap: int | None = None
     bonus: Mapping[Category, int] = field(default_factory=dict)
 
+    stakes: tuple[int, ...] | None = None
+    seen_factor: int = 2
+    limit_prices: bool = False
+    blind_targets: types.BlindTargets = "always"
+    last_two_compare_early: bool = True
+    shove_from_round: int | None = None
+    fold_out_of_turn: bool = False
+    credit: bool = False
+    games: int | None = None
+    next_dealer: types.NextDealer = "winner"
+    show_at_end: types.ShowAtEnd = "compared"
+    allow_show: bool = False
+    rake_on: types.RakeOn = "pot"
+    bonus_unit: types.BonusUnit = "antes"
+    bonus_to: types.BonusTo = "winner"
+    bonus_matched: bool = False
+
     def __post_init__(self) -> None:
-        for rule in dataclasses.fields(self):
-            object.__setattr__(self, rule.name, _checked(rule.name, getattr(self, rule.name)))
-        if self.ante is not None and isinstance(self.cap, int) and self.ante > self.cap:
-            raise RulesError(f"the ante of {self.ante} is above the cap of {self.cap}")
+        for name in FIELDS:
+            object.__setattr__(self, name, _checked(name, getattr(self, name)))
+        for conflict in _conflicts(self):
+            raise RulesError(conflict)
 
     @classmethod
-    def preset(cls, name: str, **changes: Any) -> Rules:
+    def preset(cls, name: str, **changes: Unpack[types.RuleChanges]) -> Rules:
         """The rules called "classic" or "yimu", with any fields changed."""
-        name = _word("the preset", name, PRESET_NAMES)
-        return cls(**{**_PRESETS[name], **changes})
+        return cls(**{**_preset(name), **changes})
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as plain JSON values."""
         # Not dataclasses.asdict: its deep copies would be the largest cost of saving a game.
-        return {**vars(self), "ranking": {**vars(self.ranking)}, "bonus": _by_name(self.bonus)}
+        values = {name: getattr(self, name) for name in FIELDS}
+        values["ranking"] = {name: getattr(self.ranking, name) for name in RANKING_FIELDS}
+        values["bonus"] = _by_name(self.bonus)
+        values["stakes"] = self.stakes and list(self.stakes)
+        return values
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> Rules:
-        """The inverse of `to_dict`. A field that is left out takes its `classic` value."""
+        """The inverse of `to_dict`, and the reader of a room's TOML or JSON file.
+
+        A field that is left out takes its value from "preset", which is "classic" unless given.
+        "none" stands for None, which TOML lacks.
+        """
         if not isinstance(values, Mapping):
             raise TypeError(f"rules must be a mapping, not {quote(values)}")
-        _refuse_unknown(values, cls, "rule")
-        ranking = values.get("ranking")
-        if isinstance(ranking, Mapping):
-            _refuse_unknown(ranking, Ranking, "ranking field")
-            values = {**values, "ranking": Ranking(**ranking)}
-        return cls(**values)
+        changes = dict(values)
+        preset = _preset(changes.pop("preset", "classic"))
+        for name, value in changes.items():
+            if name not in FIELDS:
+                raise RulesError(f"there is no rule {quote(name)}; there are: {', '.join(FIELDS)}")
+            if name in _OPTIONAL and isinstance(value, str) and value.lower() == "none":
+                changes[name] = None
+        if isinstance(ranking := changes.get("ranking"), Mapping):
+            changes["ranking"] = Ranking.from_dict(ranking, preset=preset.get("ranking", "classic"))
+        return cls(**{**preset, **changes})
+
+
+FIELDS = tuple(rule.name for rule in dataclasses.fields(Rules))
+RANKING_FIELDS = tuple(rule.name for rule in dataclasses.fields(Ranking))
 
 
 def checked_rules(rules: object) -> Rules:
@@ -148,19 +211,57 @@ def checked_rules(rules: object) -> Rules:
     return rules
 
 
+def _preset(name: object) -> Mapping[str, Any]:
+    return _PRESETS[_word("the preset", name, PRESET_NAMES)]
+
+
+def _conflicts(rules: Rules) -> Iterator[str]:
+    """What is wrong between fields that are each in range."""
+    cards = len(rules.ranking.deck)
+    if rules.max_players > cards // 3:
+        yield (
+            f"max_players is {quote(rules.max_players)}, but the deck of this ranking, with its "
+            f"lowest_rank and jokers, has {cards} cards: enough for {cards // 3} players"
+        )
+    if rules.ante is not None and isinstance(rules.cap, int) and rules.ante > rules.cap:
+        yield f"the ante of {rules.ante} is above the cap of {rules.cap}"
+    if rules.stakes and rules.max_stake_antes and rules.stakes[-1] > rules.max_stake_antes:
+        yield (
+            f"stakes go up to {rules.stakes[-1]} antes, "
+            f"above the max_stake_antes of {rules.max_stake_antes}"
+        )
+    if rules.credit:
+        yield from _credit_conflicts(rules)
+
+
+def _credit_conflicts(rules: Rules) -> Iterator[str]:
+    """Scores bound nothing, so no price may depend on a stack."""
+    if rules.ante is None:
+        yield "credit needs a fixed ante, but ante is None"
+    if rules.cap == "shortest":
+        yield "credit can't be played with a cap of 'shortest': give chips or None"
+    if rules.shove_from_round is not None:
+        yield "credit can't be played with shove_from_round: a score is no stack to shove"
+    limit = rules.max_stake_antes or rules.cap or max(rules.stakes or (0,))
+    if not limit:
+        yield "credit needs a limit on the stake, but max_stake_antes, cap and stakes are None"
+    factors = (rules.seen_factor, rules.compare_factor, rules.final_compare_factor)
+    amounts = (rules.ante, limit, rules.blind_target_factor, *factors, *rules.bonus.values())
+    if math.prod(amount for amount in amounts if isinstance(amount, int)) > MOST_CHIPS:
+        yield "under credit, this ante and its factors would make scores too long to save"
+
+
 def _checked(name: str, value: Any) -> object:
     """The value of one field, in the form in which it is kept."""
+    if value is None and name in _OPTIONAL:
+        return None
+    if name in _OPTIONAL_AMOUNTS:
+        return number_within(name, value, 1)
     if name in _RANGES:
         return number_within(name, value, *_RANGES[name])
-    if name in _OPTIONAL_AMOUNTS:
-        return None if value is None else number_within(name, value, 1)
     if name in _WORDS:
         return _word(name, value, _WORDS[name])
-    if name in _SWITCHES:
-        return checked_switch(name, value)
-    if name == "cap":
-        return _cap(value)
-    return _ranking(value) if name == "ranking" else _Bonus(value)
+    return _OTHER_CHECKS[name](value) if name in _OTHER_CHECKS else checked_switch(name, value)
 
 
 def _word(name: str, value: object, words: tuple[str, ...]) -> str:
@@ -171,14 +272,31 @@ def _word(name: str, value: object, words: tuple[str, ...]) -> str:
     return value
 
 
-def _cap(value: object) -> int | str | None:
-    if value is None:
-        return None
+def _cap(value: object) -> int | str:
     if not isinstance(value, str):
         return number_within("cap", value, 1)
     if value != "shortest":
         raise RulesError(f"cap must be a number of chips, 'shortest' or None, not {quote(value)}")
     return value
+
+
+def _rake_percent(value: object) -> float:
+    if not isinstance(value, float):
+        return number_within("rake_percent", value, 0, 100)
+    if not 0 <= value <= 100 or round(value * 100) / 100 != value:
+        raise RulesError(
+            f"rake_percent must be from 0 to 100, with at most two decimals, not {quote(value)}"
+        )
+    return int(value) if value.is_integer() else float(value)
+
+
+def _stakes(value: object) -> tuple[int, ...]:
+    if not isinstance(value, (list, tuple, range)):
+        raise TypeError(f"stakes must be a list of antes, such as [1, 2, 5], not {quote(value)}")
+    rungs = tuple(number_within("each of stakes", rung, 1) for rung in value)
+    if not rungs or list(rungs) != sorted(set(rungs)):
+        raise RulesError(f"stakes must be one or more rising numbers of antes, not {quote(value)}")
+    return rungs
 
 
 def _ranking(value: object) -> Ranking:
@@ -194,16 +312,20 @@ def _category(key: object) -> Category:
         return key
     if not isinstance(key, str):
         raise TypeError(f"a key of bonus must be a Category or its name, not {quote(key)}")
-    names = tuple(category.name.lower() for category in Category)
-    return Category[_word("a key of bonus", key, names).upper()]
+    if key not in _CATEGORIES:
+        names = ", ".join(f"{category.name.lower()} ({category.chinese})" for category in Category)
+        raise RulesError(f"a key of bonus must be one of {names}, not {quote(key)}")
+    return _CATEGORIES[key]
 
 
 def _by_name(bonus: Mapping[Category, int]) -> dict[str, int]:
     return {category.name.lower(): antes for category, antes in bonus.items()}
 
 
-def _refuse_unknown(values: Mapping[str, Any], owner: type[Any], what: str) -> None:
-    known = [known_field.name for known_field in dataclasses.fields(owner)]
-    for name in values:
-        if name not in known:
-            raise RulesError(f"there is no {what} {quote(name)}; there are: {', '.join(known)}")
+_OTHER_CHECKS: Mapping[str, Callable[[Any], object]] = {
+    "ranking": _ranking,
+    "cap": _cap,
+    "rake_percent": _rake_percent,
+    "stakes": _stakes,
+    "bonus": _Bonus,
+}

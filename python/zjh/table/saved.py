@@ -1,22 +1,39 @@
 """Reading and writing the JSON that games and tables are saved as."""
 
 import contextlib
-import dataclasses
 import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from zjh.errors import FileFormatError, ZjhError, quote
+from zjh.table.actions import ARGUMENT_NAMES, STEP_KINDS, StepKind, read_message
 from zjh.table.checks import whole_number
-from zjh.table.rules import Rules
-from zjh_fast.ranking import Ranking
+from zjh.table.rules import FIELDS, RANKING_FIELDS, Rules
 
 GAME_FORMAT = "zjh-game"
 TABLE_FORMAT = "zjh-table"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_SIZE = 16 * 2**20
 
 Record = dict[str, Any]
+Step = tuple[int | None, StepKind, int]  # the seat (None for "void"), and the stake or target
+
+# By version, the fields besides "format" and "version".
+_GAME_1 = ("rules", "stacks", "dealer", "hands", "actions")
+_TABLE_1 = ("rules", "games_dealt", "players", "game")
+_DOCUMENT_FIELDS = {
+    GAME_FORMAT: {1: _GAME_1, 2: (*_GAME_1, "players", "meta", "seal")},
+    TABLE_FORMAT: {
+        1: _TABLE_1,
+        2: (*_TABLE_1, "games_void", "dealer_chair", "scores", "seals_made", "seal"),
+    },
+}
+# A rule that a version lacks takes its default, which is how that version played.
+_RULE_FIELDS = {1: FIELDS[: FIELDS.index("bonus") + 1], 2: FIELDS}
+_RANKING_FIELDS = {
+    1: ("suit_order", "a23", "straight_beats_flush", "special_235", "cycle"),
+    2: RANKING_FIELDS,
+}
 
 
 def header(format_name: str) -> Record:
@@ -65,8 +82,8 @@ def reading(place: str) -> Iterator[None]:
         raise FileFormatError(f"{place}: a value is nested too deeply") from None
 
 
-def checked_document(value: object, format_name: str, fields: Iterable[str]) -> Record:
-    """A saved game or table of a version that can be read, with exactly these other fields."""
+def checked_document(value: object, format_name: str) -> Record:
+    """A saved game or table of a version that can be read, with exactly that version's fields."""
     found = value.get("format") if isinstance(value, dict) else None
     if not isinstance(value, dict) or found != format_name:
         instead = "" if found is None else f", not {quote(found)}"
@@ -79,7 +96,7 @@ def checked_document(value: object, format_name: str, fields: Iterable[str]) -> 
             f"format version {quote(version)} is from a newer zjh; "
             f"this one reads up to version {FORMAT_VERSION}"
         )
-    return checked_object(value, ("format", "version", *fields))
+    return checked_object(value, ("format", "version", *_DOCUMENT_FIELDS[format_name][version]))
 
 
 def checked_object(value: object, fields: Iterable[str]) -> Record:
@@ -87,6 +104,8 @@ def checked_object(value: object, fields: Iterable[str]) -> Record:
     if not isinstance(value, dict):
         raise FileFormatError(f"expected a JSON object, not {quote(value)}")
     expected = list(fields)
+    if value.keys() == set(expected):
+        return value
     for name in expected:
         if name not in value:
             raise FileFormatError(f'the field "{name}" is missing')
@@ -103,10 +122,27 @@ def checked_list(record: Record, name: str) -> list[Any]:
     return value
 
 
-def read_rules(value: object) -> Rules:
+def read_rules(value: object, version: int = FORMAT_VERSION) -> Rules:
     """Rules in full: a default in place of a lost field would change the game without a word."""
     with reading("rules"):
-        record = checked_object(value, (rule.name for rule in dataclasses.fields(Rules)))
+        record = checked_object(value, _RULE_FIELDS[version])
         with reading("ranking"):
-            checked_object(record["ranking"], (rule.name for rule in dataclasses.fields(Ranking)))
+            checked_object(record["ranking"], _RANKING_FIELDS[version])
+        if version == 1:
+            whole_number("rake_percent", record["rake_percent"])
         return Rules.from_dict(record)
+
+
+def write_step(seat: int | None, kind: StepKind, number: int) -> Record:
+    if kind in ARGUMENT_NAMES:
+        return {"seat": seat, "kind": kind, ARGUMENT_NAMES[kind]: number}
+    return {"kind": kind} if seat is None else {"seat": seat, "kind": kind}
+
+
+def read_step(value: object) -> Step:
+    kind, number, _ = read_message(value, STEP_KINDS)
+    if kind == "void":
+        checked_object(value, ("kind",))
+        return None, kind, number
+    record = checked_object(value, write_step(0, kind, number))
+    return whole_number("the seat", record["seat"]), kind, number

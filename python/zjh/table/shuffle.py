@@ -2,41 +2,53 @@
 
 import math
 import random
+from collections.abc import Sequence
 
+from zjh.table.checks import whole_number
 from zjh_fast.hand import Hand
+from zjh_fast.ranking import Ranking
 
-_DECK_SIZE = 52
 _HAND_SIZE = 3
+_PLAIN_DECK = Ranking().deck
+_SYSTEM_RANDOM = random.SystemRandom()  # it has no state
 
 
-def randomness(rng: random.Random | None) -> random.Random:
-    """The caller's generator, or else the operating system's."""
+def randomness(rng: random.Random | int | None) -> random.Random:
+    """The caller's generator, one made from their seed, or else the operating system's."""
     if rng is None:
-        return random.SystemRandom()
-    if not isinstance(rng, random.Random):
-        raise TypeError(f"rng must be a random.Random, not {type(rng).__name__}")
-    return rng
+        return _SYSTEM_RANDOM
+    if isinstance(rng, random.Random):
+        return rng
+    try:
+        return random.Random(whole_number("rng", rng))
+    except TypeError:
+        raise TypeError(
+            f"rng must be a random.Random or an integer seed, not {type(rng).__name__}"
+        ) from None
 
 
-def draw_cards(count: int, rng: random.Random | None = None) -> list[int]:
+def draw_cards(
+    count: int, rng: random.Random | int | None = None, deck: Sequence[int] = _PLAIN_DECK
+) -> list[int]:
     """The top `count` card ids of a shuffled deck.
 
     One uniform number picks among all the orders that those cards can come in, and its digits in
     the mixed radix 52, 51, 50, ... each take a card. That is as fair as a Fisher-Yates shuffle,
     and asks the operating system for randomness about once instead of once for each card.
     """
-    order = randomness(rng).randrange(math.perm(_DECK_SIZE, count))
-    deck = list(range(_DECK_SIZE))
+    order = randomness(rng).randrange(math.perm(len(deck), count))
+    take = list(deck).pop
     cards = []
-    for left in range(_DECK_SIZE, _DECK_SIZE - count, -1):
+    for left in range(len(deck), len(deck) - count, -1):
         order, position = divmod(order, left)
-        cards.append(deck.pop(position))
+        cards.append(take(position))
     return cards
 
 
-def deal_hands(seats: list[int], rng: random.Random | None = None) -> tuple[Hand, ...]:
+def deal_hands(
+    seats: Sequence[int], rng: random.Random | int | None, deck: Sequence[int]
+) -> tuple[Hand, ...]:
     """Deal one card at a time to `seats` in the order given, and return the hands by seat."""
     players = len(seats)
-    cards = draw_cards(_HAND_SIZE * players, rng)
-    hands = [Hand(cards[first::players]) for first in range(players)]
-    return tuple([hands[seats.index(seat)] for seat in range(players)])
+    cards = draw_cards(_HAND_SIZE * players, rng, deck)
+    return tuple([Hand(cards[seats.index(s) :: players], jokers=True) for s in range(players)])

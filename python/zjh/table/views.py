@@ -1,13 +1,19 @@
 """A game at one moment, as one viewer may know it."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from zjh.table.actions import LegalAction
-from zjh.table.betting import Betting
-from zjh.table.dealt import Hands, hand_to_json
+from zjh.table.betting import Betting, Reason
+from zjh.table.dealt import Hands, checked_codec, hand_to_json
+from zjh.table.legality import legal_actions
 from zjh.table.settlement import Result
 from zjh_fast.hand import Hand
+
+if TYPE_CHECKING:
+    from zjh.codecs import Codec
 
 _VIEW_VERSION = 1
 
@@ -23,9 +29,11 @@ class SeatView:
     is_in: bool
     bets_left: int | None
     hand: Hand | None
+    shoved: bool = False
+    has_left: bool = False
 
-    def to_dict(self) -> dict[str, Any]:
-        """Plain JSON values, safe to send to the viewer."""
+    def to_dict(self, *, codec: Codec | str | None = None) -> dict[str, Any]:
+        """Plain JSON values, safe to send to the viewer. Cards are text, or `codec`'s numbers."""
         return {
             "seat": self.seat,
             "stack": self.stack,
@@ -33,7 +41,9 @@ class SeatView:
             "looked": self.looked,
             "is_in": self.is_in,
             "bets_left": self.bets_left,
-            "hand": hand_to_json(self.hand),
+            "hand": hand_to_json(self.hand, checked_codec(codec)),
+            "shoved": self.shoved,
+            "has_left": self.has_left,
         }
 
 
@@ -55,10 +65,11 @@ class View:
     seats: tuple[SeatView, ...]
     legal_actions: tuple[LegalAction, ...]
     event_count: int
-    reason: str | None
+    reason: Reason | None
     winners: tuple[int, ...]
     payoffs: tuple[int, ...]
     rake: int
+    shove_price: int | None = None
 
     @property
     def is_over(self) -> bool:
@@ -69,8 +80,9 @@ class View:
         """By seat, the hand if the viewer may see it, or None."""
         return tuple(seat.hand for seat in self.seats)
 
-    def to_dict(self) -> dict[str, Any]:
-        """Plain JSON values, safe to send to the viewer."""
+    def to_dict(self, *, codec: Codec | str | None = None) -> dict[str, Any]:
+        """Plain JSON values, safe to send to the viewer. Cards are text, or `codec`'s numbers."""
+        codec = checked_codec(codec)
         return {
             "version": self.version,
             "viewer": self.viewer,
@@ -83,7 +95,7 @@ class View:
             "max_stake": self.max_stake,
             "cap": self.cap,
             "pot": self.pot,
-            "seats": [seat.to_dict() for seat in self.seats],
+            "seats": [seat.to_dict(codec=codec) for seat in self.seats],
             "legal_actions": [action.to_dict() for action in self.legal_actions],
             "event_count": self.event_count,
             "is_over": self.is_over,
@@ -91,6 +103,7 @@ class View:
             "winners": list(self.winners),
             "payoffs": list(self.payoffs),
             "rake": self.rake,
+            "shove_price": self.shove_price,
         }
 
 
@@ -107,6 +120,8 @@ def build_view(
             is_in=seat in betting.seats_in,
             bets_left=betting.bets_left(seat),
             hand=hand,
+            shoved=seat in betting.shoved,
+            has_left=seat in betting.left,
         )
         for seat, hand in enumerate(shown)
     )
@@ -123,10 +138,11 @@ def build_view(
         cap=betting.cap,
         pot=betting.pot,
         seats=seats,
-        legal_actions=() if viewer is None else betting.legal_actions(viewer),
+        legal_actions=() if viewer is None else legal_actions(betting, viewer),
         event_count=event_count,
         reason=result.reason,
         winners=result.winners,
         payoffs=result.payoffs,
         rake=result.rake,
+        shove_price=betting.shove_price,
     )
