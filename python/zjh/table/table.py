@@ -96,6 +96,11 @@ class Table:
         return tuple(sitter.player for sitter in self._chairs if sitter.sitting_out)
 
     @property
+    def ready(self) -> tuple[PlayerId, ...]:
+        """Those who sit in and have enough chips: the players of a deal made now, by seat."""
+        return tuple(sitter.player for sitter in self._ready())
+
+    @property
     def can_deal(self) -> bool:
         """Whether a game is due, and at least two players are ready for it."""
         return not self._is_playing() and not self.is_finished and len(self._ready()) >= 2
@@ -307,7 +312,7 @@ class Table:
         return rng.randrange(len(ready))
 
     def _void_a_stale_seal(self) -> None:
-        if self._sealed and self._sealed.players != tuple(s.player for s in self._ready()):
+        if self._sealed and self._sealed.players != self.ready:
             self._sealed = None
 
     def _ready(self) -> list[Sitter]:
