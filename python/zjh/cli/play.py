@@ -7,10 +7,11 @@ from pathlib import Path
 
 from zjh.cli import bots
 from zjh.cli.options import UsageError, add_lang, require_stdin
+from zjh.cli.rules_option import add_rules
 from zjh.cli.screen import Quit, Screen
 from zjh.errors import IllegalActionError
 from zjh.table.game import Game
-from zjh.table.rules import PRESET_NAMES, Rules
+from zjh.table.rules import Rules
 from zjh.table.table import Table
 
 # Bots buy in again when they run short, so everyone is dealt in and keeps one seat number.
@@ -20,8 +21,8 @@ _MOST_CHIPS = 10**15  # the bots reckon in floats
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--rules", choices=PRESET_NAMES, default="classic", help="the preset (default: classic)")
-    add("--players", type=int, default=4, metavar="N", help="you and the bots (default: 4)")
+    add_rules(parser)
+    add("--players", type=int, metavar="N", help="you and the bots (default: 4, if they fit)")
     add("--chips", type=int, default=1000, metavar="N", help="everyone's stack (default: 1000)")
     add("--games", type=int, metavar="N", help="stop after so many games")
     add("--seed", type=int, metavar="N", help="repeat the same deals and bots")
@@ -30,16 +31,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    rules = Rules.preset(args.rules)
-    least = max(rules.min_stack, rules.ante or 1)
+    rules: Rules = args.rules
+    if args.players is None:
+        args.players = min(4, rules.max_players)
     require_stdin()
-    _check(args, rules, least)
-    table = Table(rules, rng=None if args.seed is None else random.Random(args.seed))
+    _check(args, rules)
+    table = Table(rules, rng=args.seed)
     bot_rng = random.Random(None if args.seed is None else f"bots {args.seed}")
     for seat in range(args.players):
         table.join(seat, args.chips)
 
-    screen = Screen(args.lang, _YOU)
+    screen = Screen(args.lang, _YOU, rules.ranking)
     with contextlib.suppress(Quit):
         while True:
             game = table.deal()
@@ -49,18 +51,21 @@ def run(args: argparse.Namespace) -> int:
             finally:
                 if args.save:
                     args.save.write_text(game.to_json() + "\n", encoding="utf-8")
-            if table.games_dealt == args.games:
+            if table.is_finished:
+                screen.say("finished", games=rules.games)
+            if table.is_finished or table.games_dealt == args.games:
                 break
-            _prepare_next_game(table, screen, least, args.chips)
+            _prepare_next_game(table, screen, args.chips)
     screen.say("goodbye", chips=game.stacks[_YOU], change=game.stacks[_YOU] - args.chips)
     return 0
 
 
-def _check(args: argparse.Namespace, rules: Rules, least: int) -> None:
+def _check(args: argparse.Namespace, rules: Rules) -> None:
+    least = -_MOST_CHIPS if rules.credit else max(rules.min_stack, rules.ante or 1)
     if not 2 <= args.players <= rules.max_players:
-        raise UsageError(f"--players {args.players}: {args.rules} seats 2 to {rules.max_players}")
+        raise UsageError(f"--players {args.players}: these rules seat 2 to {rules.max_players}")
     if args.chips < least:
-        raise UsageError(f"--chips {args.chips}: {args.rules} needs at least {least}")
+        raise UsageError(f"--chips {args.chips}: these rules need at least {least}")
     if args.chips > _MOST_CHIPS:
         raise UsageError(f"--chips {args.chips}: the most is {_MOST_CHIPS:,}")
     if args.games is not None and args.games < 1:
@@ -77,6 +82,9 @@ def _play(game: Game, screen: Screen, bot_rng: random.Random) -> None:
         told = view.event_count
         if game.actor is None:
             screen.tell_outcome(view)
+            if view.legal_actions and game.view(None).hands[_YOU] is None and screen.ask_to_show():
+                game.show(_YOU)
+                screen.tell(game.events(_YOU, told))
             return
         if game.actor == _YOU:
             _take_your_move(game, screen)
@@ -92,15 +100,15 @@ def _take_your_move(game: Game, screen: Screen) -> None:
         try:
             return game.apply(_YOU, screen.ask_move(view))
         except IllegalActionError as error:
-            screen.refuse(error.code)
+            screen.refuse(error)
 
 
-def _prepare_next_game(table: Table, screen: Screen, least: int, buy_in: int) -> None:
-    if table.stacks[_YOU] < least:
+def _prepare_next_game(table: Table, screen: Screen, buy_in: int) -> None:
+    if _YOU not in table.ready:
         screen.say("broke")
         raise Quit
     screen.ask_to_go_on()
-    for seat, stack in table.stacks.items():
-        if stack < least:
+    for seat in table.stacks:
+        if seat not in table.ready:
             table.top_up(seat, buy_in)
             screen.say("rebuy", seat=seat, chips=buy_in)

@@ -3,7 +3,7 @@
 import re
 import time
 import unicodedata
-from typing import Any
+from typing import Any, Literal
 
 from rich import box
 from rich.console import Console
@@ -11,9 +11,11 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from zjh.cli.narration import Narrator
+from zjh.errors import IllegalActionError
 from zjh.table.actions import LegalAction
 from zjh.table.events import Event
 from zjh.table.views import SeatView, View
+from zjh_fast.ranking import Ranking
 
 _ENGLISH = {
     "game": "Game {number}",
@@ -22,17 +24,22 @@ _ENGLISH = {
     "summary_capped": "Pot {pot}, stake {stake}, cap {cap}",
     "blind": "blind",
     "looked": "looked",
+    "shoved": "shoved",
     "out": "out",
     "look": "look at your cards",
     "call": "call for {cost}",
     "raise_to": "raise the stake to N, {min_stake} to {max_stake}, for {cost} or more",
+    "rung": "raise the stake to {min_stake} for {cost}",
     "compare": "compare with seat {target} for {cost}",
     "all_in": "go all in for {cost}",
+    "shove": "shove for {cost}",
     "fold": "fold",
     "quit": "quit",
+    "show": "w shows everyone your hand, Enter keeps it hidden: ",
     "again": "Enter deals the next game, q quits: ",
     "rebuy": "Seat {seat} bought {chips} more chips.",
     "broke": "You have too few chips for another game.",
+    "finished": "All {games} games have been played.",
     "goodbye": "You leave with {chips} chips ({change:+}).",
     "refused": "Type one of the moves listed.",
     "bad_message": "Type r with a stake, v with a seat, and any other move alone.",
@@ -51,17 +58,22 @@ _CHINESE = {
     "summary_capped": "底池 {pot}，单注 {stake}，封顶 {cap}",
     "blind": "未看牌",
     "looked": "已看牌",
+    "shoved": "已全压",
     "out": "出局",
     "look": "看牌",
     "call": "跟注，付 {cost}",
     "raise_to": "加注到 N（{min_stake} 至 {max_stake}），至少付 {cost}",
+    "rung": "加注到 {min_stake}，付 {cost}",
     "compare": "与{target}号位比牌，付 {cost}",
     "all_in": "孤注一掷，付 {cost}",
+    "shove": "全压，付 {cost}",
     "fold": "弃牌",
     "quit": "退出",
+    "show": "输入 w 亮牌，按回车不亮：",
     "again": "按回车开始下一局，输入 q 退出：",
     "rebuy": "{seat}号位补充了 {chips} 筹码。",
     "broke": "你的筹码不够再玩一局了。",
+    "finished": "{games} 局已经全部打完。",
     "goodbye": "你带着 {chips} 筹码离开（{change:+}）。",
     "refused": "请输入上面列出的操作。",
     "bad_message": "r 后面写单注，v 后面写座位号，其他操作不带数字。",
@@ -80,12 +92,14 @@ _SPELLINGS = {
     "raise_to": ("r", "raise", "raiseto", "加", "加注", "加注到"),
     "compare": ("v", "vs", "compare", "比", "比牌"),
     "all_in": ("a", "allin", "孤注一掷"),
+    "shove": ("s", "shove", "全压", "全押"),
+    "show": ("w", "show", "亮", "亮牌"),
     "fold": ("f", "fold", "弃", "弃牌"),
     "quit": ("q", "quit", "exit", "退出"),
 }
 _KINDS = {word: kind for kind, words in _SPELLINGS.items() for word in words}
 _MOVE = re.compile(r"(\D+?)(?<!-)(\d{1,30})?")
-_RED_CARD = r"[0-9JQKA]+[♥♦]|(?:红桃|方块)[0-9JQKA]+"
+_RED_CARD = r"[0-9JQKA]+[♥♦]|(?:红桃|方块)[0-9JQKA]+|RJ|大王"
 _PAUSE_SECONDS = 0.4
 
 
@@ -96,8 +110,9 @@ class Quit(Exception):
 class Screen:
     """The terminal of the player in `seat`."""
 
-    def __init__(self, lang: str, seat: int) -> None:
+    def __init__(self, lang: Literal["en", "zh"], seat: int, ranking: Ranking) -> None:
         self._lang = lang
+        self._ranking = ranking
         self._seat = seat
         self._words = _CHINESE if lang == "zh" else _ENGLISH
         self._console = Console(highlight=False, markup=False, emoji=False)
@@ -110,8 +125,11 @@ class Screen:
     def say(self, key: str, **values: object) -> None:
         self._console.print(self._words[key].format(**values), style="bold")
 
-    def refuse(self, code: str) -> None:
-        self._console.print(self._words.get(code, self._words["refused"]), style="yellow")
+    def refuse(self, error: IllegalActionError) -> None:
+        """In the terminal's own words, where it has any that fit."""
+        own_words = None if "stakes" in error.details else self._words.get(error.code)
+        text = own_words or error.text(self._lang)
+        self._console.print(text[0].upper() + text[1:], style="yellow")
 
     def tell(self, events: list[Event]) -> None:
         for event in events:
@@ -135,9 +153,9 @@ class Screen:
         self._console.print(grid)
         summary = "summary" if view.cap is None else "summary_capped"
         self.say(summary, pot=view.pot, stake=view.stake, cap=view.cap)
-        for action in (*view.legal_actions, LegalAction("quit")):
-            text = self._words[action.kind].format(**action.to_dict())
-            self._console.print(Text.assemble((f"  {_key(action):<5}", "bold cyan"), text))
+        menu = [self._menu_line(action) for action in view.legal_actions]
+        for key, text in (*menu, (_SPELLINGS["quit"][0], self._words["quit"])):
+            self._console.print(Text.assemble((f"  {key:<4} ", "bold cyan"), text))
 
     def ask_move(self, view: View) -> dict[str, Any]:
         """The player's next move as a message, which the game may still refuse."""
@@ -145,7 +163,10 @@ class Screen:
             kind, number = self._read("> ")
             if kind is not None:
                 return _message(kind, number, view)
-            self.refuse("refused")
+            self._console.print(self._words["refused"], style="yellow")
+
+    def ask_to_show(self) -> bool:
+        return self._read(self._words["show"])[0] == "show"
 
     def ask_to_go_on(self) -> None:
         self._read(self._words["again"])
@@ -163,14 +184,24 @@ class Screen:
             raise Quit
         return kind, number
 
+    def _menu_line(self, action: LegalAction) -> tuple[str, str]:
+        """What to type, and what it does."""
+        is_rung = action.kind == "raise_to" and action.min_stake == action.max_stake
+        number = action.min_stake if is_rung else "N" if action.min_stake else action.target
+        letter = _SPELLINGS[action.kind][0]
+        text = self._words["rung" if is_rung else action.kind].format(**action.to_dict())
+        return letter if number is None else f"{letter} {number}", text
+
     def _row(self, seat: SeatView) -> tuple[str | Text, ...]:
-        state = ("looked" if seat.looked else "blind") if seat.is_in else "out"
+        playing = "shoved" if seat.shoved else "looked" if seat.looked else "blind"
+        state = playing if seat.is_in else "out"
         cards = "" if seat.hand is None else _coloured(self._narrator.hand(seat.hand))
         name = self._narrator.name(seat.seat).capitalize()
         return name, str(seat.stack), str(seat.paid), self._words[state], cards
 
     def _new_narrator(self) -> Narrator:
-        return Narrator(self._lang, "chinese" if self._lang == "zh" else "symbols", self._seat)
+        style = "chinese" if self._lang == "zh" else "symbols"
+        return Narrator(self._lang, style, self._ranking, self._seat)
 
 
 def _parse(line: str) -> tuple[str | None, int | None]:
@@ -187,13 +218,6 @@ def _message(kind: str, number: int | None, view: View) -> dict[str, Any]:
     if kind == "compare" and number is None and len(others) == 1:
         number = others[0]
     return {"kind": kind, "target" if kind == "compare" else "stake": number}
-
-
-def _key(action: LegalAction) -> str:
-    letter = _SPELLINGS[action.kind][0]
-    if action.kind == "raise_to":
-        return f"{letter} N"
-    return letter if action.target is None else f"{letter} {action.target}"
 
 
 def _coloured(line: str) -> Text:
