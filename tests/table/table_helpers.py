@@ -64,6 +64,8 @@ def assert_refused(game, code, action, *arguments):
     with pytest.raises(zjh.IllegalActionError) as caught:
         action(*arguments)
     assert caught.value.code == code
+    assert caught.value.text("zh").isprintable()
+    assert json.loads(json.dumps(caught.value.details)) == caught.value.details
     assert everything(game) == before
     return str(caught.value)
 
@@ -78,4 +80,4 @@ def message_for(action, stake=None):
 
 def play_at_random(game, rng):
     while not game.is_over:
-        game.apply(game.actor, message_for(rng.choice(game.legal_actions())))
+        game.apply(game.actor, rng.choice(game.legal_actions()))

@@ -80,7 +80,7 @@ json_values = st.recursive(
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=2), inner),
     max_leaves=3,
 )
-action_kinds = st.sampled_from(["look", "call", "raise_to", "compare", "all_in", "fold"])
+action_kinds = st.sampled_from(["look", "call", "raise_to", "compare", "all_in", "shove", "fold", "show"])
 near_misses = st.fixed_dictionaries(
     {"kind": action_kinds}, optional=dict.fromkeys(["stake", "target", "turn"], json_values)
 )
@@ -133,7 +133,7 @@ def test_numpy_integers_are_taken_and_saved_as_plain_ones():
         ({"hands": "As Ah Ad"}, TypeError, "hands must list"),
         ({"hands": ["As Ah Ad", "Ks Kh"]}, zjh.CardError, "the hand of seat 1"),
         ({"hands": ["As Ah Ad", "As Kh Kd"]}, zjh.DuplicateCardError, "0 and 1 both hold As"),
-        ({"rng": 7}, TypeError, "rng must be a random.Random"),
+        ({"rng": 7.5}, TypeError, "rng must be a random.Random"),
     ],
 )
 def test_a_game_that_cannot_start_says_why(arguments, error, text):

@@ -1,5 +1,6 @@
 """Random rules, stacks and play."""
 
+import copy
 import dataclasses
 import json
 import pickle
@@ -19,9 +20,31 @@ def optional(low, high):
     return st.none() | st.integers(low, high)
 
 
-rankings = st.sampled_from(["classic", "yimu", "teen_patti", zjh.Ranking(cycle="void")])
+def playable_rules(**fields):
+    """Rules from fields drawn one by one, changed where they can't go together."""
+    if fields["stakes"]:
+        rungs = [rung for rung in sorted(fields["stakes"]) if rung <= (fields["max_stake_antes"] or 6)]
+        fields["stakes"] = rungs or [1]
+    if fields["credit"]:
+        fields["ante"], fields["shove_from_round"] = fields["ante"] or 2, None
+        fields["max_stake_antes"] = fields["max_stake_antes"] or 6
+        fields["cap"] = None if fields["cap"] == "shortest" else fields["cap"]
+    return zjh.Rules(**fields)
+
+
+rankings = st.sampled_from(
+    [
+        "classic",
+        "yimu",
+        "teen_patti",
+        zjh.Ranking(cycle="void"),
+        zjh.Ranking(jokers=2, special_235_beats="AAA"),
+        zjh.Ranking(wild_ranks="9", wild_ties="equal", a23=None),
+        zjh.Ranking(lowest_rank="T", jokers=1),
+    ]
+)
 rule_sets = st.builds(
-    zjh.Rules,
+    playable_rules,
     ranking=rankings,
     max_players=st.just(6),
     ante=optional(1, 5),
@@ -40,9 +63,23 @@ rule_sets = st.builds(
     blind_rounds=st.integers(0, 2),
     max_rounds=optional(1, 5),
     look_out_of_turn=st.booleans(),
-    rake_percent=st.integers(0, 100),
+    rake_percent=st.integers(0, 10_000).map(lambda hundredths: hundredths / 100),
     rake_cap=optional(1, 9),
     bonus=st.dictionaries(st.sampled_from(zjh.Category), st.integers(1, 9)),
+    stakes=st.none() | st.sets(st.integers(1, 6), min_size=1),
+    seen_factor=st.integers(1, 4),
+    limit_prices=st.booleans(),
+    blind_targets=st.sampled_from(["always", "last_two", "blind_only", "blind_or_last_two"]),
+    last_two_compare_early=st.booleans(),
+    shove_from_round=optional(1, 3),
+    fold_out_of_turn=st.booleans(),
+    credit=st.sampled_from([False, False, False, True]),
+    show_at_end=st.sampled_from(["compared", "in", "all"]),
+    allow_show=st.booleans(),
+    rake_on=st.sampled_from(["pot", "winnings"]),
+    bonus_unit=st.sampled_from(["antes", "chips"]),
+    bonus_to=st.sampled_from(["winner", "holders"]),
+    bonus_matched=st.booleans(),
 )
 stack_lists = st.lists(st.integers(5, 60), min_size=2, max_size=6)
 seeds = st.integers(0, 2**32)
@@ -50,8 +87,15 @@ seeds = st.integers(0, 2**32)
 SMALL_DECK = zjh.parse_cards([rank + suit for rank in "2359A" for suit in "dchs"])
 
 
+def small_deck(ranking):
+    if ranking.lowest_rank != "2":
+        return ranking.deck
+    return SMALL_DECK + ranking.deck[52:]
+
+
 def deal(rules, stacks, rng):
-    cards = rng.sample(SMALL_DECK, 3 * len(stacks))
+    stacks = [stack - 30 for stack in stacks] if rules.credit else stacks
+    cards = rng.sample(small_deck(rules.ranking), 3 * len(stacks))
     hands = [cards[seat :: len(stacks)] for seat in range(len(stacks))]
     return zjh.Game(rules, stacks, rng.randrange(len(stacks)), hands=hands)
 
@@ -68,19 +112,22 @@ def listed_messages(game, seat):
 def conceivable_messages(game):
     highest = max(game.view(None).max_stake or 0, *game.stacks)
     return [
-        *({"kind": kind} for kind in ("look", "call", "all_in", "fold", "forfeit")),
+        *({"kind": kind} for kind in ("look", "call", "all_in", "shove", "fold", "show")),
+        *({"kind": kind} for kind in ("forfeit", "leave", "void")),
         *({"kind": "compare", "target": seat} for seat in range(-1, len(game.stacks) + 1)),
         *({"kind": "raise_to", "stake": stake} for stake in range(highest + 2)),
     ]
 
 
 def random_step(game, rng):
-    """A seat and a message, or None for a forfeit. Folds are rare, so that games run long."""
+    """A seat and a message, or the name of a server's act. Ends are rare, so games run long."""
     seat = rng.randrange(len(game.stacks))
-    if rng.random() < 0.04:
-        return seat, None
+    if not game.is_over and rng.random() < 0.06 and not game.view(None).seats[seat].has_left:
+        return seat, rng.choice(["forfeit"] * 3 + ["leave"] * 3 + ["void"])
     actions = game.view(seat).legal_actions
-    if not actions:
+    if game.is_over:
+        return seat, {"kind": "show"} if actions else "forfeit"
+    if not actions or (seat != game.actor and rng.random() < 0.7):
         seat, actions = game.actor, game.legal_actions()
     [action] = rng.choices(actions, [{"call": 12, "fold": 1}.get(a.kind, 3) for a in actions])
     return seat, message_for(action, action.min_stake and rng.randint(*stake_range(action)))
@@ -91,7 +138,14 @@ def stake_range(action):
 
 
 def take(game, seat, message):
-    return game.forfeit(seat) if message is None else game.apply(seat, message)
+    if message == "forfeit":
+        game.forfeit(seat)
+    elif message == "leave":
+        game._act(seat, "leave")  # as Table.leave does
+    elif message == "void":
+        game.void()
+    else:
+        game.apply(seat, message)
 
 
 class Play(RuleBasedStateMachine):
@@ -107,11 +161,10 @@ class Play(RuleBasedStateMachine):
         if self.game.is_over:
             self.game = deal(self.game.rules, self.game.starting_stacks, self.rng)
         for _ in range(steps):
-            if not self.game.is_over:
-                before = [self.game.events(viewer) for viewer in viewers(self.game)]
-                take(self.game, *random_step(self.game, self.rng))
-                for viewer, told in zip(viewers(self.game), before, strict=True):
-                    assert self.game.events(viewer)[: len(told)] == told
+            before = [self.game.events(viewer) for viewer in viewers(self.game)]
+            take(self.game, *random_step(self.game, self.rng))
+            for viewer, told in zip(viewers(self.game), before, strict=True):
+                assert self.game.events(viewer)[: len(told)] == told
 
     @rule()
     def saving_and_loading_changes_nothing(self):
@@ -121,15 +174,16 @@ class Play(RuleBasedStateMachine):
 
     @invariant()
     def each_listed_action_is_accepted_at_its_cost(self):
-        copy = pickle.dumps(self.game)
+        before = pickle.dumps(self.game)
         for seat in range(len(self.game.stacks)):
             for action in self.game.view(seat).legal_actions:
-                trial = pickle.loads(copy)
-                trial.apply(seat, message_for(action))
+                trial = copy.copy(self.game)
+                trial.apply(seat, action)
                 paid = [game.view(None).seats[seat].paid for game in (self.game, trial)]
                 assert paid[1] - paid[0] == action.cost
                 if action.kind == "raise_to":
-                    pickle.loads(copy).raise_to(seat, action.max_stake)
+                    copy.copy(self.game).raise_to(seat, action.max_stake)
+        assert pickle.dumps(self.game) == before
 
     @invariant()
     def all_others_are_refused(self):
@@ -147,10 +201,14 @@ class Play(RuleBasedStateMachine):
         game, view = self.game, self.game.view(None)
         assert sum(game.stacks) + game.pot + game.rake == sum(game.starting_stacks)
         assert sum(game.payoffs) + game.rake == 0
-        assert min(game.stacks) >= 0
+        assert min(game.stacks) >= 0 or game.rules.credit
         assert view.cap is None or max(seat.paid for seat in view.seats) <= view.cap
         assert view.max_stake is None or game.stake <= view.max_stake
-        assert game.rules.max_rounds is None or game.round <= game.rules.max_rounds
+        last_round = (game.rules.max_rounds or game.round) + bool(view.shove_price)
+        assert game.round <= last_round
+        for seat in view.seats:
+            if game.is_over and (seat.has_left or game.reason == "void"):
+                assert game.payoffs[seat.seat] == (-seat.paid if seat.has_left else 0)
 
     @invariant()
     def events_account_for_every_chip(self):
@@ -167,7 +225,7 @@ class Play(RuleBasedStateMachine):
         game = self.game
         if not game.is_over:
             assert game.view(None).seats[game.actor].is_in
-            paying = ("call", "raise_to", "compare")
+            paying = ("call", "raise_to", "compare", "shove")
             turns = [e for e in game.events(None) if e.seat == game.actor and e.kind in paying]
             assert game.round == len(turns) + 1
 
@@ -178,7 +236,7 @@ class Play(RuleBasedStateMachine):
             if event.loser is not None:
                 won = reference.compare(hands[event.seat], hands[event.target], game.rules.ranking)
                 assert event.loser == (event.target if won == 1 else event.seat)
-        if game.is_over:
+        if game.is_over and game.reason != "void":
             seats = [seat.seat for seat in game.view(None).seats if seat.is_in]
             places = reference.showdown([hands[seat] for seat in seats], game.rules.ranking)
             assert game.winners == tuple(seats[place] for place in places)
@@ -186,7 +244,7 @@ class Play(RuleBasedStateMachine):
     def teardown(self):
         """Every game ends, even among players who fold only when they must."""
         game = self.game
-        if game is not None:
+        if game is not None and not game.rules.credit:  # scores never run out
             # Each action is a look, puts a player out, or pays at least a chip.
             for _ in range(sum(game.stacks) + 2 * len(game.stacks)):
                 if not game.is_over:
@@ -219,7 +277,11 @@ def entitled(game, viewer):
         return [viewer] if looked or (lost and rules.loser_sees_own_hand) else []
     met = [{e.seat, e.target} for e in events if e.loser is not None]
     seats = {viewer} - {None}
-    if game.reason in ("cap", "max_rounds"):
+    seats |= {e.seat for e in events if e.kind == "show"}
+    show_at_end = None if game.reason == "void" else rules.show_at_end
+    if show_at_end == "all":
+        seats |= set(range(len(game.stacks)))
+    if game.reason in ("cap", "max_rounds", "shove") or show_at_end == "in":
         seats |= {seat.seat for seat in game.view(None).seats if seat.is_in}
     if game.reason in ("compare", "all_in"):
         seats |= met[-1]
@@ -240,7 +302,7 @@ def all_that_reaches(game, viewer):
             if message not in listed:
                 with pytest.raises(zjh.IllegalActionError) as caught:
                     game.apply(viewer, message)
-                texts.append(repr(caught.value))
+                texts += [repr(caught.value), caught.value.text("zh"), caught.value.details]
     return texts
 
 
@@ -251,7 +313,7 @@ def outcomes(game):
 def twin(game, steps, keep, rng):
     """The same play and public outcomes with other cards in the hands outside `keep`, if found."""
     held = {card for seat in keep for card in game.all_hands()[seat].cards}
-    free = [card for card in SMALL_DECK if card not in held]
+    free = [card for card in small_deck(game.rules.ranking) if card not in held]
     for _ in range(30):
         cards = iter(rng.sample(free, len(free)))
         hands = [
@@ -272,7 +334,7 @@ def twin(game, steps, keep, rng):
 def test_games_that_differ_only_in_hidden_cards_look_the_same():
     compared = []
 
-    @settings(max_examples=120)
+    @settings(max_examples=200)
     @given(rule_sets, stack_lists, seeds)
     def check(rules, stacks, seed):
         rng = random.Random(seed)
@@ -284,11 +346,11 @@ def test_games_that_differ_only_in_hidden_cards_look_the_same():
             if other := twin(game, steps, entitled(game, viewer), rng):
                 assert all_that_reaches(other, viewer) == all_that_reaches(game, viewer)
                 compared.append(game.reason)
-            if game.is_over:
+            if game.is_over and rng.random() < 0.7:
                 break
             steps.append(random_step(game, rng))
             take(game, *steps[-1])
 
     check()
     assert len(compared) > 300
-    assert set(compared) >= {None, "fold", "compare", "all_in", "cap"}
+    assert set(compared) >= {None, "fold", "compare", "all_in", "cap", "shove", "void"}

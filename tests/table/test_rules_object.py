@@ -1,10 +1,13 @@
 import dataclasses
 import json
 import pickle
+import subprocess
+import sys
 
 import pytest
 
 import zjh
+from zjh.table.rule_types import RuleChanges
 
 FIELDS = {  # classic, yimu
     "ranking": (zjh.Ranking.preset("classic"), zjh.Ranking.preset("yimu")),
@@ -30,6 +33,25 @@ FIELDS = {  # classic, yimu
     "rake_cap": (None, None),
     "bonus": ({}, {}),
 }
+ROOM_OPTIONS = {
+    "stakes": None,
+    "seen_factor": 2,
+    "limit_prices": False,
+    "blind_targets": "always",
+    "last_two_compare_early": True,
+    "shove_from_round": None,
+    "fold_out_of_turn": False,
+    "credit": False,
+    "games": None,
+    "next_dealer": "winner",
+    "show_at_end": "compared",
+    "allow_show": False,
+    "rake_on": "pot",
+    "bonus_unit": "antes",
+    "bonus_to": "winner",
+    "bonus_matched": False,
+}
+FIELDS |= {name: (default, default) for name, default in ROOM_OPTIONS.items()}
 
 
 def test_the_presets():
@@ -60,6 +82,8 @@ def test_rules_are_frozen_hashable_and_picklable_bonus_included():
 @pytest.mark.parametrize("name", FIELDS)
 @pytest.mark.parametrize("value", [1.5, [1]])
 def test_every_field_refuses_a_wrong_type(name, value):
+    if (name, value) in [("rake_percent", 1.5), ("stakes", [1])]:
+        value = str(value)
     with pytest.raises(TypeError, match=name):
         zjh.Rules(**{name: value})
 
@@ -77,6 +101,12 @@ def test_every_field_refuses_a_wrong_type(name, value):
         ("blind_rounds", -1),
         ("rake_percent", -1),
         ("rake_percent", 101),
+        *(("rake_percent", value) for value in (2.505, 100.01, -0.5, float("nan"), float("inf"))),
+        *(("stakes", value) for value in ((), (0, 1), (2, 1), (1, 1))),
+        *((name, "x") for name, default in ROOM_OPTIONS.items() if isinstance(default, str)),
+        ("games", 0),
+        ("shove_from_round", 0),
+        ("bonus", {"leopard": 1, "豹子": 2}),
         ("cap", "longest"),
         ("all_in_wins", "all"),
         ("direction", "left"),
@@ -111,3 +141,67 @@ def test_unknown_names_are_refused():
         zjh.Rules.from_dict({"antee": 5})
     with pytest.raises(zjh.RulesError, match="no ranking field 'suits'"):
         zjh.Rules.from_dict({"ranking": {"suits": None}})
+
+
+@pytest.mark.parametrize(
+    ("changes", "names"),
+    [
+        ({"stakes": (1, 11)}, ("stakes", "max_stake_antes")),
+        ({"credit": True, "ante": None}, ("credit", "ante")),
+        ({"credit": True, "max_stake_antes": None}, ("credit", "max_stake_antes")),
+        ({"credit": True, "cap": "shortest"}, ("credit", "cap")),
+        ({"credit": True, "shove_from_round": 1}, ("credit", "shove_from_round")),
+        ({"max_players": 7, "ranking": zjh.Ranking(lowest_rank="T")}, ("max_players", "ranking")),
+        ({"max_players": 18, "ranking": zjh.Ranking(jokers=1)}, ("max_players", "jokers")),
+    ],
+)
+def test_rules_that_cannot_be_played_together_are_both_named(changes, names):
+    with pytest.raises(zjh.RulesError, match=".*".join(names)):
+        zjh.Rules.preset("yimu", **changes)
+
+
+def test_a_config_file_starts_from_a_preset_and_so_does_its_ranking():
+    config = {
+        "preset": "yimu",
+        "max_bets": "none",
+        "stakes": [1, 2, 5],
+        "rake_percent": 2.5,
+        "bonus": {"豹子": 10, "同花顺": 5},
+        "ranking": {"jokers": 2, "special_235": "none"},
+    }
+    before = json.dumps(config)
+    rules = zjh.Rules.from_dict(config)
+    assert rules == zjh.Rules.preset(
+        "yimu",
+        max_bets=None,
+        stakes=(1, 2, 5),
+        rake_percent=2.5,
+        bonus={"leopard": 10, "straight_flush": 5},
+        ranking=zjh.Ranking.preset("yimu", jokers=2, special_235=None),
+    )
+    assert {zjh.Rules.from_dict(json.loads(json.dumps(rules.to_dict())))} == {rules}
+    assert json.dumps(config) == before
+    with pytest.raises(TypeError, match="max_players must be a whole number, not 'none'"):
+        zjh.Rules.from_dict({"max_players": "none"})
+
+
+def test_a_type_checker_is_told_of_every_field():
+    assert list(RuleChanges.__annotations__) == list(FIELDS)
+
+
+def test_a_misspelt_field_word_or_code_is_a_type_error(tmp_path):
+    pytest.importorskip("mypy")
+    lines = [
+        "import zjh",
+        "rules = zjh.Rules.preset('yimu', ranking='yimu', stakes=[1, 2], bonus={'豹子': 1})",
+        "zjh.Rules.preset('yimu', antee=5)",
+        "zjh.Rules.preset('yimu', rake_on='wins')",
+        "zjh.Game(rules, [9, 9]).reason == 'folded'",
+        "zjh.Game(rules, [9, 9]).events(0)[0].kind == 'raise'",
+        "def is_late(error: zjh.IllegalActionError) -> bool: return error.code == 'stale'",
+    ]
+    (tmp_path / "room.py").write_text("\n".join(lines), "utf-8")
+    command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "room.py"]
+    report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    faulty = {int(line.split(":")[1]) for line in report.splitlines() if ": error:" in line}
+    assert faulty == {3, 4, 5, 6, 7}, report

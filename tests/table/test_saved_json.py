@@ -9,8 +9,12 @@ import zjh
 
 GAME_V1 = (HERE / "saved" / "game-v1.json").read_text("utf-8")
 TABLE_V1 = (HERE / "saved" / "table-v1.json").read_text("utf-8")
+GAME_V2 = (HERE / "saved" / "game-v2.json").read_text("utf-8")
+TABLE_V2 = (HERE / "saved" / "table-v2.json").read_text("utf-8")
 BOTH = pytest.mark.parametrize(
-    ("kind", "text"), [(zjh.Game, GAME_V1), (zjh.Table, TABLE_V1)], ids=["game", "table"]
+    ("kind", "text"),
+    [(zjh.Game, GAME_V1), (zjh.Table, TABLE_V1), (zjh.Game, GAME_V2), (zjh.Table, TABLE_V2)],
+    ids=["game 1", "table 1", "game 2", "table 2"],
 )
 MISSING = object()
 
@@ -47,7 +51,25 @@ def test_a_version_1_table_loads_and_plays_on():
     assert table.stacks == {"ann": 1364, "张三": 656, 7: 480, "di": 300}
 
 
-@BOTH
+def test_a_version_1_table_scores_from_its_latest_game_on():
+    table = zjh.Table.from_json(TABLE_V1)
+    assert table.game.players == ("ann", "张三")
+    table.leave("张三", now=True)
+    scores = zjh.Table.from_json(table.to_json()).scoreboard()
+    assert (scores["ann"].wins, scores["张三"].games) == (1, 1)
+
+
+def test_a_version_2_game_and_table_load():
+    game = zjh.Game.from_json(GAME_V2)
+    assert (game.reason, game.players, game.meta) == ("shove", ("ann", "张三", 7), {"room": 8})
+    assert (game.payoffs, game.rake) == ((-200, -10, 205), 5)
+    table = zjh.Table.from_json(TABLE_V2)
+    assert (table.game.reason, table.scoreboard()["张三"].net) == ("void", -10)
+    game = table.deal(seeds={"ann": bytes(32)})
+    assert (game.seal.serial, table.games_dealt) == (2, 3)
+
+
+@pytest.mark.parametrize(("kind", "text"), [(zjh.Game, GAME_V2), (zjh.Table, TABLE_V2)], ids="gt")
 def test_the_current_version_is_written_as_it_was_stored(kind, text):
     assert json.loads(kind.from_json(text).to_json()) == json.loads(text)
 
@@ -96,8 +118,8 @@ def test_the_size_limit_can_be_changed(kind, text):
 
 @BOTH
 def test_a_newer_version_is_named_before_any_field_that_it_adds(kind, text):
-    with pytest.raises(zjh.FileFormatError, match="version 2 is from a newer zjh"):
-        kind.from_json(changed(changed(text, ["version"], 2), ["jokers"], 2))
+    with pytest.raises(zjh.FileFormatError, match="version 3 is from a newer zjh"):
+        kind.from_json(changed(changed(text, ["version"], 3), ["jokers"], 2))
 
 
 @BOTH
@@ -119,6 +141,8 @@ def test_a_decoded_document_is_a_type_error(kind, text):
         (["rules", "ranking", "a23"], MISSING, 'ranking: the field "a23" is missing'),
         (["rules", "jokers"], 2, "'jokers' is unknown"),
         (["hands", 1, 0], "As", "seats 0 and 1 both hold As"),
+        (["rules", "credit"], True, "'credit' is unknown"),
+        (["version"], 2, 'the field "players" is missing'),
         (["hands"], None, '"hands" must be a list'),
         (["stacks", 2], -5, "seat 2 has -5 chips"),
         (["version"], True, '"version" must be a whole number'),
@@ -148,6 +172,23 @@ def test_a_damaged_table_is_refused_with_the_place_named(path, value, cause):
         zjh.Table.from_json(changed(TABLE_V1, path, value))
 
 
+@pytest.mark.parametrize(
+    ("path", "value", "cause"),
+    [
+        (["rules", "credit"], MISSING, 'the field "credit" is missing'),
+        (["game", "players", 0], "bo", "the seal is for other players"),
+        (["game", "actions", 0], {"kind": "void", "seat": 0}, "'seat' is unknown"),
+        (["scores", 1, "player"], "ann", "score 2: 'ann' has a score already"),
+        (["games_void"], 2, "games_void must be from 0 to 1"),
+        (["dealer_chair"], 6, "dealer_chair must be from 0 to 5"),
+        (["seals_made"], 7, "the pending seal: it is not this table's latest"),
+    ],
+)
+def test_damage_to_what_version_2_adds_is_refused(path, value, cause):
+    with pytest.raises(zjh.FileFormatError, match=cause):
+        zjh.Table.from_json(changed(TABLE_V2, path, value))
+
+
 @BOTH
 def test_any_one_change_is_refused_or_gives_a_document_that_saves_and_loads(kind, text):
     values = [MISSING, None, True, -1, 0, 1.5, float("nan"), 10**40, "x", [], [[]], {}]
@@ -158,5 +199,6 @@ def test_any_one_change_is_refused_or_gives_a_document_that_saves_and_loads(kind
             except zjh.FileFormatError:
                 continue
             assert kind.from_json(saved).to_json() == saved
-            assert value is not MISSING or isinstance(path[-1], int) or "bonus" in path
-            assert not isinstance(value, float)
+            if "meta" not in path and "seal" not in path:  # those may hold anything, or less
+                assert value is not MISSING or isinstance(path[-1], int) or "bonus" in path
+                assert not isinstance(value, float) or (text, path[-1]) == (GAME_V2, "rake_percent")
