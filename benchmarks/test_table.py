@@ -1,10 +1,12 @@
-"""Random six-player play, in actions a second, against two poker engines.
+"""Random six-player play against rlcard's limit hold'em, and the cost of copying a game.
 
-No other library plays this game, so the answers can't be compared: the contenders do the same kind
-of work. Each deals, lists the legal actions before every action, takes one at random, and works out
-the payoffs. zjh also checks each action and keeps its events, and rlcard does neither.
+No other library plays this game, so the answers can't be compared: the two do the same kind of
+work. Each deals, lists the legal actions before every action, and takes one at random. zjh also
+checks each action, keeps its events, ranks the hands and pays the pot. rlcard does none of that.
 """
 
+import copy
+import json
 import random
 
 import pytest
@@ -13,28 +15,9 @@ from rlcard.games.limitholdem.game import LimitHoldemGame
 import zjh
 
 PLAYERS = 6
-ACTIONS = 3000
-YIMU = zjh.Rules.preset("yimu")
 
 
-def call_a_method(game, rng):
-    action = rng.choice(game.legal_actions())
-    if action.kind == "raise_to":
-        game.raise_to(game.actor, action.min_stake)
-    elif action.kind == "compare":
-        game.compare(game.actor, action.target)
-    else:
-        getattr(game, action.kind)(game.actor)
-
-
-def answer_a_view(game, rng):
-    """As on a server: build the actor's whole view, and check an untrusted message."""
-    action = rng.choice(game.view(game.actor).legal_actions)
-    message = {"kind": action.kind, "target": action.target, "stake": action.min_stake}
-    game.apply(game.actor, message)
-
-
-def play_zjh(rules, actions, act=call_a_method):
+def play_zjh(rules, actions):
     """The cards come from the operating system's randomness, as they would on a server."""
     rng, games = random.Random(0), 1
     game = zjh.Game(rules, [1000] * PLAYERS)
@@ -42,105 +25,53 @@ def play_zjh(rules, actions, act=call_a_method):
         if game.is_over:
             game = zjh.Game(rules, [1000] * PLAYERS, dealer=games % PLAYERS)
             games += 1
-        act(game, rng)
+        game.apply(game.actor, rng.choice(game.legal_actions()))
     return games
 
 
-def play_rlcard(actions, settle=True):
+def play_rlcard(actions):
     rng, games = random.Random(0), 1
     game = LimitHoldemGame(num_players=PLAYERS)
     state, _ = game.init_game()
     for _ in range(actions):
         if game.is_over():
-            if settle:
-                game.get_payoffs()
             state, _ = game.init_game()
             games += 1
         state, _ = game.step(rng.choice(state["legal_actions"]))
     return games
 
 
-def play_pokerkit(pokerkit, actions):
-    rng, state, games = random.Random(0), None, 0
-    deal = pokerkit.FixedLimitTexasHoldem(tuple(pokerkit.Automation), True, 0, (1, 2), 2, 4)
-    for _ in range(actions):
-        if state is None or not state.status:
-            state = deal(1000, PLAYERS)
-            games += 1
-        legal = [state.check_or_call]
-        if state.can_fold():
-            legal.append(state.fold)
-        if state.can_complete_bet_or_raise_to():
-            legal.append(state.complete_bet_or_raise_to)
-        rng.choice(legal)()
-    return games
+@pytest.mark.parametrize("preset", ["classic", "yimu"])
+def test_random_play(race, size, preset):
+    rules, actions = zjh.Rules.preset(preset, max_players=PLAYERS), max(size(5000), 300)
+    ours, theirs = race(
+        f"random play under {preset}, an action",
+        lambda: play_zjh(rules, actions),
+        {"rlcard's limit hold'em, with no payouts": lambda: play_rlcard(actions)},
+        items=actions,
+        rounds=31,
+        goal=1.5,
+    )
+    for games in (ours, *theirs):
+        assert actions / 60 < games < actions / 5  # whole games, of a plausible length
 
 
-def measure(benchmark, actions, play):
-    benchmark.extra_info["items"] = actions
-    games = benchmark(play)
-    assert actions / 60 < games < actions / 5  # whole games were played, of a plausible length
+def test_copying_a_game(race, size):
+    game, copies = zjh.Game(zjh.Rules.preset("yimu"), [1000] * PLAYERS), size(2000)
+    for _ in range(3 * PLAYERS):
+        game.call(game.actor)
+    view = game.view(0).to_dict()
 
+    def repeat(function, argument):
+        for _ in range(copies):
+            result = function(argument)
+        return result
 
-@pytest.mark.benchmark(group="table")
-def test_table_yimu(benchmark):
-    measure(benchmark, ACTIONS, lambda: play_zjh(YIMU, ACTIONS))
-
-
-@pytest.mark.benchmark(group="table")
-def test_table_classic(benchmark):
-    rules = zjh.Rules.preset("classic", max_players=PLAYERS)
-    measure(benchmark, ACTIONS, lambda: play_zjh(rules, ACTIONS))
-
-
-@pytest.mark.benchmark(group="table")
-def test_table_with_views(benchmark):
-    measure(benchmark, ACTIONS, lambda: play_zjh(YIMU, ACTIONS, answer_a_view))
-
-
-@pytest.mark.benchmark(group="table")
-def test_table_rlcard(benchmark):
-    measure(benchmark, ACTIONS, lambda: play_rlcard(ACTIONS))
-
-
-@pytest.mark.benchmark(group="table")
-def test_table_rlcard_unsettled(benchmark):
-    """The hardest baseline: rlcard never ranks a hand or pays a pot, though zjh still does."""
-    measure(benchmark, ACTIONS, lambda: play_rlcard(ACTIONS, settle=False))
-
-
-@pytest.mark.benchmark(group="table")
-def test_table_pokerkit(benchmark):
-    pokerkit = pytest.importorskip("pokerkit")  # it needs Python 3.11
-    measure(benchmark, ACTIONS // 10, lambda: play_pokerkit(pokerkit, ACTIONS // 10))
-
-
-@pytest.mark.benchmark(group="table")
-def test_scaling_table_ten_times_the_games(benchmark):
-    measure(benchmark, 10 * ACTIONS, lambda: play_zjh(YIMU, 10 * ACTIONS))
-
-
-def measure_one_game(benchmark, actions):
-    """One game of nothing but calls, each followed by a view and the news, as on a server."""
-
-    def play():
-        game = zjh.Game(zjh.Rules(ante=1, max_players=PLAYERS), [10**6] * PLAYERS)
-        since = 0
-        for _ in range(actions):
-            game.call(game.actor)
-            game.events(0, since)
-            since = game.view(0).event_count
-        return game.turn
-
-    benchmark.extra_info["items"] = actions
-    assert benchmark(play) == actions
-
-
-@pytest.mark.benchmark(group="table: the length of a game")
-def test_table_short_game(benchmark):
-    measure_one_game(benchmark, 100)
-
-
-@pytest.mark.benchmark(group="table: the length of a game")
-def test_table_long_game(benchmark):
-    measure_one_game(benchmark, 10_000)
+    twin, (text,) = race(
+        "copy.copy of a game in its fourth round",
+        lambda: repeat(copy.copy, game),
+        {"json.dumps of one view": lambda: repeat(json.dumps, view)},
+        items=copies,
+        goal=1,
+    )
+    assert twin.view(0).to_dict() == json.loads(text)

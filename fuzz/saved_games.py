@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+from pathlib import Path
 
 import zjh
 
@@ -10,6 +11,8 @@ ODD_VALUES = [
     *[None, True, False, -1, 0, 1, 2, 3, 5, 17, 18, 100, 101, 2**63, 10**400, 10**4299, 1.0],
     *[float("nan"), "", "\ud800", "As", "shortest", "pot", "counterclockwise", "void", [], {}],
     *["look", "call", "raise_to", "compare", "all_in", "fold", "forfeit", {"pair": 3}],
+    *["shove", "show", "leave", "none", "RJ", "rotate", "holders", "T", "AK47", 2.5, [1, 2]],
+    *[{"kind": "void"}, {"seat": 0, "kind": "leave"}, {"seat": 1, "kind": "show"}],
 ]
 WORDS = ["null", "true", "-0", "1e999", "Infinity", "\\ud800", "\ufeff", "[" * 60, '"kind"']
 
@@ -18,9 +21,7 @@ def play(game, rng, turns):
     for _ in range(turns):
         if game.is_over:
             return
-        action = rng.choice(game.legal_actions())
-        arguments = {"raise_to": [action.min_stake], "compare": [action.target]}
-        getattr(game, action.kind)(game.actor, *arguments.get(action.kind, []))
+        game.apply(game.actor, rng.choice(game.legal_actions()))
 
 
 def saved_at(preset, turns, **changes):
@@ -37,6 +38,10 @@ SEEDS = [
     *saved_at("classic", 3, blind_rounds=1, max_rounds=2, look_out_of_turn=True),
     *saved_at("yimu", 4),
     *saved_at("yimu", 50, rake_percent=5, bonus={"high_card": 2}),
+    *saved_at("yimu", 5, credit=True, stakes=(1, 2, 5), games=2, next_dealer="rotate"),
+    *saved_at("yimu", 2, shove_from_round=1, allow_show=True, ranking=zjh.Ranking(jokers=2)),
+    # Both versions, with seals, scores, a leaver and a void game.
+    *map(Path.read_bytes, sorted(Path(__file__).parent.parent.glob("tests/table/saved/*.json"))),
 ]
 
 
@@ -82,12 +87,21 @@ def load(kind, data):
 
 def check_game(game):
     play(game, random.Random(0), turns=20)
-    assert min(game.stacks) >= 0
+    assert min(game.stacks) >= 0 or game.rules.credit
     assert sum(game.stacks) + game.pot + game.rake == sum(game.starting_stacks)
     for viewer in (None, 0):
         shown = [game.view(viewer), *game.events(viewer)]
         json.dumps([item.to_dict() for item in shown], allow_nan=False)
+        if game.seal:
+            assert tuple(zjh.verify(game.receipt(viewer), seal=game.seal).hands) == shown[0].hands
     assert zjh.Game.from_json(game.to_json()).stacks == game.stacks
+
+
+def deal(table):
+    if (seal := table.pending_seal) is None:
+        return table.deal(rng=0)
+    pledges = zip(table.ready, seal.pledges, strict=True)
+    return table.deal(without=[player for player, pledge in pledges if pledge])
 
 
 def check_table(table):
@@ -95,10 +109,11 @@ def check_table(table):
         check_game(table.game)
     if table.can_deal:
         chips = sum(table.stacks.values())
-        game = table.deal(rng=random.Random(0))
+        game = deal(table)
         check_game(game)
         assert sum(table.stacks.values()) + game.rake == chips
-    assert zjh.Table.from_json(table.to_json()).stacks == table.stacks
+    loaded = zjh.Table.from_json(table.to_json())
+    assert (loaded.stacks, loaded.scoreboard()) == (table.stacks, table.scoreboard())
 
 
 def check(data):

@@ -52,7 +52,11 @@ def read_message(
     server's own.
     """
     if isinstance(message, LegalAction):
-        message = {"kind": message.kind, "target": message.target, "stake": message.min_stake}
+        kind, stake, target = message.kind, message.min_stake, message.target
+        number = stake if kind == "raise_to" else target if kind == "compare" else 0
+        if type(number) is int and kind in kinds:
+            return kind, number, None
+        message = {"kind": kind, "stake": stake, "target": target}  # made by hand, and wrongly
     if not isinstance(message, dict):
         raise refusal("not_an_object", value=quote(message))
     if "kind" not in message:

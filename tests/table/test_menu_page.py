@@ -1,0 +1,28 @@
+"""Every setting on the page that maps a room's menu to options can be pasted into a file."""
+
+import dataclasses
+import re
+
+import pytest
+from table_helpers import HERE
+
+import zjh
+from zjh.cli.options import read_config
+
+DOCS = HERE.parent.parent / "docs"
+MENU = (DOCS / "menu.zh.md").read_text("utf-8")
+SETTINGS = re.findall(r"`([\w.]+ = [^`]+)`", MENU)
+FILES = re.findall(r"```toml\n(.*?)```", MENU + (DOCS / "betting.md").read_text("utf-8"), re.S)
+
+
+@pytest.mark.parametrize("text", [*(f'preset = "yimu"\n{line}' for line in SETTINGS), *FILES])
+def test_it_loads(text, tmp_path):
+    path = tmp_path / "room.toml"
+    path.write_text(text, "utf-8")
+    assert zjh.Game(zjh.Rules.from_dict(read_config(str(path))), [1000, 1000]).actor is not None
+
+
+def test_no_option_is_left_off():
+    options = {field.name for field in dataclasses.fields(zjh.Rules)} - {"ranking"}
+    options |= {f"ranking.{field.name}" for field in dataclasses.fields(zjh.Ranking)}
+    assert {setting.split(" = ")[0] for setting in SETTINGS} == options
