@@ -80,7 +80,9 @@ json_values = st.recursive(
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=2), inner),
     max_leaves=3,
 )
-action_kinds = st.sampled_from(["look", "call", "raise_to", "compare", "all_in", "shove", "fold", "show"])
+action_kinds = st.sampled_from(
+    ["look", "call", "raise_to", "compare", "all_in", "shove", "fold", "show"]
+)
 near_misses = st.fixed_dictionaries(
     {"kind": action_kinds}, optional=dict.fromkeys(["stake", "target", "turn"], json_values)
 )

@@ -23,7 +23,9 @@ def optional(low, high):
 def playable_rules(**fields):
     """Rules from fields drawn one by one, changed where they can't go together."""
     if fields["stakes"]:
-        rungs = [rung for rung in sorted(fields["stakes"]) if rung <= (fields["max_stake_antes"] or 6)]
+        rungs = [
+            rung for rung in sorted(fields["stakes"]) if rung <= (fields["max_stake_antes"] or 6)
+        ]
         fields["stakes"] = rungs or [1]
     if fields["credit"]:
         fields["ante"], fields["shove_from_round"] = fields["ante"] or 2, None

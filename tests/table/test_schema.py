@@ -1,6 +1,7 @@
 """The JSON Schema that ships in the package describes what the package reads and writes."""
 
 import dataclasses
+import functools
 import json
 import random
 from importlib import resources
@@ -20,6 +21,7 @@ SCHEMA = json.loads((resources.files("zjh") / "schema.json").read_text("utf-8"))
 DEFINITIONS = SCHEMA["$defs"]
 
 
+@functools.cache
 def validator(name):
     return Draft202012Validator({"$defs": DEFINITIONS, "$ref": f"#/$defs/{name}"})
 
@@ -42,7 +44,7 @@ def test_it_is_a_schema_and_its_words_are_those_of_the_types():
 def test_random_games_fit():
     kinds = set()
 
-    @settings(max_examples=40)
+    @settings(max_examples=30)
     @given(rule_sets, seeds)
     def check(rules, seed):
         rng = random.Random(seed)

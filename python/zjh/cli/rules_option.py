@@ -1,10 +1,9 @@
 """`--rules`: a preset's name, or a room's file."""
 
 import argparse
-from pathlib import Path
 
-from zjh.cli.options import read_config
-from zjh.errors import ZjhError, quote
+from zjh.cli.options import names_a_file, read_config
+from zjh.errors import RulesError
 from zjh.table.rules import PRESET_NAMES, Rules
 
 
@@ -18,14 +17,16 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _rules(source: str) -> Rules:
-    if source in PRESET_NAMES:
-        return Rules.preset(source)
-    if not Path(source).exists():
-        raise argparse.ArgumentTypeError(
-            f"{quote(source)} is neither a preset ({', '.join(PRESET_NAMES)}) nor a file"
-        )
+def _rules(text: str) -> Rules:
     try:
-        return Rules.from_dict(read_config(source))
-    except (ZjhError, TypeError, OSError) as error:
-        raise argparse.ArgumentTypeError(f"{source}: {error}") from None
+        return _rules_in(text) if names_a_file(text) else Rules.preset(text)
+    except RulesError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _rules_in(path: str) -> Rules:
+    config = read_config(path)
+    try:
+        return Rules.from_dict(config)
+    except (RulesError, TypeError) as error:
+        raise RulesError(f"{path}: {error}") from None

@@ -52,11 +52,11 @@ def read_message(
     server's own.
     """
     if isinstance(message, LegalAction):
-        kind, stake, target = message.kind, message.min_stake, message.target
-        number = stake if kind == "raise_to" else target if kind == "compare" else 0
-        if type(number) is int and kind in kinds:
-            return kind, number, None
-        message = {"kind": kind, "stake": stake, "target": target}  # made by hand, and wrongly
+        name, stake, target = message.kind, message.min_stake, message.target
+        given = stake if name == "raise_to" else target if name == "compare" else 0
+        if type(given) is int and name in kinds:
+            return name, given, None
+        message = {"kind": name, "stake": stake, "target": target}  # made by hand, and wrongly
     if not isinstance(message, dict):
         raise refusal("not_an_object", value=quote(message))
     if "kind" not in message:
@@ -65,14 +65,15 @@ def read_message(
     if not isinstance(kind, str):
         raise refusal("not_text", field="kind", value=quote(kind))
     if kind not in kinds:
-        raise refusal("unknown_action", value=quote(kind), kinds=", ".join(kinds))
-    kind, number = kinds[kinds.index(kind)], 0  # our own text, should theirs be a subclass
+        start = kind if len(kind) < 60 else f"{kind[:60]}..."  # the list needs most of the line
+        raise refusal("unknown_action", value=quote(start), kinds=", ".join(kinds))
+    known, number = kinds[kinds.index(kind)], 0
     for owner, name in ARGUMENT_NAMES.items():
         if kind == owner:
             number = read_number(message, name)
         elif message.get(name) is not None:  # The sender expects something that won't happen.
             raise refusal("stray_field", kind=kind, field=name, value=quote(message[name]))
-    return kind, number, read_number(message, "turn") if "turn" in message else None
+    return known, number, read_number(message, "turn") if "turn" in message else None
 
 
 def read_number(message: dict[str, Any], name: str) -> int:

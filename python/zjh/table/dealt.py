@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from zjh.errors import CardError, DuplicateCardError, RulesError, quote
+from zjh.errors import CardError, DuplicateCardError, RulesError
 from zjh.table.betting import Betting
 from zjh.table.checks import listed
 from zjh.table.rules import Rules
 from zjh_fast.category import Category
+from zjh_fast.codec import Codec, codec_for
 from zjh_fast.evaluator import Evaluator
-from zjh_fast.hand import Hand, format_card
+from zjh_fast.hand import Hand, card_name, check_in_deck
 from zjh_fast.ranking import Ranking
-
-if TYPE_CHECKING:
-    from zjh.codecs import Codec
 
 Hands = tuple[Hand | None, ...]
 
@@ -103,9 +101,8 @@ class DealtCards:
 
 def checked_hands(hands: Iterable[Any], players: int, ranking: Ranking) -> tuple[Hand, ...]:
     """A known deal: one hand to a seat, all from the ranking's deck, and no card twice."""
-    evaluator = Evaluator(ranking)
     checked = tuple(
-        _hand_of(seat, cards, evaluator) for seat, cards in enumerate(listed("hands", hands))
+        _hand_of(seat, cards, ranking) for seat, cards in enumerate(listed("hands", hands))
     )
     if len(checked) != players:
         raise RulesError(f"{players} players need {players} hands, not {len(checked)}")
@@ -114,33 +111,25 @@ def checked_hands(hands: Iterable[Any], players: int, ranking: Ranking) -> tuple
         for card in hand.cards:
             if holders.setdefault(card, seat) != seat:
                 raise DuplicateCardError(
-                    f"seats {holders[card]} and {seat} both hold {format_card(card)}"
+                    f"seats {holders[card]} and {seat} both hold {card_name(card)}"
                 )
     return checked
 
 
-def _hand_of(seat: int, cards: Any, evaluator: Evaluator) -> Hand:
+def _hand_of(seat: int, cards: Any, ranking: Ranking) -> Hand:
     try:
-        hand = Hand(cards, jokers=evaluator.ranking.jokers > 0)
-        evaluator.strength(hand)  # refuses a card that is not in the deck
+        hand = Hand(cards, jokers=ranking.jokers > 0)
+        check_in_deck(hand.cards, ranking)
     except (CardError, TypeError) as error:
         raise type(error)(f"the hand of seat {seat}: {error}") from None
     return hand
 
 
-def checked_codec(codec: Codec | str | None) -> Codec | None:
+def hand_to_json(
+    hand: Hand | None, codec: Codec | str | None = None
+) -> list[str] | list[int] | None:
+    """Cards as text, or as a server's own numbers."""
     if codec is None:
-        return None
-    from zjh.codecs import Codec  # only those who have one pay for the import
-
-    if not isinstance(codec, (Codec, str)):
-        raise TypeError(f"codec must be a Codec or a preset's name, not {quote(codec)}")
-    return Codec.preset(codec) if isinstance(codec, str) else codec
-
-
-def hand_to_json(hand: Hand | None, codec: Codec | None = None) -> list[str] | list[int] | None:
-    if hand is None:
-        return None
-    if codec is None:
-        return [format_card(card) for card in hand.cards]
-    return [codec.encode(card) for card in hand.cards]
+        return None if hand is None else list(map(card_name, hand.cards))
+    encode = codec_for(codec).encode  # a bad codec is refused at once, not at the first hand shown
+    return None if hand is None else [encode(card, jokers=True) for card in hand.cards]

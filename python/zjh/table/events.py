@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from zjh.table.actions import StepKind
 from zjh.table.betting import Betting, Reason
-from zjh.table.dealt import DealtCards, Hands, checked_codec, hand_to_json
+from zjh.table.dealt import DealtCards, Hands, hand_to_json
 from zjh.table.settlement import TransferKind
-
-if TYPE_CHECKING:
-    from zjh.codecs import Codec
+from zjh_fast.codec import Codec
 
 EventKind = Literal["deal", "ante", StepKind, "showdown", "reveal", TransferKind, "end"]
 # kind, (turn, round, stake), seat, amount, target, loser, reason: an Event's public fields.
@@ -42,7 +40,6 @@ class Event:
 
     def to_dict(self, *, codec: Codec | str | None = None) -> dict[str, Any]:
         """Plain JSON values, safe to send to the viewer. Cards are text, or `codec`'s numbers."""
-        codec = checked_codec(codec)
         return {
             "index": self.index,
             "kind": self.kind,
@@ -95,7 +92,8 @@ class EventLog:
         return len(self._facts) - 1
 
     def read(self, cards: DealtCards, viewer: int | None, since: int) -> list[Event]:
+        facts, shown = enumerate(self._facts[since:], since), cards.shown_by_event
         return [
-            Event(index, fact[0], *fact[1], *fact[2:], cards.shown_by_event(viewer, index))
-            for index, fact in enumerate(self._facts[since:], since)
+            Event(index, kind, *moment, seat, amount, target, loser, reason, shown(viewer, index))
+            for index, (kind, moment, seat, amount, target, loser, reason) in facts
         ]

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from zjh.errors import quote
-from zjh.table.actions import LegalAction, StepKind
+from zjh.table.actions import ActionKind, LegalAction, StepKind
 from zjh.table.betting import Betting
 from zjh.table.checks import whole_number
 from zjh.table.refusals import refusal
@@ -20,17 +20,16 @@ _Verdict = int | tuple[str, dict[str, Any]]
 
 # Listing actions is the busiest job here, and the same few immutable values come up all the time.
 _action = lru_cache(maxsize=4096)(LegalAction)
-_LOOK, _FOLD, _SHOW = LegalAction("look"), LegalAction("fold"), LegalAction("show")
+_LOOK, _FOLD = LegalAction("look"), LegalAction("fold")
+_BETS = ("call", "raise_to", "compare", "all_in")  # these need the turn, and end with a shove
+_NOT_BETS: tuple[ActionKind, ...] = ("look", "shove", "fold", "show")
 
 
 def legal_actions(betting: Betting, seat: int) -> tuple[LegalAction, ...]:
     """All that `seat` may do now, in turn or out of it."""
-    if seat != betting.actor:
-        return tuple(
-            action
-            for action in (_LOOK, _FOLD, _SHOW)
-            if isinstance(_verdict(betting, seat, action.kind, 0), int)
-        )
+    if seat != betting.actor or betting.shoved:
+        verdicts = ((kind, _verdict(betting, seat, kind, 0)) for kind in _NOT_BETS)
+        return tuple(_action(kind, price) for kind, price in verdicts if isinstance(price, int))
     actions = _bets_and_comparisons(betting, seat)
     if not actions and isinstance(price := _all_in(betting, seat), int):
         actions.append(_action("all_in", price))
@@ -68,6 +67,8 @@ def _verdict(betting: Betting, seat: int, kind: StepKind, number: int) -> _Verdi
             return "player_out", {}
         if not _needs_no_turn(betting, kind):
             return "not_your_turn", {"actor": betting.actor}
+    if betting.shoved and kind in _BETS:
+        return "shove_pending", {"cost": betting.shove_price}
     return _RULES[kind](betting, seat, number)
 
 
@@ -113,8 +114,6 @@ def _highest_stake(betting: Betting, seat: int) -> int:
 def _price(betting: Betting, seat: int, stake: int, calls: int = 1) -> _Verdict:
     """So many calls at `stake`, cut to what is left below the cap, if the player can pay."""
     rules = betting.rules
-    if betting.shoved:
-        return "shove_pending", {"cost": betting.shove_price}
     price = stake * rules.seen_factor if betting.looked[seat] else stake
     if rules.limit_prices and betting.max_stake is not None:
         price = min(price, betting.max_stake)
@@ -185,8 +184,6 @@ def _compare(betting: Betting, seat: int, target: int) -> _Verdict:
 
 
 def _all_in(betting: Betting, seat: int, _: int = 0) -> _Verdict:
-    if betting.shoved:
-        return "shove_pending", {"cost": betting.shove_price}
     if actions := _bets_and_comparisons(betting, seat):
         return "all_in_not_needed", {"action": actions[0].kind}
     return betting.stacks[seat]

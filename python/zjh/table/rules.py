@@ -189,12 +189,12 @@ class Rules:
             raise TypeError(f"rules must be a mapping, not {quote(values)}")
         changes = dict(values)
         preset = _preset(changes.pop("preset", "classic"))
+        _refuse_unknown(changes, FIELDS, "rule")
         for name, value in changes.items():
-            if name not in FIELDS:
-                raise RulesError(f"there is no rule {quote(name)}; there are: {', '.join(FIELDS)}")
             if name in _OPTIONAL and isinstance(value, str) and value.lower() == "none":
                 changes[name] = None
         if isinstance(ranking := changes.get("ranking"), Mapping):
+            _refuse_unknown(ranking, (*RANKING_FIELDS, "preset"), "ranking field")
             changes["ranking"] = Ranking.from_dict(ranking, preset=preset.get("ranking", "classic"))
         return cls(**{**preset, **changes})
 
@@ -213,6 +213,12 @@ def checked_rules(rules: object) -> Rules:
 
 def _preset(name: object) -> Mapping[str, Any]:
     return _PRESETS[_word("the preset", name, PRESET_NAMES)]
+
+
+def _refuse_unknown(values: Mapping[str, Any], known: tuple[str, ...], what: str) -> None:
+    for name in values:
+        if name not in known:
+            raise RulesError(f"there is no {what} {quote(name)}; there are: {', '.join(known)}")
 
 
 def _conflicts(rules: Rules) -> Iterator[str]:

@@ -1,19 +1,15 @@
 """A game at one moment, as one viewer may know it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from zjh.table.actions import LegalAction
 from zjh.table.betting import Betting, Reason
-from zjh.table.dealt import Hands, checked_codec, hand_to_json
+from zjh.table.dealt import Hands, hand_to_json
 from zjh.table.legality import legal_actions
 from zjh.table.settlement import Result
+from zjh_fast.codec import Codec
 from zjh_fast.hand import Hand
-
-if TYPE_CHECKING:
-    from zjh.codecs import Codec
 
 _VIEW_VERSION = 1
 
@@ -41,9 +37,9 @@ class SeatView:
             "looked": self.looked,
             "is_in": self.is_in,
             "bets_left": self.bets_left,
-            "hand": hand_to_json(self.hand, checked_codec(codec)),
-            "shoved": self.shoved,
-            "has_left": self.has_left,
+            "hand": hand_to_json(self.hand, codec),
+            **({"shoved": True} if self.shoved else {}),
+            **({"has_left": True} if self.has_left else {}),
         }
 
 
@@ -82,7 +78,6 @@ class View:
 
     def to_dict(self, *, codec: Codec | str | None = None) -> dict[str, Any]:
         """Plain JSON values, safe to send to the viewer. Cards are text, or `codec`'s numbers."""
-        codec = checked_codec(codec)
         return {
             "version": self.version,
             "viewer": self.viewer,
@@ -103,7 +98,7 @@ class View:
             "winners": list(self.winners),
             "payoffs": list(self.payoffs),
             "rake": self.rake,
-            "shove_price": self.shove_price,
+            **({"shove_price": self.shove_price} if self.shove_price else {}),
         }
 
 
