@@ -67,13 +67,13 @@ def read_message(
     if kind not in kinds:
         start = kind if len(kind) < 60 else f"{kind[:60]}..."  # the list needs most of the line
         raise refusal("unknown_action", value=quote(start), kinds=", ".join(kinds))
-    known, number = kinds[kinds.index(kind)], 0
-    for owner, name in ARGUMENT_NAMES.items():
+    number = 0
+    for owner, field in ARGUMENT_NAMES.items():
         if kind == owner:
-            number = read_number(message, name)
-        elif message.get(name) is not None:  # The sender expects something that won't happen.
-            raise refusal("stray_field", kind=kind, field=name, value=quote(message[name]))
-    return known, number, read_number(message, "turn") if "turn" in message else None
+            number = read_number(message, field)
+        elif message.get(field) is not None:  # The sender expects something that won't happen.
+            raise refusal("stray_field", kind=kind, field=field, value=quote(message[field]))
+    return kind, number, read_number(message, "turn") if "turn" in message else None
 
 
 def read_number(message: dict[str, Any], name: str) -> int:
