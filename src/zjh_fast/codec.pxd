@@ -7,4 +7,4 @@ cdef class Codec:
     cdef tuple _numbers  # by card id, the jokers' too
 
     cdef int card_for(self, number, bint jokers) except -1
-    cdef int read_hand(self, value, unsigned* ids, bint jokers) except -1
+    cdef int read_ids(self, value, unsigned* ids, bint jokers) except -1

@@ -13,7 +13,7 @@ from zjh_fast.numbering cimport (
     plain_card,
 )
 
-from zjh_fast.codec_entries import LARGEST_NUMBER, PRESETS, numbers_by_card, preset_mapping
+from zjh_fast import codec_entries
 from zjh_fast.errors import CardError, DuplicateCardError, quote
 from zjh_fast.hand import card_name
 
@@ -30,7 +30,7 @@ cdef class Codec:
     """
 
     def __init__(self, mapping, name="custom"):
-        self._numbers = numbers_by_card(mapping)
+        self._numbers = codec_entries.numbers_by_card(mapping)
         self._name = name
         number_cards(&self.numbering, self._numbers)
 
@@ -38,9 +38,9 @@ cdef class Codec:
     def preset(cls, name):
         """The built-in codec `id`, `wanghu`, `hex14`, `hundreds` or `phevaluator`."""
         if cls is not Codec or type(name) is not str:
-            return cls(preset_mapping(name), name)
+            return cls(codec_entries.preset_mapping(name), name)
         if name not in BUILT_PRESETS:
-            BUILT_PRESETS[name] = Codec(preset_mapping(name), name)
+            BUILT_PRESETS[name] = Codec(codec_entries.preset_mapping(name), name)
         return BUILT_PRESETS[name]
 
     @property
@@ -81,7 +81,8 @@ cdef class Codec:
 
     def encode_batch(self, cards, *, bint jokers=False):
         """The server's numbers for an array of ids, in the smallest unsigned type that fits all."""
-        return arrays().encode(cards, self._known(jokers), lambda card: self._not_an_id(card, jokers))
+        known = self._known(jokers)
+        return arrays().encode(cards, known, lambda card: self._not_an_id(card, jokers))
 
     cdef int card_for(self, number, bint jokers) except -1:
         value = integer(number)
@@ -92,19 +93,22 @@ cdef class Codec:
             raise self._not_a_card(value)
         return card
 
-    cdef int read_hand(self, value, unsigned* ids, bint jokers) except -1:
+    cdef int read_ids(self, value, unsigned* ids, bint jokers) except -1:
         """As `Hand()` reads it, but every integer and every byte is one of these numbers."""
         if isinstance(value, (str, Hand)):
             return read_hand(value, ids, jokers)
-        cdef list cards = list_cards(iter(value) if isinstance(value, (bytes, bytearray)) else value)
+        cdef bint is_packet = isinstance(value, (bytes, bytearray))
+        cdef list cards = list_cards(iter(value) if is_packet else value)
         check_count(len(cards), value)
         cdef int place
         cdef unsigned card
         for place in range(3):
             item = cards[place]
             card = plain_card(&self.numbering, item)
-            if card >= SUITED_CARDS:
-                card = self.card_for(item, jokers) if PyIndex_Check(item) else read_card(item, jokers)
+            if card >= SUITED_CARDS and PyIndex_Check(item):
+                card = self.card_for(item, jokers)
+            elif card >= SUITED_CARDS:
+                card = read_card(item, jokers)
             if place and (card == ids[0] or card == ids[place - 1]):
                 raise DuplicateCardError(f"{self._describe(card)} is held twice in {quote(value)}")
             ids[place] = card
@@ -121,7 +125,7 @@ cdef class Codec:
         return f"{card_name(card)} ({number}, or {number:#04x}, in the {self._name} codec)"
 
     def _not_a_card(self, number):
-        in_hex = f" ({number:#04x})" if 0 <= number <= LARGEST_NUMBER else ""
+        in_hex = f" ({number:#04x})" if 0 <= number <= codec_entries.LARGEST_NUMBER else ""
         cause = ", but a joker, and this game has none" if number in self.jokers else ""
         return CardError(f"{quote(number)}{in_hex} is not a card in the {self._name} codec{cause}")
 
@@ -144,7 +148,7 @@ cdef class Codec:
         return type(self), (self._mapping(), self._name)
 
     def __repr__(self):
-        if self._name in PRESETS and self == Codec.preset(self._name):
+        if self._name in codec_entries.PRESETS and self == Codec.preset(self._name):
             return f"Codec.preset({self._name!r})"
         return f"Codec({self._mapping()!r}, name={self._name!r})"
 

@@ -150,9 +150,8 @@ cdef class Evaluator:
         """Which rule decides between two hands, in English ("en") or Chinese ("zh")."""
         cdef Hand first = hand_at_seat(self, a, 0), second = hand_at_seat(self, b, 1)
         outcome = self.compare(first, second, shared_cards=shared_cards)
-        return explain_comparison(
-            self.lookup, (first, self.category(first)), (second, self.category(second)), outcome, lang
-        )
+        sides = [(hand, self.category(hand)) for hand in (first, second)]
+        return explain_comparison(self.lookup, *sides, outcome, lang)
 
     def strength_batch(self, cards, *, out=None, threads=None, errors="raise"):
         """The uint16 strengths of (..., 3) cards. With `errors="mark"`, a bad row gets 0."""
@@ -287,7 +286,7 @@ cdef inline Entry read_entry(Evaluator self, hand, unsigned* ids) except 0:
     if self._codec is None:
         read_hand(hand, ids, self.has_jokers)
     else:
-        self._codec.read_hand(hand, ids, self.has_jokers)
+        self._codec.read_ids(hand, ids, self.has_jokers)
     cdef Entry entry = entry_of(self.ranked, ids[0], ids[1], ids[2])
     if not entry:
         check_in_deck((ids[0], ids[1], ids[2]), self.ranking, describer(self))

@@ -57,7 +57,7 @@ cdef dict WORDS = {
 
 
 def explain_comparison(lookup, a, b, outcome, lang):
-    """One sentence on why `compare` gave `outcome`. `a` and `b` are each a Hand and its Category."""
+    """One sentence on why `compare` gave `outcome`. Each side is a Hand and its Category."""
     if lang not in WORDS:
         raise ZjhError(f"lang must be 'en' or 'zh', not {quote(lang)}")
     words = WORDS[lang]

@@ -141,10 +141,11 @@ def check_in_deck(cards, ranking, describe=card_name):
 cdef int category_with_joker(int middle, int low) noexcept:
     if middle >= SUITED_CARDS:
         return LEOPARD
-    cdef int card, best = 0
+    cdef int card, between, best = 0
     for card in range(SUITED_CARDS):
         if card != middle and card != low:
-            best = max(best, classify(max(card, middle), max(low, min(card, middle)), min(card, low)))
+            between = max(low, min(card, middle))
+            best = max(best, classify(max(card, middle), between, min(card, low)))
     return best
 
 

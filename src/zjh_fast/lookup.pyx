@@ -8,7 +8,7 @@ cimport cython
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 
 from zjh_fast.errors import quote
-from zjh_fast.ranking import RANKS, Ranking
+from zjh_fast.ranking import Ranking
 
 # A sort key has these digits, from the last: the deciding suit, how many cards are not wild,
 # three ranks in base 13, and the category.
@@ -90,9 +90,7 @@ cdef Options options_of(ranking) except *:
     cdef Options options
     deck = ranking.deck
     options.first_card, options.end_card = deck[0], deck[0] + len(deck)
-    options.wild_cards = sum([
-        1 << card for card in deck if card >= SUITED_CARDS or RANKS[card // 4] in ranking.wild_ranks
-    ])
+    options.wild_cards = sum([1 << card for card in ranking._wild_cards()])
     options.natural_card_step = NATURAL_CARD_STEP if ranking.wild_ties == "natural" else 0
     options.a23_key = A23_KEYS[ranking.a23]
     options.straight_beats_flush = ranking.straight_beats_flush

@@ -93,6 +93,10 @@ class Ranking:
         """The ids of the cards in play, ascending."""
         return tuple(range(4 * RANKS.index(self.lowest_rank), SUITED_CARDS + self.jokers))
 
+    def _wild_cards(self) -> list[int]:
+        deck, ranks = self.deck, self.wild_ranks
+        return [card for card in deck if card >= SUITED_CARDS or RANKS[card // 4] in ranks]
+
     @classmethod
     def preset(cls, name: str, **changes: object) -> Ranking:
         """The ranking called "classic", "yimu" or "teen_patti", with any fields changed."""

@@ -105,7 +105,7 @@ def test_hands_as_people_write_them(text, hand):
         (pd.DataFrame([[51, 46, 40]]), TypeError, "as text or as a list"),
         ("As Kh ♦", zjh.CardError, "'♦' in .* no rank"),
         ("6s 5s 4z", zjh.CardError, "'4z' in '6s 5s 4z' is not a card"),
-        ("0s Kh Qd", zjh.CardError, "'0s'"),
+        ("15s Kh Qd", zjh.CardError, "'15s'"),
         ("大王 黑桃A 红桃A", zjh.CardError, "'大王' .* joker"),
         ("As Ah Joker", zjh.CardError, "'Joker' .* joker"),
         ("As Kh Qd\0", zjh.CardError, "not a card"),

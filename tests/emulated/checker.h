@@ -1,13 +1,15 @@
-/* A program that holds every usable kernel to the table. It needs no Python and no C library,
+/* A program that holds every usable kernel to the table. It needs no Python,
  * so it can run under any emulator. */
 #ifndef CHECKER_H
 #define CHECKER_H
 
 #include "feed.h"
 
+enum { SUITED_HANDS = 22100 };
+
 /* One ranking, as checker.py writes it. */
 typedef struct {
-    zjh_entry by_hand[ZJH_HAND_COUNT];
+    zjh_entry by_hand[SUITED_HANDS];
     uint8_t suit_priority[4];
     uint8_t cycle, suits_count;
 } saved_table;
@@ -37,6 +39,7 @@ void check_samples(const zjh_ranked_hands *ranked);
 
 /* verify.c: ends the program at the first wrong answer. */
 void verify(const trial *trial, layout layout);
+void verify_decoding(unsigned largest);
 
 /* The platform's, in hosted.c. */
 const zjh_kernel *kernel_to_check(size_t position); /* NULL past the last */

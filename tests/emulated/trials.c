@@ -32,7 +32,7 @@ static uint64_t *row_at(size_t row) { return now.ids + 3 * now.seats * row; }
 
 /* Sound rows from the lowest `deck_size` cards, with a fresh deck whenever one runs out. */
 static void deal(size_t rows, unsigned deck_size) {
-    uint8_t deck[ZJH_DECK_SIZE];
+    uint8_t deck[ZJH_SUITED_CARDS];
     for (unsigned card = 0; card < deck_size; card++) deck[card] = card;
     now.rows = rows;
     for (size_t row = 0; row < rows; row++) {
@@ -68,7 +68,7 @@ static void try_every_order(void) {
 
 /* The twos to fives are a deck full of leopards, 2-3-5 hands and ties. */
 static void try_contests(int operation, size_t seats, size_t rows) {
-    static const unsigned DECK_SIZES[] = {ZJH_DECK_SIZE, 28, 16};
+    static const unsigned DECK_SIZES[] = {ZJH_SUITED_CARDS, 28, 16};
     for (int deck = 0; deck < 3; deck++) {
         begin("contests", operation, seats, 3 * seats > DECK_SIZES[deck]);
         deal(rows, DECK_SIZES[deck]);
@@ -80,7 +80,7 @@ static void try_contests(int operation, size_t seats, size_t rows) {
 static void try_lengths(int operation, size_t seats) {
     int short_rows = seats <= 6;
     begin("every length", operation, seats, seats > DECK_SEATS);
-    deal(2 * WIDEST_VECTOR + 1, ZJH_DECK_SIZE);
+    deal(2 * WIDEST_VECTOR + 1, ZJH_SUITED_CARDS);
     for (now.rows = 0; now.rows <= 2 * WIDEST_VECTOR + 1; now.rows++) {
         if (short_rows || (now.rows + 1) % WIDEST_VECTOR < 3) verify(&now, BYTES);
         if (short_rows) verify(&now, (layout){1, AGAINST_START});
@@ -92,7 +92,7 @@ static void try_lengths(int operation, size_t seats) {
 static void try_every_byte(int operation) {
     begin_with_usual_seats("every byte as an id", operation);
     for (size_t place = 0; place < 3 * now.seats; place++) {
-        deal(256 * ONE_TO_A_VECTOR, ZJH_DECK_SIZE);
+        deal(256 * ONE_TO_A_VECTOR, ZJH_SUITED_CARDS);
         for (size_t byte = 0; byte < 256; byte++) row_at(byte * ONE_TO_A_VECTOR)[place] = byte;
         verify(&now, BYTES);
     }
@@ -101,7 +101,7 @@ static void try_every_byte(int operation) {
 static void try_repeated_cards(int operation, size_t seats, int shared_cards) {
     begin("a repeated card", operation, seats, shared_cards);
     for (size_t place = 1; place < 3 * seats; place++) {
-        deal(place * ONE_TO_A_VECTOR + WIDEST_VECTOR, ZJH_DECK_SIZE);
+        deal(place * ONE_TO_A_VECTOR + WIDEST_VECTOR, ZJH_SUITED_CARDS);
         for (size_t earlier = 0; earlier < place; earlier++) {
             uint64_t *ids = row_at(earlier * ONE_TO_A_VECTOR + place % WIDEST_VECTOR);
             ids[place] = ids[earlier];
@@ -113,7 +113,7 @@ static void try_repeated_cards(int operation, size_t seats, int shared_cards) {
 /* One high bit makes an id bad while its low byte still looks like a card. */
 static void try_wide_ids(int operation, size_t item_size) {
     begin_with_usual_seats("wide ids", operation);
-    deal(5000, ZJH_DECK_SIZE);
+    deal(5000, ZJH_SUITED_CARDS);
     verify(&now, (layout){item_size, AGAINST_END});
     verify(&now, (layout){item_size, BACKWARDS});
     now.rows = 2 * WIDEST_VECTOR + 7;
@@ -153,11 +153,12 @@ static void try_lengths_and_bad_rows(void) {
 }
 
 static void load_table(const saved_table *saved) {
+    ranked.by_formula = 1;
     ranked.cycle = saved->cycle;
     ranked.suits_count = saved->suits_count;
     __builtin_memcpy(ranked.suit_priority, saved->suit_priority, sizeof ranked.suit_priority);
-    __builtin_memcpy(ranked.by_hand, saved->by_hand, sizeof ranked.by_hand);
-    for (unsigned high = 2, index = 0; high < ZJH_DECK_SIZE; high++)
+    __builtin_memcpy(ranked.by_hand, saved->by_hand, sizeof saved->by_hand);
+    for (unsigned high = 2, index = 0; high < ZJH_SUITED_CARDS; high++)
         for (unsigned middle = 1; middle < high; middle++)
             for (unsigned low = 0; low < middle; low++, index++)
                 for (int turn = 0; turn < 3; turn++) {
@@ -175,6 +176,7 @@ void check_tables(const saved_table *tables, size_t count) {
         check_samples(&ranked);
     }
     try_lengths_and_bad_rows();
+    for (unsigned largest = 63; largest < 256; largest += 16) verify_decoding(largest);
     say("equal to the table:");
     for (size_t position = 0; kernel_to_check(position); position++) {
         say(" ");

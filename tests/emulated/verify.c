@@ -23,7 +23,7 @@ static int read_row(const trial *trial, size_t row, zjh_entry *entries) {
     for (size_t seat = 0; seat < trial->seats; seat++, hand += 3) {
         if (trial->shared_cards) dealt = 0;
         for (int card = 0; card < 3; card++) {
-            if (hand[card] >= ZJH_DECK_SIZE || dealt >> hand[card] & 1) return 0;
+            if (hand[card] >= ZJH_SUITED_CARDS || dealt >> hand[card] & 1) return 0;
             dealt |= (uint64_t)1 << hand[card];
         }
         entries[seat] = zjh_entry_of(trial->ranked, hand[0], hand[1], hand[2]);
@@ -55,7 +55,7 @@ static zjh_array lay_out(const trial *trial, layout layout, size_t first_seat, s
         for (size_t card = 0; card < 3 * seats; card++)
             store(data + row * row_size + card * item, item, ids[card]);
     }
-    return (zjh_array){data, item, row_size, 3 * item, item};
+    return (zjh_array){data, item, 0, row_size, 3 * item, item};
 }
 
 static void say_number(const char *label, uint64_t number) {
@@ -92,7 +92,9 @@ static zjh_batch prepare(const trial *trial, layout layout) {
     batch.job.ranked = trial->ranked;
     batch.job.seats = has_rivals ? 1 : trial->seats;
     batch.job.shared_cards = trial->shared_cards;
-    zjh_derive_terms(trial->ranked, &batch.job.terms);
+    static zjh_terms terms;
+    zjh_derive_terms(trial->ranked, &terms);
+    batch.job.terms = &terms;
     batch.cards = lay_out(trial, layout, 0, batch.job.seats, cards);
     if (has_rivals) batch.rivals = lay_out(trial, layout, 1, 1, rivals);
     batch.results = results;
@@ -119,5 +121,32 @@ void verify(const trial *trial, layout layout) {
             require_equal(&batch, trial, ", row ", row, load(batch.results + row * size, size),
                           expected[row]);
         require_equal(&batch, trial, ", bad rows among ", rows, counted, bad_rows);
+    }
+}
+
+/* Every byte, at every length, under a numbering that reaches up to `largest`. */
+void verify_decoding(unsigned largest) {
+    static zjh_numbering numbering;
+    static uint8_t *numbers, *ids;
+    if (!numbers) numbers = (uint8_t *)fenced_memory(), ids = (uint8_t *)fenced_memory();
+    __builtin_memset(numbering.card_by_byte, ZJH_NO_CARD, sizeof numbering.card_by_byte);
+    for (unsigned card = 0; card < ZJH_MAX_CARDS; card++)
+        numbering.card_by_byte[largest - card * largest / (ZJH_MAX_CARDS - 1)] = card;
+    numbering.largest = largest;
+
+    const zjh_kernel *kernel;
+    for (size_t position = 0; (kernel = kernel_to_check(position)); position++) {
+        for (size_t count = 0; count < 600; count++) {
+            size_t start = FENCED_SIZE - count;
+            for (size_t at = start; at < FENCED_SIZE; at++) numbers[at] = at + count;
+            kernel->decode(&numbering, numbers + start, count, ids + start);
+            for (size_t at = start; at < FENCED_SIZE; at++) {
+                if (ids[at] == numbering.card_by_byte[numbers[at]]) continue;
+                say("wrong: ");
+                say(kernel->name);
+                say_number(" in decoding ", numbers[at]);
+                give_up();
+            }
+        }
     }
 }

@@ -16,7 +16,8 @@ from cpython.buffer cimport (
 from libc.string cimport memset, strpbrk, strspn
 
 from zjh_fast.codec cimport Codec
-from zjh_fast.lookup cimport Lookup
+from zjh_fast.lookup cimport SUITED_CARDS, Lookup
+from zjh_fast.numbering cimport number_cards
 
 from zjh_fast.errors import ZjhError, quote
 
@@ -116,7 +117,8 @@ cdef class Batch:
             PyObject_GetBuffer(results, &self.results, PyBUF_C_CONTIGUOUS | PyBUF_WRITABLE)
             self.work.results = <char*>self.results.buf
         if codec is not None:
-            self.numbering = codec.numbering
+            # Jokers that are not in play would only make more numbers to search.
+            number_cards(&self.numbering, codec._numbers[:SUITED_CARDS + lookup.ranking.jokers])
             self.work.numbering = &self.numbering
         derive_terms(lookup.ranked, &self.terms)
         self.work.job = Job(lookup.ranked, &self.terms, self.cards.shape[1], shared_cards)

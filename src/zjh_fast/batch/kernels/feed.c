@@ -4,7 +4,7 @@
 
 /* A block's ids stay in the first-level cache between narrowing and ranking. */
 enum { WIDEST_VECTOR = 64, BLOCK_HANDS = WIDEST_VECTOR * ZJH_MAX_BATCH_SEATS };
-enum { SHORT_BLOCK_HANDS = 128 };
+enum { DECODED_BLOCK_HANDS = 512, NARROWED_BLOCK_HANDS = 128 };
 
 static int is_packed(const zjh_array *array, size_t seats) {
     ptrdiff_t hand_size = 3 * (ptrdiff_t)array->item_size;
@@ -51,8 +51,8 @@ static const uint8_t *packed_bytes(const zjh_batch *batch, zjh_array array, size
     if (!is_packed(&array, batch->job.seats)) return NULL;
     if (array.item_size == 1)
         return array.is_signed && has_high_numbers ? NULL : (const uint8_t *)array.data;
-    zjh_narrower *narrow = has_high_numbers ? NULL : batch->kernel->narrow;
-    return narrow && narrow(array.data, array.item_size, count, buffer) ? buffer : NULL;
+    if (has_high_numbers) return NULL;
+    return batch->kernel->narrow(array.data, array.item_size, count, buffer) ? buffer : NULL;
 }
 
 /* These rows as packed ids: where they are if they can be, else in `buffer`. */
@@ -70,10 +70,12 @@ static const uint8_t *packed_ids(const zjh_batch *batch, zjh_array array, size_t
     return buffer;
 }
 
-/* Whole vectors. 64-bit ids are bound by memory, which keeps busy only if the pauses to rank
- * are short. */
+/* Whole vectors. Narrowing and decoding are bound by memory, which keeps busy only if the pauses
+ * to rank are short. */
 static size_t rows_in_a_block(const zjh_batch *batch) {
-    size_t hands = batch->cards.item_size == 8 ? SHORT_BLOCK_HANDS : BLOCK_HANDS;
+    size_t hands = batch->cards.item_size == 8 ? NARROWED_BLOCK_HANDS
+                   : batch->numbering          ? DECODED_BLOCK_HANDS
+                                               : BLOCK_HANDS;
     size_t vectors = hands / batch->job.seats / WIDEST_VECTOR;
     return (vectors ? vectors : 1) * WIDEST_VECTOR;
 }

@@ -49,7 +49,7 @@ typedef struct {
     zjh_operation *operations[ZJH_OPERATION_COUNT];
     zjh_sampler *sample;
     zjh_decoder *decode;
-    zjh_narrower *narrow; /* may be NULL */
+    zjh_narrower *narrow;
 } zjh_kernel;
 
 extern zjh_operation *const zjh_rowwise[ZJH_OPERATION_COUNT];

@@ -3,6 +3,7 @@
  * It works on a block of rows in passes. The first looks the hands up, and the others are plain
  * loops without branches, which a compiler vectorises. Whatever is doubtful goes to rowwise.c. */
 #include "kernel.h"
+#include "unaligned.h"
 
 enum { BLOCK = 128, FEWEST_WORTH_A_BLOCK = 12 };
 
@@ -90,6 +91,14 @@ static int comparison_block(const zjh_job *job, const uint8_t *cards, const uint
     return 1;
 }
 
+#define FOUR_BITS(first) 1ull << (first), 2ull << (first), 4ull << (first), 8ull << (first)
+#define SIXTEEN_BITS(first) \
+    FOUR_BITS(first), FOUR_BITS(first + 4), FOUR_BITS(first + 8), FOUR_BITS(first + 12)
+
+/* 1 << id, since a shift by a variable takes several steps on x86 without BMI2. */
+static const uint64_t BIT_OF[256] = {SIXTEEN_BITS(0), SIXTEEN_BITS(16), SIXTEEN_BITS(32),
+                                     SIXTEEN_BITS(48)};
+
 static inline uint64_t count_bits(uint64_t bits) {
     bits -= bits >> 1 & 0x5555555555555555;
     bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
@@ -110,7 +119,8 @@ static inline int look_up_deals(const zjh_job *job, size_t seats, const uint8_t 
             words |= word;
             look_up_two(by_cards, word, &entries[seat][row], &entries[seat + 1][row]);
         }
-        for (size_t card = 0; card < 3 * seats; card++) dealt |= (uint64_t)1 << (cards[card] & 63);
+        for (size_t at = 0; at < 3 * seats; at += 3)
+            dealt |= BIT_OF[cards[at]] | BIT_OF[cards[at + 1]] | BIT_OF[cards[at + 2]];
         different_cards += count_bits(dealt);
     }
     return all_under_64(words) && (job->shared_cards || different_cards == 3 * seats * rows);
@@ -204,5 +214,21 @@ static void decode(const zjh_numbering *numbering, const uint8_t *numbers, size_
     for (size_t card = 0; card < count; card++) ids[card] = numbering->card_by_byte[numbers[card]];
 }
 
+static inline int narrow_items(const char *wide, size_t item_size, size_t count, uint8_t *ids) {
+    uint64_t bits_seen = 0;
+    for (size_t item = 0; item < count; item++) {
+        uint64_t value = zjh_load_unsigned(wide + item * item_size, item_size);
+        bits_seen |= value;
+        ids[item] = (uint8_t)value;
+    }
+    return bits_seen <= INT8_MAX;
+}
+
+static int narrow(const char *wide, size_t item_size, size_t count, uint8_t *ids) {
+    if (item_size == 2) return narrow_items(wide, 2, count, ids);
+    if (item_size == 4) return narrow_items(wide, 4, count, ids);
+    return narrow_items(wide, 8, count, ids);
+}
+
 const zjh_kernel zjh_scalar_kernel = {
-    "scalar", {strengths, categories, comparisons, showdowns}, zjh_sample_by_lookup, decode, NULL};
+    "scalar", {strengths, categories, comparisons, showdowns}, zjh_sample_by_lookup, decode, narrow};
