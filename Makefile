@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet
 CORE := $(shell find src -name '*.pyx' -o -name '*.px[di]' -o -name '*.[ch]')
 
-.PHONY: demo test lint bench bench-check wheel-check sanitize fuzz emulate clean
+.PHONY: demo test lint bench bench-check bench-smoke wheel-check sanitize fuzz emulate clean
 
 demo: $(VENV)/built
 	@$(BIN)/python examples/demo.py
@@ -27,6 +27,9 @@ bench: $(VENV)/built $(VENV)/extra-bench
 
 bench-check: $(VENV)/built $(VENV)/extra-bench
 	$(BIN)/python benchmarks/ratios.py --check $(ARGS)
+
+bench-smoke: $(VENV)/built $(VENV)/extra-bench
+	$(BIN)/python -m pytest benchmarks --small --benchmark-disable
 
 wheel-check: $(VENV)/created
 	.ci/wheel-check $(BIN)/python

@@ -1,6 +1,6 @@
 """The best NumPy that we can write for each batch call.
 
-Each looks hands up in a table, a cache-sized piece at a time. Unlike the calls that they are
+Each looks hands up in an array, a cache-sized piece at a time. Unlike the calls that they are
 timed against, they check nothing: not the range of an id, and not a card held twice.
 """
 
@@ -20,7 +20,7 @@ class NumpyEvaluator:
     def __init__(self, ranking):
         evaluator = zjh.Evaluator(ranking)
         self.cycle = evaluator.ranking.cycle
-        hands = np.array(list(permutations(range(52), 3)))
+        hands = np.array(list(permutations(evaluator.ranking.deck, 3)))
         aces = np.broadcast_to([51, 50, 49], hands.shape)
         leopard = evaluator.category_batch(hands) == zjh.Category.LEOPARD
         special = evaluator.compare_batch(hands, aces, shared_cards=True) == 1
@@ -32,6 +32,9 @@ class NumpyEvaluator:
         spread = np.zeros((64, 256, 256), np.uint16)
         spread[:, :64, :64] = self.cube
         self.spread = spread.flatten()
+        categories = np.zeros(spread.shape, np.uint8)
+        categories[tuple(hands.T)] = evaluator.category_batch(hands)
+        self.categories = categories.ravel()
         spread[tuple(hands.T)] |= (leopard * LEOPARD + special * SPECIAL).astype(np.uint16)
         self.flagged = spread.ravel()
 
@@ -49,6 +52,12 @@ class NumpyEvaluator:
         for piece in pieces(len(cards)):
             self.spread.take(words(cards[piece]), out=strengths[piece], mode="wrap")
         return strengths
+
+    def category(self, cards):
+        categories = np.empty(len(cards), np.uint8)
+        for piece in pieces(len(cards)):
+            self.categories.take(words(cards[piece]), out=categories[piece], mode="wrap")
+        return categories
 
     def compare(self, a, b):
         outcomes = np.empty(len(a), np.int8)

@@ -1,6 +1,6 @@
-"""Runs the benchmarks named in floors.toml, and prints each path's speed beside its baseline's.
+"""Runs the benchmarks, and prints each path's speed beside its fastest baseline's.
 
-Times differ between machines and between minutes; ratios taken in one run hardly do.
+Times differ between machines and between minutes; ratios taken in turns differ far less.
 """
 
 from __future__ import annotations
@@ -10,85 +10,78 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 import zjh
 
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
-
 HERE = Path(__file__).parent
-PAUSE_SECONDS = 4  # between passes, or one spell of noise could cover them all
-
-Times = dict[str, float]  # seconds an item, by test
+FLOORS = HERE / "floors.json"
+# Half-way, by ratio, between no change and the slowdown of 1.5 that a check must catch.
+SLACK = 1.5**0.5
+TRIES = 3  # noise comes in spells, so a ratio has fallen only if it falls every time
 
 
 @dataclass(frozen=True)
 class Race:
-    """One entry of floors.toml, for one ranking."""
+    """What the `race` fixture recorded for one test."""
 
-    name: str
-    ours: str
-    against: tuple[str, ...]
+    test: str
+    work: str
     baseline: str
-    floor: float | None = None
-    goal: float | None = None
-    chart: bool = False
-
-    def baseline_time(self, times: Times) -> float:
-        return min(times[test] for test in self.against)
-
-    def ratio(self, times: Times) -> float:
-        return self.baseline_time(times) / times[self.ours]
-
-    def fell(self, times: Times) -> bool:
-        return self.floor is not None and self.ratio(times) < self.floor
+    seconds: float
+    baseline_seconds: float
+    ratio: float
+    goal: float | None
 
 
-def load_races(path: Path = HERE / "floors.toml") -> list[Race]:
-    """An entry whose tests have `{ranking}` in their names is run under both presets."""
-    races = []
-    for entry in tomllib.loads(path.read_text("utf-8"))["ratio"]:
-        name, ours, against = entry.pop("name"), entry.pop("ours"), entry.pop("against")
-        entry["goal"] = entry.pop("goal_with", {}).get(zjh.kernel(), entry.get("goal"))
-        for ranking in ("classic", "yimu") if "{ranking}" in ours else ("",):
-            tests = tuple(test.format(ranking=ranking) for test in against)
-            title = f"{name}, {ranking}" if ranking else name
-            races.append(Race(title, ours.format(ranking=ranking), tests, **entry))
-    return races
+Floors = dict[str, dict[str, float]]  # by test, then by kernel
 
 
-def measure(races: list[Race]) -> Times:
-    """The best round of each test that the races need, all from one run of pytest."""
-    tests = dict.fromkeys(test for race in races for test in (race.ours, *race.against))
+def measure(pytest_arguments: list[str]) -> list[Race]:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "benchmarks.json")
         command = [sys.executable, "-m", "pytest", f"--benchmark-json={report}"]
-        command += ["--benchmark-quiet", "--benchmark-max-time=0.4", *tests]
-        if subprocess.run(command, cwd=HERE).returncode:
+        if subprocess.run([*command, "--benchmark-quiet", *pytest_arguments], cwd=HERE).returncode:
             sys.exit("the benchmarks did not run; see above")
         results = json.loads(report.read_text("utf-8"))["benchmarks"]
-    return {
-        result["fullname"].removeprefix("benchmarks/"): (
-            result["extra_info"].get("seconds", result["stats"]["min"])
-            / result["extra_info"]["items"]
-        )
+    return [
+        Race(result["fullname"].removeprefix("benchmarks/"), **result["extra_info"])
         for result in results
-    }
+    ]
 
 
-def best_times(races: list[Race], passes: int, only_repeat_fallen: bool) -> Times:
-    """Noise comes in spells and only ever adds time, so each side keeps its best of some passes."""
-    times = measure(races)
-    for _ in range(passes - 1):
-        if again := [race for race in races if race.fell(times) or not only_repeat_fallen]:
-            time.sleep(PAUSE_SECONDS)
-            times |= {test: min(times[test], took) for test, took in measure(again).items()}
-    return times
+def median_races(passes: list[list[Race]]) -> list[Race]:
+    return [
+        sorted(runs, key=lambda race: race.ratio)[len(runs) // 2]
+        for runs in zip(*passes, strict=True)
+    ]
+
+
+def under_floor(races: list[Race], floors: Floors, kernel: str) -> list[Race]:
+    if missing := [race.test for race in races if kernel not in floors.get(race.test, {})]:
+        sys.exit(f"{missing[0]} has no floor for the {kernel} kernel; record it with --set-floors")
+    return [race for race in races if race.ratio < floors[race.test][kernel]]
+
+
+def check(races: list[Race], floors: Floors, options: list[str]) -> int:
+    kernel = zjh.kernel()
+    fallen = under_floor(races, floors, kernel)
+    for _ in range(TRIES - 1):
+        if fallen:
+            again = measure([*options, *(race.test for race in fallen)])
+            fallen = under_floor(again, floors, kernel)
+    for race in fallen:
+        ratio, floor = times_as_fast(race.ratio), times_as_fast(floors[race.test][kernel])
+        print(f"FELL: {race.work} is {ratio}, under its floor of {floor}", file=sys.stderr)
+    return 1 if fallen else 0
+
+
+def set_floors(races: list[Race], floors: Floors) -> None:
+    for race in races:
+        floors.setdefault(race.test, {})[zjh.kernel()] = float(f"{race.ratio / SLACK:.3g}")
+    lines = [f"  {json.dumps(test)}: {json.dumps(floors[test])}" for test in sorted(floors)]
+    FLOORS.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
 
 
 def duration(seconds: float) -> str:
@@ -100,65 +93,50 @@ def duration(seconds: float) -> str:
 def times_as_fast(ratio: float | None) -> str:
     if ratio is None:
         return ""
-    return f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.3g}×"
+    return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.1f}×" if ratio >= 2 else f"{ratio:.2f}×"
 
 
-def print_table(races: list[Race], times: Times) -> None:
-    print("| Work | zjh | Baseline | Its time | Ratio | Goal | Floor |")
-    print("|---|--:|---|--:|--:|--:|--:|")
+def print_races(races: list[Race]) -> None:
+    print(f"\nkernel: {zjh.kernel()}; times are per item\n")
+    print("| Work | zjh | Fastest baseline | Its time | Ratio | Goal |")
+    print("|---|--:|---|--:|--:|--:|")
     for race in races:
-        ratio = race.ratio(times)
-        missed = " (missed)" if race.goal and ratio < race.goal else ""
+        missed = " (missed)" if race.goal and race.ratio < race.goal else ""
         cells = (
-            race.name,
-            duration(times[race.ours]),
+            race.work,
+            duration(race.seconds),
             race.baseline,
-            duration(race.baseline_time(times)),
-            times_as_fast(ratio),
+            duration(race.baseline_seconds),
+            times_as_fast(race.ratio),
             times_as_fast(race.goal) + missed,
-            times_as_fast(race.floor),
         )
         print(f"| {' | '.join(cells)} |")
 
 
-def is_wanted(race: Race, only: str, check: bool) -> bool:
-    """The scaling runs are long and need gigabytes, so they are made only on request."""
-    if check and race.floor is None:
-        return False
-    return only in race.name if only else not race.name.startswith("scaling")
-
-
-def main() -> int:
+def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="fail if a ratio is under its floor")
-    parser.add_argument(
-        "--only", default="", metavar="TEXT", help="the ratios with this in their name"
-    )
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("--check", action="store_true", help="fail if a ratio is under its floor")
+    action.add_argument("--set-floors", action="store_true", help="record this kernel's floors")
+    parser.add_argument("--only", default="", metavar="TEXT", help="as pytest's -k")
+    parser.add_argument("--passes", type=int, default=1, metavar="N", help="keep the median of N")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw the headline ratios")
-    parser.add_argument("--passes", type=int, metavar="N", help="3, or at most 6 in a check")
-    args = parser.parse_args()
+    parser.add_argument(
+        "--slow-down", default="1", metavar="X", help="delay zjh's side, to try out the check"
+    )
+    args = parser.parse_args(argv)
 
-    races = [race for race in load_races() if is_wanted(race, args.only, args.check)]
-    if not races:
-        parser.error(f"no ratio has {args.only!r} in its name")
-    passes = args.passes or (6 if args.check else 3)
-    times = best_times(races, passes, only_repeat_fallen=args.check)
-    print(f"\nkernel: {zjh.kernel()}; times are per item\n")
-    print_table(races, times)
+    options = [f"--slow-down={args.slow_down}"]
+    races = median_races([measure([*options, "-k", args.only, "."]) for _ in range(args.passes)])
+    print_races(races)
     if args.chart:
         from chart import draw
 
-        shown = [race for race in races if race.chart and not race.name.endswith("yimu")]
-        draw(
-            [(r.name.removesuffix(", classic"), r.baseline, r.ratio(times)) for r in shown],
-            args.chart,
-        )
-
-    fallen = [race for race in races if args.check and race.fell(times)]
-    for race in fallen:
-        ratio, floor = times_as_fast(race.ratio(times)), times_as_fast(race.floor)
-        print(f"FELL: {race.name} is {ratio}, under its floor of {floor}", file=sys.stderr)
-    return 1 if fallen else 0
+        draw(races, args.chart)
+    floors = json.loads(FLOORS.read_text("utf-8"))
+    if args.set_floors:
+        set_floors(races, floors)
+    return check(races, floors, options) if args.check else 0
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""The batch calls, on one thread with every check on, against NumPy."""
+"""The batch calls, on one thread with every check on, against NumPy with none."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -11,113 +11,98 @@ import zjh
 HANDS = 10_000_000
 DEALS = 2_000_000
 
-rankings = pytest.mark.parametrize("ranking", ["classic", "yimu"])
-widths = pytest.mark.parametrize("dtype", ["uint8", "int64"])
-baseline = cache(NumpyEvaluator)
+ev = zjh.Evaluator()
+wanghu = zjh.Evaluator(codec="wanghu")
+numpy_evaluator = cache(NumpyEvaluator)
 
 
 @cache
-def shuffled_decks():
-    decks = np.tile(np.arange(52, dtype=np.uint8), (500_000, 1))
-    return np.random.default_rng(1).permuted(decks, axis=1)
+def shuffled_decks(deck, count):
+    return np.random.default_rng(1).permuted(np.tile(np.uint8(deck), (count, 1)), axis=1)
 
 
-def dealt(rows, seats):
-    """Half a million different deals, far more than a CPU can learn, repeated to fill the rows."""
-    return np.resize(shuffled_decks()[:, : 3 * seats], (rows, seats, 3))
+@pytest.fixture
+def dealt(size):
+    def deal(rows, seats, ranking=ev.ranking):
+        """Far more different deals than a CPU can learn, repeated to fill the rows."""
+        decks = shuffled_decks(ranking.deck, size(500_000))
+        return np.resize(decks[:, : 3 * seats], (size(rows), seats, 3))
+
+    return deal
 
 
-def hands(dtype="uint8", rows=HANDS):
-    return dealt(rows, 1).reshape(rows, 3).astype(dtype, copy=False)
+@pytest.fixture
+def against_numpy(race):
+    def run(work, call, methods, *arrays, goal=None):
+        ranking = call.__self__.ranking
+        baselines = {
+            f"NumPy, {method.replace('_', ' ')}": partial(
+                getattr(numpy_evaluator(ranking), method), *arrays
+            )
+            for method in methods
+        }
+        ours = partial(call, *arrays, threads=1)
+        result, expected = race(work, ours, baselines, items=len(arrays[0]), goal=goal)
+        assert all(np.array_equal(result, each) for each in expected)
+
+    return run
 
 
-def pairs():
-    return tuple(np.ascontiguousarray(dealt(DEALS, 2).swapaxes(0, 1)))
+def goal_for_kernel(**goals):
+    return goals.get(zjh.kernel())
 
 
-def measure(benchmark, group, call, *arrays, rounds=25, **options):
-    benchmark.group = group
-    benchmark.extra_info["items"] = len(arrays[0])
-    return benchmark.pedantic(call, arrays, options, rounds=rounds, warmup_rounds=1)
+@pytest.mark.parametrize("dtype", ["uint8", "int64"])
+def test_strength_batch(against_numpy, dealt, dtype):
+    hands = dealt(HANDS, 1)[:, 0].astype(dtype)
+    methods = ["strength_by_take", "strength_by_words"]
+    goal = goal_for_kernel(scalar=2) if dtype == "uint8" else None
+    against_numpy(f"`strength_batch`, {dtype}", ev.strength_batch, methods, hands, goal=goal)
 
 
-@rankings
-@widths
-def test_strength_batch(benchmark, dtype, ranking):
-    call = zjh.Evaluator(ranking).strength_batch
-    measure(benchmark, f"strength_batch {dtype}", call, hands(dtype), threads=1)
+def test_category_batch(against_numpy, dealt):
+    hands, goal = dealt(HANDS, 1)[:, 0], goal_for_kernel(scalar=2)
+    against_numpy("`category_batch`", ev.category_batch, ["category"], hands, goal=goal)
 
 
-@rankings
-@widths
-@pytest.mark.parametrize("method", ["indexing", "take", "words"])
-def test_numpy_strength(benchmark, method, dtype, ranking):
-    call = getattr(baseline(ranking), f"strength_by_{method}")
-    cards = hands(dtype)
-    strengths = measure(benchmark, f"strength_batch {dtype}", call, cards, rounds=7)
-    assert np.array_equal(strengths, zjh.Evaluator(ranking).strength_batch(cards))
+def test_compare_batch(against_numpy, dealt):
+    sides, goal = np.ascontiguousarray(dealt(DEALS, 2).swapaxes(0, 1)), goal_for_kernel(scalar=2)
+    against_numpy("`compare_batch`", ev.compare_batch, ["compare"], *sides, goal=goal)
 
 
-def test_limit_read_int64(benchmark):
-    measure(benchmark, "strength_batch int64", np.max, hands("int64"))
+def test_showdown_batch(against_numpy, dealt):
+    deals, goal = dealt(DEALS, 6), goal_for_kernel(scalar=2, avx2=5)
+    against_numpy("`showdown_batch` of six", ev.showdown_batch, ["showdown"], deals, goal=goal)
 
 
-@rankings
-@pytest.mark.parametrize("errors", ["raise", "mark"])
-def test_strength_batch_into(benchmark, errors, ranking):
-    call = zjh.Evaluator(ranking).strength_batch
-    out = np.zeros(HANDS, np.uint16)
-    measure(benchmark, "strength_batch out=", call, hands(), out=out, threads=1, errors=errors)
+def test_showdown_batch_with_jokers(against_numpy, dealt):
+    wild = zjh.Evaluator(zjh.Ranking(jokers=2))
+    deals = dealt(DEALS, 6, wild.ranking)
+    work = "`showdown_batch` of six, with jokers"
+    against_numpy(work, wild.showdown_batch, ["showdown"], deals, goal=2)
 
 
-def test_limit_copy(benchmark):
-    """Reads and writes five bytes a hand in all, as the call does."""
-    source = np.ones(HANDS * 5 // 2, np.uint8)
-    measure(benchmark, "strength_batch out=", np.copyto, source.copy(), source)
-    benchmark.extra_info["items"] = HANDS
+def test_strength_batch_in_server_numbers(race, dealt):
+    """Of the four calls this has the least other work, so the codec shows most."""
+    ids = dealt(HANDS, 1)[:, 0]
+    ours = partial(wanghu.strength_batch, wanghu.codec.encode_batch(ids), threads=1)
+    baseline = {"the same in card ids": partial(ev.strength_batch, ids, threads=1)}
+    work = "`strength_batch` in `wanghu` numbers"
+    result, (expected,) = race(work, ours, baseline, items=len(ids), rounds=41, goal=1 / 1.5)
+    assert np.array_equal(result, expected)
 
 
-@rankings
-def test_compare_batch(benchmark, ranking):
-    measure(benchmark, "compare_batch", zjh.Evaluator(ranking).compare_batch, *pairs(), threads=1)
+def test_strength_batch_of_sixteen(race, dealt):
+    arrays = [hands.copy() for hands in dealt(32_000, 1).reshape(-1, 16, 3)]
+    by_card = np.arange(52, dtype=np.uint16)
 
+    def call_each(call):
+        for array in arrays:
+            call(array)
 
-@rankings
-def test_numpy_compare(benchmark, ranking):
-    outcomes = measure(benchmark, "compare_batch", baseline(ranking).compare, *pairs(), rounds=9)
-    assert np.array_equal(outcomes, zjh.Evaluator(ranking).compare_batch(*pairs()))
-
-
-@rankings
-def test_showdown_batch(benchmark, ranking):
-    call = zjh.Evaluator(ranking).showdown_batch
-    measure(benchmark, "showdown_batch", call, dealt(DEALS, 6), threads=1)
-
-
-def test_showdown_batch_shared_cards(benchmark):
-    """Without the search for a card in two hands, which the baseline does not make."""
-    call, deals = zjh.Evaluator().showdown_batch, dealt(DEALS, 6)
-    measure(benchmark, "showdown_batch", call, deals, threads=1, shared_cards=True)
-
-
-@rankings
-def test_numpy_showdown(benchmark, ranking):
-    deals = dealt(DEALS, 6)
-    winners = measure(benchmark, "showdown_batch", baseline(ranking).showdown, deals, rounds=9)
-    assert np.array_equal(winners, zjh.Evaluator(ranking).showdown_batch(deals))
-
-
-SCALING_INPUTS = {
-    "strength": lambda times: [hands(rows=times * HANDS)],
-    "strength_int64": lambda times: [hands("int64", times * HANDS)],
-    "compare": lambda times: [np.tile(side, (times, 1)) for side in pairs()],
-    "showdown": lambda times: [dealt(times * DEALS, 6)],
-}
-
-
-@pytest.mark.parametrize(("times", "threads"), [(1, 1), (10, 1), (10, 2)])
-@pytest.mark.parametrize("work", SCALING_INPUTS)
-def test_scaling_batch(benchmark, work, times, threads):
-    call = getattr(zjh.Evaluator(), f"{work.partition('_')[0]}_batch")
-    arrays = SCALING_INPUTS[work](times)
-    measure(benchmark, f"scaling {work}", call, *arrays, rounds=7, threads=threads)
+    baseline = {"`ndarray.take` on that array": partial(call_each, by_card.take)}
+    ours = partial(call_each, ev.strength_batch)
+    race(
+        "`strength_batch` of 16 hands", ours, baseline, items=len(arrays), rounds=101, goal=1 / 1.5
+    )
+    assert ev.strength_batch(arrays[0]).tolist() == list(map(ev.strength, arrays[0]))
