@@ -30,6 +30,18 @@ def test_examples_run(page, tmp_path, monkeypatch):
             exec(compile(example, page.name, "exec"), names)
 
 
+def test_the_readmes_examples_pass_strict_mypy(tmp_path):
+    for number, page in enumerate(sorted(ROOT.glob("README*.md"))):
+        sources = [
+            doctest.script_from_examples(example) if ">>>" in example else example
+            for example in examples(page)
+        ]
+        (tmp_path / f"readme_{number}.py").write_text("\n".join(sources), "utf-8")
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", *tmp_path.glob("*.py")]
+    checked = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert checked.returncode == 0, checked.stdout + checked.stderr
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))

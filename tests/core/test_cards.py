@@ -4,7 +4,6 @@ import pickle
 from types import MappingProxyType
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -102,7 +101,6 @@ def test_hands_as_people_write_them(text, hand):
         ("♠2-5 ♥K", zjh.CardError, "has no suit"),
         ("As \x1cKh Qd", zjh.CardError, r"^'\\x1cKh' in"),
         (MappingProxyType({0: 51, 1: 46, 2: 40}), TypeError, "mappingproxy"),
-        (pd.DataFrame([[51, 46, 40]]), TypeError, "as text or as a list"),
         ("As Kh ♦", zjh.CardError, "'♦' in .* no rank"),
         ("6s 5s 4z", zjh.CardError, "'4z' in '6s 5s 4z' is not a card"),
         ("15s Kh Qd", zjh.CardError, "'15s'"),
@@ -137,6 +135,13 @@ def test_a_huge_value_gets_a_short_message(value):
     with pytest.raises(zjh.CardError) as caught:
         zjh.Hand(value)
     assert len(str(caught.value)) < 300
+
+
+@pytest.mark.parametrize("read", [zjh.Hand, zjh.Evaluator().strength])
+def test_a_dataframe_is_no_hand(read):
+    pandas = pytest.importorskip("pandas")  # some platforms that get a wheel have none of it
+    with pytest.raises(TypeError, match="as text or as a list"):
+        read(pandas.DataFrame([[51, 46, 40]]))
 
 
 def test_a_hand_is_a_value():

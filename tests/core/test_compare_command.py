@@ -50,3 +50,40 @@ def test_bad_usage_exits_with_two(arguments):
     with pytest.raises(SystemExit) as caught:
         main(arguments)
     assert caught.value.code == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("wild.toml", 'preset = "yimu"\njokers = 2\n'),
+        ("notepad.toml", "\ufeff# 王癞子\r\njokers = 2\r\n"),
+        ("wild.json", '{"jokers": 2, "suit_order": null}'),
+        ("room.toml", 'preset = "yimu"\nante = 5\n[ranking]\njokers = 2\n'),
+    ],
+)
+def test_a_ranking_comes_from_a_file(name, text, tmp_path, capsys):
+    (tmp_path / name).write_bytes(text.encode())
+    assert main(["compare", "9s 8s RJ", "Kh Kd 2c", "--ranking", str(tmp_path / name)]) == 0
+    assert capsys.readouterr().out.startswith("RJ 9s 8s (straight flush) wins.")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (None, "No such file"),
+        (b"jokers = ", "can't be read as TOML"),
+        (b"jokers = 3", "jokers must be 0, 1 or 2, not 3"),
+        (b"joker = 2", "'joker'"),
+        ("# 癞子\njokers = 2".encode("gbk"), "is not UTF-8"),
+        (b" " * 70_000, "over 64 KB"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_ranking_file_is_named(content, message, tmp_path, capsys):
+    path = tmp_path / "ours.toml"
+    if content is not None:
+        path.write_bytes(content)
+    with pytest.raises(SystemExit, match="2"):
+        main(["compare", "9s 8s 7s", "Kh Kd 2c", "--ranking", str(path)])
+    error = capsys.readouterr().err
+    assert "ours.toml" in error and message in error
