@@ -44,14 +44,22 @@ cdef struct Cursor:
     const uint8_t* at
     const uint8_t* end
     Spelling spelling
-    int last  # the character before `at`
+    int last  # the character before `at`, in the long spelling
 
 
 cdef Node NODES[SLOTS]
+cdef Token BYTE_TOKENS[256]  # the short names of one byte that open no longer name; else UNKNOWN
 
 
 cdef inline Token next_token(Cursor* cursor) noexcept nogil:
     """The longest name at the cursor."""
+    if cursor.spelling == SHORT and cursor.at < cursor.end and BYTE_TOKENS[cursor.at[0]].kind:
+        cursor.at += 1
+        return BYTE_TOKENS[(cursor.at - 1)[0]]
+    return walk_names(cursor)
+
+
+cdef inline Token walk_names(Cursor* cursor) noexcept nogil:
     cdef int before = cursor.last, first = next_character(cursor), length = 1, tried = 1
     if first == END_OF_TEXT:
         return Token(END, 0)

@@ -58,6 +58,9 @@ cdef int define_names() except -1:
     define([*SPACES, *map(chr, range(0x2000, 0x200B))], SHORT, SPACE, 0)
     define(MARKS, SHORT, PUNCTUATION, 0)
     define(FILLERS.split(), LONG, PUNCTUATION, 0)
+    for byte in range(128):
+        if not NODES[slot_of(SHORT, byte)].branches:
+            BYTE_TOKENS[byte] = NODES[slot_of(SHORT, byte)].token
     return 0
 
 
