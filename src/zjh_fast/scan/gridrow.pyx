@@ -9,7 +9,7 @@ from zjh_fast.scan.buffer cimport Buffer, append, reserve
 from zjh_fast.text.cards cimport NO_FAULT, Reading, read_usual_hand
 from zjh_fast.scan.cells cimport COLUMN_LIMIT, Cell
 from zjh_fast.scan.handrows cimport HandRows
-from zjh_fast.lookup cimport DECK_SIZE, MAX_SEATS
+from zjh_fast.lookup cimport MAX_SEATS, SUITED_CARDS
 from zjh_fast.scan.notation cimport (
     NOT_MET, OUTSIDE_DECK, UNREADABLE, WRONG_COUNT, Held, Notation, Seating
 )
@@ -47,7 +47,7 @@ cdef class RowReader:
         self.header = tuple([name.strip() for name in layout.header])
         self.by_content = layout.by_content
         self.trim = trim
-        self.odd_deck = notation.deck != ((<uint64_t>1) << DECK_SIZE) - 1
+        self.odd_deck = notation.deck != ((<uint64_t>1) << SUITED_CARDS) - 1
         self.width, self.seat_count = len(self.names), len(layout.seats)
         self.carried_count = len(layout.carried)
         if max(self.width, self.carried_count) > COLUMN_LIMIT or self.seat_count > MAX_SEATS:

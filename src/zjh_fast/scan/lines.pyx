@@ -16,7 +16,7 @@ from zjh_fast.text.spans cimport (
 
 from zjh_fast.errors import quote
 from zjh_fast.scan.footers import is_row_count
-from zjh_fast.hand import format_card
+from zjh_fast.hand import card_name
 from zjh_fast.options import option
 
 MAX_LINE_BYTES = LINE_LIMIT
@@ -230,7 +230,7 @@ cdef str describe_repeat(const Held* hands, Py_ssize_t count, Py_ssize_t stride)
     cdef Py_ssize_t index
     for index in range(count):
         hand = <const Held*>(<const uint8_t*>hands + index * stride)
-        cards = [format_card(hand.cards[at]) for at in range(3)]
+        cards = [card_name(hand.cards[at]) for at in range(3)]
         holder = f"{quote(' '.join(cards))} (seat {hand.seat})"
         for card in cards:
             if holders.get(card) == holder:

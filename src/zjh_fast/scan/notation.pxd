@@ -1,13 +1,11 @@
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 from zjh_fast.text.cards cimport NO_CARD, Reading
 from zjh_fast.lookup cimport MAX_SEATS
+from zjh_fast.numbering cimport Numbering
 from zjh_fast.text.spans cimport Span
 
-
-cdef enum:
-    NUMBER_SLOTS = 1024
 
 cdef enum Flaw:
     NO_FLAW
@@ -44,9 +42,7 @@ cdef class Notation:
     cdef bint jokers  # whether it has any
     cdef bint hexadecimal
     cdef str codec_name
-    cdef int number_count
-    cdef uint32_t numbers[64]  # by card id
-    cdef uint8_t card_by_number[NUMBER_SLOTS]
+    cdef Numbering numbering
 
     cdef Reading read(self, Span text, uint8_t* ids, Py_ssize_t room) noexcept nogil
     cdef int card_of_number(self, uint64_t number) noexcept nogil

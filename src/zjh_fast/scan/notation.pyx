@@ -3,27 +3,26 @@
 
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memchr, memset
+from libc.string cimport memchr
 
-from zjh_fast.lookup cimport DECK_SIZE, MAX_SEATS
+from zjh_fast.lookup cimport MAX_CARDS, SUITED_CARDS
+from zjh_fast.numbering cimport card_numbered, number_cards
 from zjh_fast.scan.numbers cimport number_gap_at, take_number
 from zjh_fast.scan.separators cimport (
     BRACKET, COMMA, PACKED, SPACE, TAB, VERSUS, Gap, ends_with_pipe, find_separator, has_punctuation
 )
-from zjh_fast.text.cards cimport NO_FAULT, NOT_A_CARD, describe_fault, read_cards, read_spelled
-from zjh_fast.text.names cimport LONG, RED_JOKER
+from zjh_fast.text.cards cimport (
+    NO_FAULT, NOT_A_CARD, describe_fault, read_cards, read_long_spelling
+)
 from zjh_fast.text.nulls cimport means_nothing
 from zjh_fast.text.spans cimport Span, size_of, span_of, starts_with, text_of, trimmed
 
 import re
 
 from zjh_fast.errors import quote
-from zjh_fast.hand import format_card
+from zjh_fast.hand import card_name
 from zjh_fast.options import option
 
-
-cdef enum:
-    MAX_CARDS = 3 * MAX_SEATS
 
 cdef struct Dealt:
     int count
@@ -41,26 +40,19 @@ cdef class Notation:
     """
 
     def __cinit__(self, numbers=None, str codec_name="", bint hexadecimal=False, deck=None):
-        deck = set(range(DECK_SIZE) if deck is None else deck)
-        if not deck <= set(range(RED_JOKER + 1)):
+        deck = set(range(SUITED_CARDS) if deck is None else deck)
+        if not deck <= set(range(MAX_CARDS)):
             raise ValueError("a deck is made of card ids")
         self.deck = sum([1 << card for card in deck])
-        self.jokers = self.deck >> DECK_SIZE != 0
-        self.max_seats = min(max(len(deck), <int>DECK_SIZE) // 3, <int>MAX_SEATS)
+        self.jokers = self.deck >> SUITED_CARDS != 0
+        self.max_seats = max(len(deck), <int>SUITED_CARDS) // 3
         self.numbered = numbers is not None
         self.hexadecimal = hexadecimal
         self.codec_name = codec_name
-        memset(self.card_by_number, NO_CARD, sizeof(self.card_by_number))
-        if numbers is None:
-            return
-        numbers = tuple(numbers)
-        if not DECK_SIZE <= len(numbers) <= RED_JOKER + 1:
-            raise ValueError(f"a codec has a number for each card, not {len(numbers)} numbers")
-        self.number_count = len(numbers) if self.jokers else DECK_SIZE
-        for card in range(self.number_count):
-            self.numbers[card] = numbers[card]
-            if self.numbers[card] < NUMBER_SLOTS:
-                self.card_by_number[self.numbers[card]] = card
+        numbers = tuple(range(SUITED_CARDS) if numbers is None else numbers)
+        if not SUITED_CARDS <= len(set(numbers)) == len(numbers) <= MAX_CARDS:
+            raise ValueError(f"a codec has a different number for each card, not {quote(numbers)}")
+        number_cards(&self.numbering, numbers if self.jokers else numbers[:SUITED_CARDS])
 
     def count_cards(self, bytes text not None):
         """The cards in `text`, however they are grouped; -1 if it holds anything else."""
@@ -82,13 +74,7 @@ cdef class Notation:
         return reading
 
     cdef int card_of_number(self, uint64_t number) noexcept nogil:
-        cdef int card
-        if number < NUMBER_SLOTS:
-            return self.card_by_number[number]
-        for card in range(self.number_count):
-            if self.numbers[card] == number:
-                return card
-        return NO_CARD
+        return card_numbered(&self.numbering, number)
 
     cdef bint read_hands(self, Span text, Seating* seating) noexcept nogil:
         """Fill in `seating`, and say whether `text` was sound. It may hold no hands at all."""
@@ -122,9 +108,9 @@ cdef class Notation:
 cdef str describe_outsider(Notation notation, const uint8_t* ids):
     cards = [ids[0], ids[1], ids[2]]
     outsider = [card for card in cards if not notation.deck >> <int>card & 1][0]
-    name, hand = format_card(outsider), quote(" ".join(map(format_card, cards)))
+    name, hand = card_name(outsider), quote(" ".join(map(card_name, cards)))
     if notation.numbered:
-        number = notation.numbers[outsider]
+        number = notation.numbering.number_by_card[outsider]
         name += f" (number {number:#04x})" if notation.hexadecimal else f" (number {number})"
     return f"{name} in {hand} is not in this ranking's deck"
 
@@ -150,7 +136,7 @@ cdef str describe_unreadable(Notation notation, Span text, Reading reading):
 cdef Reading read_numbers(
     Notation notation, Span text, uint8_t* ids, Py_ssize_t room
 ) noexcept nogil:
-    cdef Reading reading = Reading(0, <uint64_t>-1, NO_FAULT, False, False, 0, 0)
+    cdef Reading reading = Reading(0, <uint64_t>-1, NO_FAULT, False, 0, 0)
     cdef const uint8_t* start = text.start
     cdef Py_ssize_t gap
     cdef uint64_t number
@@ -163,7 +149,7 @@ cdef Reading read_numbers(
         reading.fault_at = text.start - start
         card = NO_CARD
         if take_number(&text, notation.hexadecimal, &number):
-            card = notation.card_of_number(number)
+            card = card_numbered(&notation.numbering, number)
         if card == NO_CARD or (text.start < text.end and not number_gap_at(text)):
             reading.fault = NOT_A_CARD
             break
@@ -263,7 +249,7 @@ cdef inline Reading read_group(
     cdef uint8_t* ids = dealt.cards + dealt.count
     cdef Py_ssize_t room = MAX_CARDS - dealt.count
     if whole_numbers and not means_nothing(group):
-        return read_spelled(LONG, group.start, size_of(group), ids, room, notation.jokers)
+        return read_long_spelling(group.start, size_of(group), ids, room, notation.jokers)
     return notation.read(group, ids, room)
 
 

@@ -1,7 +1,5 @@
 from libc.stdint cimport uint8_t, uint64_t
 
-from zjh_fast.text.names cimport Spelling
-
 
 cdef enum:
     NO_CARD = 0xFF
@@ -17,8 +15,7 @@ cdef struct Reading:
     Py_ssize_t count  # every card read, even those that there was no room to store
     uint64_t word_starts  # bit i is set where card i opens the text or follows a gap
     Fault fault
-    uint8_t jokers  # whether they were wanted
-    uint8_t doubled  # a suit covered one rank twice running, as in `S11`
+    bint jokers  # whether they were wanted
     Py_ssize_t fault_at  # in bytes from the start of the text
     Py_ssize_t fault_size  # to be quoted at the least, where a card takes several words
 
@@ -34,10 +31,9 @@ cdef Reading read_cards(
     const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers=*
 ) noexcept nogil
 
-# The same, in one spelling alone.
-cdef Reading read_spelled(
-    Spelling spelling, const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room,
-    bint jokers,
+# The same, with 11 to 14 always read as one rank.
+cdef Reading read_long_spelling(
+    const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
 ) noexcept nogil
 
 # Says what is wrong with a text whose reading has a fault, and quotes it.

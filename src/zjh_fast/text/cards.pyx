@@ -37,16 +37,29 @@ cdef tuple LIKE_A_JOKER = ("jok", "王", "鬼", "🃏", "🂿", "🃟")
 cdef Reading read_cards(
     const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers=False
 ) noexcept nogil:
-    cdef Reading second, first = read_spelled(SHORT, text, size, ids, room, jokers)
-    cdef bint failed = first.fault or first.doubled
+    cdef uint64_t word_starts = 1
+    if room >= 3 and read_usual_hand(text, size, ids):
+        return Reading(3, 0b111 if size == 8 else 1, NO_FAULT, jokers, 0, 0)
+    if room >= 3 and read_chinese_hand(text, text + size, ids, &word_starts):
+        return Reading(3, word_starts, NO_FAULT, jokers, 0, 0)
+    return read_either_spelling(text, size, ids, room, jokers)
+
+
+cdef Reading read_either_spelling(
+    const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
+) noexcept nogil:
+    cdef bint doubled = False
+    cdef Cursor cursor = Cursor(text, text + size, SHORT, 0)
+    cdef Reading first = read_tokens(cursor, ids, room, jokers, &doubled)
+    cdef bint failed = first.fault or doubled
     if not failed and first.count <= room:
         return first
-    second = read_spelled(LONG, text, size, ids, 0, jokers)
+    cdef Reading second = read_long_spelling(text, size, ids, 0, jokers)
     if second.fault:
         return second if first.fault and tells_more(second, first) else first
     if second.count == 0 or not (failed or second.count == room):
         return first
-    return read_spelled(LONG, text, size, ids, room, jokers)
+    return read_long_spelling(text, size, ids, room, jokers)
 
 
 cdef inline bint tells_more(Reading second, Reading first) noexcept nogil:
@@ -55,17 +68,11 @@ cdef inline bint tells_more(Reading second, Reading first) noexcept nogil:
     return second.count > 0 and second.fault_at > first.fault_at
 
 
-cdef Reading read_spelled(
-    Spelling spelling, const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room,
-    bint jokers,
+cdef Reading read_long_spelling(
+    const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
 ) noexcept nogil:
-    cdef Reading reading = Reading(3, 1, NO_FAULT, jokers, False, 0, 0)
-    if room >= 3 and read_usual_hand(text, size, ids):
-        reading.word_starts = 0b111 if size == 8 else 1
-    elif room < 3 or not read_chinese_hand(text, text + size, ids, &reading.word_starts):
-        reading.count = reading.word_starts = 0
-        read_tokens(Cursor(text, text + size, spelling, 0), ids, room, &reading)
-    return reading
+    cdef bint doubled = False
+    return read_tokens(Cursor(text, text + size, LONG, 0), ids, room, jokers, &doubled)
 
 
 cdef inline bint read_chinese_hand(
@@ -91,9 +98,11 @@ cdef inline bint read_chinese_hand(
     return at == end and (ids[0] | ids[1] | ids[2]) != NO_CARD
 
 
-cdef inline void read_tokens(
-    Cursor cursor, uint8_t* ids, Py_ssize_t room, Reading* reading
+cdef inline Reading read_tokens(
+    Cursor cursor, uint8_t* ids, Py_ssize_t room, bint jokers, bint* doubled
 ) noexcept nogil:
+    """`doubled` is set where a suit covers one rank twice running, as it would in `S11`."""
+    cdef Reading reading = Reading(0, 0, NO_FAULT, jokers, 0, 0)
     cdef const uint8_t* text = cursor.at
     cdef Token token
     cdef Token cover = Token(UNKNOWN, 0)  # a leading suit, which further ranks may share
@@ -109,21 +118,22 @@ cdef inline void read_tokens(
                 cover.kind = UNKNOWN
             continue
         if token.kind == RANK and is_suit(cover) and (not after_gap or reaches(cover, cursor)):
-            reading.doubled |= card == 4 * token.value + cover.value
+            doubled[0] |= card == 4 * token.value + cover.value
             card = 4 * token.value + cover.value
         else:
-            card = take_card(token, &cursor, reading)
+            card = take_card(token, &cursor, &reading)
             cover = token
         if reading.fault:
             if cursor.spelling == LONG:
                 reading.fault_size = cursor.at - text - reading.fault_at
-            return
+            break
         if reading.count < room:
             ids[reading.count] = card
         if after_gap and reading.count < 64:
             reading.word_starts |= (<uint64_t>1) << reading.count
         reading.count += 1
         after_gap = False
+    return reading
 
 
 cdef inline int take_card(Token token, Cursor* cursor, Reading* reading) noexcept nogil:
@@ -208,18 +218,19 @@ cdef str describe_fault(const uint8_t* text, Py_ssize_t size, Reading reading):
 cdef int learn_usual_forms() except -1:
     """The short cuts ask the tokens what each card is, so that the two cannot disagree."""
     cdef uint8_t pair[2]
-    cdef uint8_t card = NO_CARD
-    cdef bytes name
+    cdef uint8_t first, second, card = NO_CARD
+    cdef bytes name, characters = b"123456789TJQKASHCDtjqkashcd"
     cdef Reading reading
     memset(CARD_BY_PAIR, NO_CARD, 65536)
-    for pair[0] in range(ord("0"), ord("z") + 1):
-        for pair[1] in range(ord("0"), ord("z") + 1):
-            reading = read_spelled(SHORT, pair, 2, &card, 1, False)
+    for first in characters:
+        for second in characters:
+            pair[0], pair[1] = first, second
+            reading = read_cards(pair, 2, &card, 1)
             if reading.fault == NO_FAULT and reading.count == 1:
-                CARD_BY_PAIR[pair[0] | pair[1] << 8] = card
+                CARD_BY_PAIR[first | second << 8] = card
     for two in ("方块2", "梅花2", "红桃2", "黑桃2"):
         name = two.encode()
-        read_spelled(SHORT, name, len(name), &card, 1, False)
+        read_cards(name, len(name), &card, 1)
         memcpy(SUIT_NAMES[card], <const char*>name, SUIT_NAME_SIZE)
         SUIT_BY_SECOND_BYTE[name[1]] = card
     return 0

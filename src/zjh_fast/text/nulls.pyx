@@ -10,6 +10,7 @@ NULL_WORDS = ("null", "none", "nan", "n/a", "na", "<na>", "NaT", "\\n", "空", "
 
 cdef bytes JOINED = "".join([word + "\0" for word in NULL_WORDS]).encode()
 cdef Span WORDS = span_of(JOINED)
+cdef Py_ssize_t LONGEST = max([len(word.encode()) for word in NULL_WORDS])
 
 
 def is_null(str text not None):
@@ -24,7 +25,7 @@ cdef bint means_nothing(Span text) noexcept nogil:
         text.start += 1
     while size_of(text) and (text.end - 1)[0] in b"\"'])}":
         text.end -= 1
-    if is_null_word(text):
+    if 0 < size_of(text) <= LONGEST and is_null_word(text):
         return True
     while starts_with(text, b"-") or starts_with(text, b"\xe2\x80\x94"):  # an em dash
         text.start += 1 if text.start[0] == b"-" else 3
