@@ -8,7 +8,7 @@
 const HAND_SIZE = 3;
 const RANKS = [..."23456789TJQKA"];
 const RECEIPT_FIELDS = "by_card,by_place,format,hands,seal,seeds,version,without";
-const CAUSES = { rules: "rules", players: "seat", dealer: "seat" };
+const CAUSES = new Map(Object.entries({ rules: "rules", players: "seat", dealer: "seat" }));
 
 export class VerificationError extends Error {
   constructor(code, message) {
@@ -78,9 +78,9 @@ function checkSeal(receipt, seal) {
     "malformed",
     "the receipt is not one of version 1",
   );
-  for (const name of [...fieldsOf(seal), ...fieldsOf(receipt.seal)]) {
+  for (const name of ["deck", ...fieldsOf(seal), ...fieldsOf(receipt.seal)]) {
     const same = canonical(receipt.seal[name]) === canonical(seal[name]);
-    check(same, CAUSES[name] ?? "seal", `"${name}" is not as it was sealed`);
+    check(same, CAUSES.get(name) ?? "seal", `"${name}" is not as it was sealed`);
   }
 }
 

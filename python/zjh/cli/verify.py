@@ -7,8 +7,8 @@ import sys
 from zjh.cli.options import UsageError, add_lang, require_stdin
 from zjh.errors import ZjhError, quote
 from zjh.fairness.verifier import LARGEST_RECEIPT, VerificationError, Verified, verify
+from zjh.table.dealt import hand_to_json
 from zjh.table.seals import checked_seed
-from zjh_fast.hand import format_card
 
 _WORDS = {
     "en": {
@@ -23,7 +23,7 @@ _WORDS = {
         "limits": "Not proved: that the server kept the cards secret, or paid out rightly.",
     },
     "zh": {
-        "valid": "凭据与第 {serial} 号封条相符（第 {game} 局）。",
+        "valid": "凭证与第 {serial} 次封牌相符（第 {game} 局）。",
         "seat": "  座位 {seat}，{player}：{hand}",
         "closed": "未公开",
         "seeded": "发牌所用的种子来自 {}。",
@@ -35,13 +35,13 @@ _WORDS = {
     },
 }
 _CAUSES_IN_CHINESE = {
-    "malformed": "凭据或封条的格式有误",
-    "seal": "凭据不属于这张封条",
-    "rules": "规则与封条不符",
-    "seat": "座位与封条不符",
+    "malformed": "凭证或封牌记录的格式有误",
+    "seal": "凭证不属于这次封牌",
+    "rules": "规则与封牌记录不符",
+    "seat": "座位与封牌记录不符",
     "seed": "种子与承诺不符",
     "left_out": "你的种子没有参与发牌",
-    "deck": "牌堆与封条不符，或不是一副完整的牌",
+    "deck": "牌堆与封牌记录不符，或不是一副完整的牌",
     "card": "牌与封存的不符",
 }
 
@@ -91,7 +91,7 @@ def _as_json(proved: Verified) -> dict[str, object]:
     return {
         "valid": True,
         "players": proved.seal.players,
-        "hands": [hand and [format_card(card) for card in hand.cards] for hand in proved.hands],
+        "hands": [hand_to_json(hand) for hand in proved.hands],
         "seeded": proved.seeded,
         "without": proved.without,
     }

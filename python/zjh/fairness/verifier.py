@@ -154,7 +154,7 @@ def _deck_of(seal: Seal) -> list[str]:
     if not isinstance(ranking, dict) or not {"lowest_rank", "jokers"} <= ranking.keys():
         raise FileFormatError('the seal\'s ranking lacks "lowest_rank" or "jokers"')
     deck = Ranking(lowest_rank=ranking["lowest_rank"], jokers=ranking["jokers"]).deck
-    return [format_card(card) for card in deck]
+    return [format_card(card, jokers=True) for card in deck]
 
 
 def _read_hand(seat: int, hand: object) -> list[_Opening]:
@@ -170,6 +170,12 @@ def _read_hand(seat: int, hand: object) -> list[_Opening]:
 
 def _check_seal(copy: Seal, seal: Seal) -> None:
     """The copy proves nothing, but where it differs it shows what was changed."""
+    if copy.deck != seal.deck:
+        raise VerificationError(
+            "seal",
+            f"the receipt is for another seal: serial {copy.serial} with deck {copy.deck}, "
+            f"not serial {seal.serial} with deck {seal.deck}",
+        )
     causes: dict[str, _Cause] = {"rules": "rules", "players": "seat", "dealer": "seat"}
     for field in dataclasses.fields(Seal):
         name = field.name

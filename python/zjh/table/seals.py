@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from zjh.errors import FileFormatError, IllegalActionError, RulesError, ZjhError, quote
+from zjh.errors import FileFormatError, RulesError, ZjhError, quote
 from zjh.table import saved
-from zjh.table.checks import number_within
+from zjh.table.checks import PlayerId, checked_player, number_within
 from zjh.table.commitments import (
     VERSION,
     canonical,
@@ -23,6 +23,7 @@ from zjh.table.commitments import (
     places_by_seat,
     portable,
 )
+from zjh.table.refusals import refusal
 from zjh.table.rules import Rules
 from zjh_fast.hand import Hand, format_card
 
@@ -30,8 +31,6 @@ SEAL_FORMAT = "zjh-seal"
 RECEIPT_FORMAT = "zjh-receipt"
 SEED_BYTES = 32
 LARGEST_SEAL = 2**16
-
-_Player = str | int
 
 
 def pledge(seed: bytes | str) -> str:
@@ -77,7 +76,7 @@ class Seal:
     serial: int
     game: int
     rules: dict[str, Any] = field(hash=False, repr=False)
-    players: tuple[_Player, ...]
+    players: tuple[PlayerId, ...]
     dealer: int
     pledges: tuple[str | None, ...]
     deck: str
@@ -109,7 +108,7 @@ class Seal:
                 deck=checked_hex("deck", record["deck"]),
             )
 
-    def players_without(self, seeds: Sequence[str | None]) -> list[_Player]:
+    def players_without(self, seeds: Sequence[str | None]) -> list[PlayerId]:
         """Those who pledged, and yet have no seed among `seeds`."""
         seats = zip(self.players, self.pledges, seeds, strict=True)
         return [player for player, pledged, seed in seats if pledged and not seed]
@@ -121,7 +120,7 @@ class _Shuffle:
     def __init__(self, secret: str, deck: Sequence[int]) -> None:
         order = draw(digest("shuffle", secret), len(deck), len(deck))
         self.secret = secret
-        self.cards = [format_card(deck[index]) for index in order]
+        self.cards = [format_card(deck[index], jokers=True) for index in order]
         self.salts = [digest("salt", secret, place) for place in range(len(deck))]
         self.by_place = list(map(commit_card, self.cards, self.salts))
         places = sorted(range(len(deck)), key=order.__getitem__)
@@ -134,14 +133,14 @@ class SealedDeck:
     """A seal, and the secret that opens it. It stays on the server."""
 
     seal: Seal
-    players: tuple[_Player, ...]
+    players: tuple[PlayerId, ...]
     _shuffle: _Shuffle
 
     @classmethod
     def shuffle(
         cls,
         rules: Rules,
-        players: Sequence[_Player],
+        players: Sequence[PlayerId],
         dealer: int,
         pledges: Mapping[Any, object],
         *,
@@ -154,7 +153,7 @@ class SealedDeck:
             seat = _seat_of(player, players)
             by_seat[seat] = _as_hex(given)
             if by_seat[seat] is None:
-                raise _refusal("bad_pledge", player)
+                raise refusal("bad_pledge", player=player)
         shuffle = _Shuffle(secrets.token_hex(SEED_BYTES), rules.ranking.deck)
         try:
             seal = Seal(
@@ -183,23 +182,23 @@ class SealedDeck:
                 raise ZjhError(f"{quote(player)} is in both seeds and without")
             by_seat[seat] = seed = _as_hex(given)
             if seed is None or pledge(seed) != self.seal.pledges[seat]:
-                raise _refusal("bad_seed", player)
+                raise refusal("bad_seed", player=player)
         for seat, player in enumerate(self.players):
             if self.seal.pledges[seat] and not by_seat[seat] and seat not in left_out:
-                raise _refusal("missing_seed", player)
+                raise refusal("missing_seed", player=player)
         return SealedDeal(self, tuple(by_seat))
 
     def _pledged_seat(self, player: object) -> int:
         seat = _seat_of(player, self.players)
         if self.seal.pledges[seat] is None:
-            raise _refusal("not_pledged", player)
+            raise refusal("not_pledged", player=player)
         return seat
 
     def to_record(self) -> saved.Record:
         return {"seal": self.seal.to_dict(), "secret": self._shuffle.secret}
 
     @classmethod
-    def from_record(cls, value: object, rules: Rules, players: Sequence[_Player]) -> SealedDeck:
+    def from_record(cls, value: object, rules: Rules, players: Sequence[PlayerId]) -> SealedDeck:
         record = saved.checked_object(value, ("seal", "secret"))
         seal = Seal.from_dict(record["seal"])
         shuffle = _Shuffle(checked_hex("secret", record["secret"]), rules.ranking.deck)
@@ -255,7 +254,7 @@ class SealedDeal:
         return {**self._deck.to_record(), "seeds": list(self._seeds)}
 
     @classmethod
-    def from_record(cls, value: object, rules: Rules, players: Sequence[_Player]) -> SealedDeal:
+    def from_record(cls, value: object, rules: Rules, players: Sequence[PlayerId]) -> SealedDeal:
         record = dict(saved.checked_object(value, ("seal", "secret", "seeds")))
         seeds = hex_by_seat(record, "seeds", len(players))
         del record["seeds"]
@@ -267,20 +266,10 @@ class SealedDeal:
         )
 
 
-def _refusal(code: str, player: object) -> IllegalActionError:
-    texts = {
-        "not_dealt_in": "{} has not been dealt in",
-        "bad_pledge": "the pledge of {} is not 64 hex digits",
-        "bad_seed": "the seed of {} is not the one that was pledged",
-        "missing_seed": "{} pledged a seed, and has not sent it",
-        "not_pledged": "{} pledged no seed",
-    }
-    return IllegalActionError(code, texts[code].format(quote(player)))
-
-
-def _seat_of(player: object, players: Sequence[_Player]) -> int:
-    if isinstance(player, bool | float) or player not in players:
-        raise _refusal("not_dealt_in", player)
+def _seat_of(player: object, players: Sequence[PlayerId]) -> int:
+    player = checked_player(player)
+    if player not in players:
+        raise refusal("not_dealt_in", player=player)
     return players.index(player)
 
 
