@@ -13,7 +13,7 @@ import threading
 import time
 
 import pytest
-from server_harness import PATIENCE, SERVER, Server, actor, play_out
+from server_harness import PATIENCE, SERVER, actor, play_out
 from websockets.client import ClientProtocol
 from websockets.exceptions import ConnectionClosed
 from websockets.uri import parse_uri
@@ -22,20 +22,6 @@ import zjh
 
 NAMES = ["ann", "bo", "张三"]
 CARD = re.compile(r"\b[2-9TJQKA][shdc]\b")
-
-
-@pytest.fixture
-def stopped_server(tmp_path):
-    server = Server(tmp_path)
-    yield server
-    server.kill()
-    assert "Traceback" not in server.errors.read_text()
-
-
-@pytest.fixture
-def server(stopped_server):
-    stopped_server.start("--chips", "100000")
-    return stopped_server
 
 
 def start_game(server, names=NAMES, **table):
