@@ -1,0 +1,44 @@
+"""The solver, against dense NumPy and against its own time on a smaller tree."""
+
+import pytest
+from dense_cfr import DenseSolver, dense_matrices
+
+import zjh
+from zjh.strategy.solver import converge
+from zjh.strategy.tree import Tree
+from zjh_fast.solve.classes import classes_of
+
+STACKS = [1000, 1000]
+
+
+def game(**changes):
+    """The game whose value is published, with a second rung on its ladder."""
+    published = {
+        "ranking": zjh.Ranking.preset("teen_patti", a23="highest"),
+        "ante": 2,
+        "max_rounds": 4,
+        "max_bets": None,
+        "final_compare_factor": 1,
+        "blind_targets": "blind_only",
+    }
+    return zjh.Rules.preset("yimu", **{**published, "stakes": (1, 2), **changes})
+
+
+def test_solving(race, pytestconfig):
+    rules = game(max_rounds=1) if pytestconfig.getoption("small") else game()
+    tolerance = 0.0005
+    matrices = dense_matrices(classes_of(rules.ranking), rules.ranking)
+
+    def dense():
+        solver = DenseSolver(Tree(rules, STACKS), matrices)
+        converge(solver, tolerance, 100_000, lambda share, words: None)
+        return solver
+
+    ours, (theirs,) = race(
+        "solve a two-player game to 0.0005 antes",
+        lambda: zjh.solve(rules, STACKS, tolerance=tolerance, progress=False),
+        {"the same algorithm with dense float32 matrices in NumPy": dense},
+        rounds=1,
+        goal=10,
+    )
+    assert ours.value == pytest.approx(theirs.best_response(0), abs=4 * tolerance)

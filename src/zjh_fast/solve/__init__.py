@@ -1,0 +1,1 @@
+"""Counterfactual regret minimization for two players, over a flat tree."""

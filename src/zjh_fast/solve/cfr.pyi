@@ -1,0 +1,26 @@
+from collections.abc import Sequence
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zjh_fast.solve.classes import HandClasses
+
+def bytes_per_action(classes: int) -> int: ...
+
+@final
+class Solver:
+    def __new__(
+        cls,
+        classes: HandClasses,
+        tiers: Sequence[int],
+        nodes: NDArray[np.int32],
+        payoffs: NDArray[np.float64],
+    ) -> Solver: ...
+    @property
+    def iterations(self) -> int: ...
+    def iterate(self) -> None: ...
+    def fill_in(self) -> None: ...
+    def value(self) -> float: ...
+    def best_response(self, player: int) -> float: ...
+    def averages(self) -> dict[int, NDArray[np.float32]]: ...
