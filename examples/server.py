@@ -88,7 +88,7 @@ class Server:
     async def _enter(self, client: Client, kind: str, message: Json) -> tuple[Room, Json]:
         if kind not in ("join", "resume", "watch"):
             raise Refusal("bad_message", "start with join, resume or watch")
-        details = {}
+        details: Json = {}
         if kind == "join":
             token = secrets.token_urlsafe(32)
             room = await self._join(message, key_of(token))

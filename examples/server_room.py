@@ -106,7 +106,7 @@ class Room:
         game = self.table.game
         if game is None or not game.is_over:
             return None
-        payoffs = list(zip(game.players, game.payoffs, strict=True))
+        payoffs = list(zip(game.players or (), game.payoffs, strict=True))
         return EndedGame(self.table.games_dealt, game.to_json(), payoffs)
 
     # Coming and going
@@ -191,22 +191,23 @@ class Room:
         if game is None:
             return {"view": None, "events": []}
         since = client.events_told if client.game_told == table.games_dealt else 0
-        view, events = table.view(name), table.events(name, since)
+        seat = None if name is None else table.seat_of(name)
+        view, events = game.view(seat), game.events(seat, since)
         client.game_told, client.events_told = table.games_dealt, view.event_count
         news = {"view": view.to_dict(), "events": [event.to_dict() for event in events]}
         # The first receipt opens nothing, but shows before any bet whose seeds were used.
         if game.seal and (since == 0 or any(any(event.hands) for event in events)):
-            news["receipt"] = game.receipt(view.viewer)
+            news["receipt"] = game.receipt(seat)
         return news
 
     # The clock
 
     def _waiting_for(self) -> tuple[object, ...] | None:
         """Changes just when the clock must start again. A look or a reconnection buys no time."""
-        table = self.table
+        table, game = self.table, self.table.game
         if table.pending_seal is not None:
             return ("seeds", table.pending_seal.serial)
-        return None if table.actor is None else ("turn", table.games_dealt, table.game.turn)
+        return None if game is None or game.is_over else ("turn", table.games_dealt, game.turn)
 
     def set_clock(self) -> None:
         waiting = self._waiting_for()

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -33,7 +34,7 @@ class StoredRoom(NamedTuple):
 class EndedGame(NamedTuple):
     number: int
     saved: str
-    payoffs: list[tuple[str, int]]  # by seat, with the player
+    payoffs: Sequence[tuple[object, int]]  # by seat, with the player
 
 
 class Store:

@@ -45,7 +45,11 @@ async function hashBytes(domain, ...values) {
 const hash = async (...parts) => toHex(await hashBytes(...parts));
 
 export const newSeed = () => toHex(crypto.getRandomValues(new Uint8Array(32)));
-export const pledge = (seed) => hash("pledge", seed);
+
+export async function pledge(seed) {
+  if (!isHex(seed)) throw new TypeError("a seed is 64 lower-case hex digits");
+  return hash("pledge", seed);
+}
 
 async function draw(key, size, count) {
   const left = [...Array(size).keys()];
@@ -116,7 +120,10 @@ export async function verify(receipt, seal, ownSeed = null) {
   const without = seal.players.filter((_, seat) => seal.pledges[seat] && !seeds[seat]);
   const admitted = canonical(receipt.without) === canonical(without);
   check(admitted, "seed", "the receipt does not say rightly whose seeds are missing");
-  check(ownSeed === null || seeds.includes(ownSeed), "left_out", "your seed had no part in this");
+  if (ownSeed !== null) {
+    const why = seal.pledges.includes(await pledge(ownSeed)) ? "was left out" : "was not sealed";
+    check(seeds.includes(ownSeed), "left_out", `your seed ${why}`);
+  }
 
   const sealed = (await hash("deck", byPlace, byCard)) === seal.deck;
   check(sealed, "deck", "the receipt's deck is not the one that was sealed");

@@ -47,8 +47,8 @@ def check(data):
         own_seal = data
     # A house may have sent any seal at all, so that must be read as safely as the receipt.
     verified(data, own_seal)
-    accepted = [proved for seal in SEALS if (proved := verified(data, seal))]
-    for proved in accepted:
-        for hand, true in zip(proved.hands, TRUE_HANDS[proved.seal.deck], strict=True):
+    seal = next((seal for seal in SEALS if seal["deck"].encode() in data), SEALS[0])
+    if proved := verified(data, seal):
+        for hand, true in zip(proved.hands, TRUE_HANDS[seal["deck"]], strict=True):
             assert hand in (None, true)
-    return bool(accepted)
+    return proved is not None
