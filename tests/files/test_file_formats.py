@@ -2,9 +2,7 @@ import datetime
 import gzip
 import io
 import json
-import lzma
 import sys
-import zipfile
 
 import openpyxl
 import pyarrow as pa
@@ -222,11 +220,6 @@ def test_parquet_rows_are_counted_across_batches():
 
 
 def test_files_that_are_something_else():
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as packed:
-        packed.writestr("log.csv", "As Kh Qd")
-    assert_refused(evaluate(archive.getvalue()), "zip archive")
-    assert_refused(evaluate(lzma.compress(b"As Kh Qd")), "xz")
     assert_refused(evaluate(b"\xd0\xcf\x11\xe0\xa1\xb1"), ".xls")
     assert_refused(evaluate(b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0"), "not text")
     assert_refused(evaluate(workbook(log=TABLE)[:-100]), "damaged or truncated")

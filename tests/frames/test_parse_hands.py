@@ -242,7 +242,7 @@ def test_a_column_of_objects_may_hold_anything():
         (np.arange(3), "Codec"),
         (pd.Series([1.5]), "Codec"),
         (pa.array([1, 1]).dictionary_encode(), "Codec"),
-        (pa.array([["As", "Kh", "Qd"]]), "not text"),
+        (pa.array([[51, 46, 40]]), "not text"),
         (pd.DataFrame({"hand": ["As Kh Qd"]}), "one column"),
         (pa.table({"hand": ["As Kh Qd"]}), "one column"),
     ],

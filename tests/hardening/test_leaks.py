@@ -11,8 +11,9 @@ import pytest
 from leak_meter import SEES_THE_C_HEAP, leaks
 
 import zjh
-from zjh.files.evaluate import Evaluation
+from zjh.files.inputs import Inputs
 from zjh.files.reader import make_options
+from zjh.files.writers import CsvWriter, Writer
 from zjh_fast.lookup import Lookup
 
 ev = zjh.Evaluator()
@@ -159,8 +160,9 @@ def read(content, **options):
 
 def render(content, as_json):
     with ExitStack() as stack:
-        evaluation = Evaluation([io.BytesIO(content)], make_options(notify=len), stack)
-        return [bytes(step.render(step.rows)) for step in evaluation.steps(ev, "en", as_json)]
+        inputs, out = Inputs(io.BytesIO(content), make_options(notify=len), stack), io.BytesIO()
+        writer = Writer(out, inputs, "en") if as_json else CsvWriter(out, inputs, "en", None)
+        return [writer.write(step) for step in inputs.steps(writer.forms)]
 
 
 def test_files():

@@ -6,26 +6,29 @@ import argparse
 import os
 import stat
 import sys
-from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from typing import IO, cast
+from typing import IO
 
-from zjh.cli.inputs import add_input_arguments, input_sources, note, reading_options
+from zjh.cli.inputs import add_input_arguments, input_sources, reading_options
 from zjh.cli.options import UsageError, add_lang, add_ranking
 from zjh.cli.progress import progress
-from zjh.files.evaluate import Evaluation
-from zjh.files.output import OverwriteError, refuse_inputs, replacing
-from zjh.files.reader import make_options
+from zjh.cli.terminal import note
+from zjh.files.extras import require
+from zjh.files.folders import files_in
+from zjh.files.inputs import Inputs
+from zjh.files.options import make_options
+from zjh.files.output import COMPRESSED, OverwriteError, compressing, refuse_inputs, replacing
 from zjh.files.streams import Source
-from zjh.files.writers import CsvWriter, ParquetWriter, Writer
-from zjh_fast.evaluator import Evaluator
+from zjh.files.writers import CsvWriter, Writer
 
 _FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet", ".pq": "parquet"}
-_NOT_WRITTEN = (".json", ".tsv", ".xls", ".xlsx", ".zip", ".bz2", ".xz", ".zst")
+_NOT_WRITTEN = (".json", ".tsv", ".xls", ".xlsx", ".zip")
+_OWN = ("ranking", "skip_bad", "keep_types", "split_lists", "seat_column")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_ranking(parser)
+    parser.set_defaults(ranking=None)  # so that a saved game's own can stand
     add_lang(parser)
     add = parser.add_argument
     add("-o", "--output", metavar="OUT", help="write here, once the output is complete")
@@ -36,22 +39,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="open the CSV with the mark that Excel needs (default: in a file that is not ASCII)",
     )
     add("--skip-bad", action="store_true", help="report each bad deal, and go on")
+    add(
+        "--keep-types",
+        action="store_true",
+        help="columns from JSON or Parquet keep their types in those formats, rather than be text",
+    )
+    add(
+        "--split-lists",
+        action="store_true",
+        help="a list with an entry for each seat, such as players.uid, is split among their rows",
+    )
+    add("--seat-column", metavar="COLUMN", help="the log's own number for each hand's seat")
     add_input_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     sources = input_sources(args)
-    options = make_options(**reading_options(args), skip_bad=args.skip_bad)
+    options = make_options(**reading_options(args), **{name: getattr(args, name) for name in _OWN})
     output_format = args.format or _format_of(args.output or "")
     skipped = 0
     with ExitStack() as stack:
         file = _open_output(args, output_format, sources, stack)
-        evaluation = Evaluation(sources, options, stack)
-        writer = stack.enter_context(closing(_writer(output_format, file, evaluation.names, args)))
+        inputs = Inputs(sources, options, stack)
+        writer = stack.enter_context(closing(_writer(output_format, file, inputs, args)))
         advance = stack.enter_context(progress(sources, wanted=not file.isatty()))
-        steps = evaluation.steps(Evaluator(args.ranking), args.lang, writer.takes_json)
+        steps = inputs.steps(writer.forms, ahead=True)
         for step in stack.enter_context(closing(steps)):
-            writer.write(step.render(step.rows))
+            writer.write(step)
             for deal in step.bad:
                 note(deal.message)
             skipped += len(step.bad)
@@ -63,7 +77,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _format_of(path: str) -> str:
-    ending = os.path.splitext(path.lower().removesuffix(".gz"))[1]
+    stem, ending = os.path.splitext(path.lower())
+    if ending in COMPRESSED:
+        ending = os.path.splitext(stem)[1]
     if ending in _NOT_WRITTEN:
         raise UsageError(f"{ending} is not written; use .csv, .jsonl or .parquet, or give --format")
     return _FORMATS.get(ending, "csv")
@@ -72,7 +88,7 @@ def _format_of(path: str) -> str:
 def _open_output(
     args: argparse.Namespace, output_format: str, sources: list[Source], stack: ExitStack
 ) -> IO[bytes]:
-    inputs = [*sources, args.codec] if args.codec else sources
+    inputs = files_in([*sources, args.codec] if args.codec else sources)
     try:
         if args.output in (None, "-"):
             if output_format == "parquet" and sys.stdout.isatty():
@@ -82,21 +98,20 @@ def _open_output(
         file = stack.enter_context(replacing(args.output, inputs))
     except OverwriteError as error:
         raise UsageError(str(error)) from None
-    if not args.output.lower().endswith(".gz"):
-        return file
-    import gzip
-
-    return cast("IO[bytes]", stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0)))
+    return stack.enter_context(compressing(file, args.output))
 
 
 def _writer(
-    output_format: str, file: IO[bytes], names: Sequence[str], args: argparse.Namespace
+    output_format: str, file: IO[bytes], inputs: Inputs, args: argparse.Namespace
 ) -> Writer:
     if output_format == "parquet":
-        return ParquetWriter(file, names)
+        require("pyarrow.parquet", "parquet")
+        from zjh.files.parquet_writer import ParquetWriter
+
+        return ParquetWriter(file, inputs, args.lang)
     if output_format == "jsonl":
-        return Writer(file)
-    return CsvWriter(file, names, args.bom if _starts_a_file(file) else bool(args.bom))
+        return Writer(file, inputs, args.lang)
+    return CsvWriter(file, inputs, args.lang, args.bom if _starts_a_file(file) else bool(args.bom))
 
 
 def _starts_a_file(file: IO[bytes]) -> bool:

@@ -8,9 +8,12 @@ import sys
 from typing import Any
 
 from zjh.cli.options import UsageError, require_stdin
+from zjh.cli.terminal import note
 from zjh.errors import FileFormatError, ZjhError
-from zjh.files.reader import make_options
+from zjh.files.options import MAX_GATHERED_BYTES, make_options
 from zjh.files.streams import Source
+
+__all__ = ["add_input_arguments", "input_sources", "note", "reading_options"]
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +22,8 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="*",
         metavar="FILE",
-        help="text, CSV, JSON, xlsx or Parquet, gzipped or not; - or none for standard input",
+        help="text, CSV, JSON, xlsx or Parquet, compressed or not, or a folder of Parquet parts; "
+        "- or none for standard input",
     )
     group = parser.add_argument_group("reading (each is worked out from the file unless given)")
     add = group.add_argument
@@ -35,7 +39,17 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="COLUMNS",
         help="the hand columns by seat, as names or numbers from 1: north,south or c1+c2+c3",
     )
-    add("--deal-column", metavar="COLUMN", help="consecutive rows that agree here are one deal")
+    add(
+        "--deal-column",
+        metavar="COLUMN",
+        help="consecutive rows that agree here are one deal; room+game for several columns",
+    )
+    add(
+        "--gather",
+        action="store_true",
+        help="a deal's rows need not be consecutive; holds the whole log, in at most "
+        f"{MAX_GATHERED_BYTES >> 30} GiB",
+    )
     add(
         "--codec",
         metavar="NAME",
@@ -55,10 +69,13 @@ def reading_options(args: argparse.Namespace) -> dict[str, Any]:
         "sheet": args.sheet,
         "hands": ",".join(args.hands) if args.hands else None,
         "deal_column": args.deal_column,
+        "gather": args.gather,
         "codec": args.codec,
         "hexadecimal": args.hex,
         "notify": note,
     }
+    if args.gather and args.deal_column is None:
+        raise UsageError("--gather needs --deal-column, to tell which rows are one deal")
     try:
         if args.codec is not None:
             from zjh.codecs import load_codec
@@ -81,10 +98,6 @@ def input_sources(args: argparse.Namespace) -> list[Source]:
         require_stdin()
     stdin = getattr(sys.stdin, "buffer", sys.stdin)
     return [stdin if path == "-" else path for name in names for path in _expanded(name)]
-
-
-def note(text: str) -> None:
-    print(f"zjh: {text}", file=sys.stderr)
 
 
 def _expanded(name: str) -> list[str]:

@@ -13,27 +13,26 @@ from itertools import chain
 from zjh.errors import FileFormatError
 from zjh.files.decoding import utf8_blocks
 from zjh.files.options import Options
-from zjh.files.plan import Plan
+from zjh.files.plan import AnyPlan, Plan
 from zjh.files.streams import Stream, unpacked
+from zjh_fast.options import option
 from zjh_fast.scan.lines import MAX_LINE_BYTES
 
 _UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": "an old (.xls) or encrypted workbook; save it as a plain .xlsx or .csv",
-    b"BZh9": "compressed with bzip2; unpack it, or use gzip",
-    b"\xfd7zX": "compressed with xz; unpack it, or use gzip",
-    b"\x28\xb5\x2f\xfd": "compressed with zstd; unpack it, or use gzip",
     b"7z\xbc\xaf": "a 7z archive; unpack it",
     b"Rar!": "a RAR archive; unpack it",
 }
-_FIRST_LINE = re.compile(rb"(?:\s|\xef\xbb\xbf|(?:# |#(?=[\r\n])|//)[^\r\n]*)*([^\r\n]*)([\r\n]?)")
+_NOTHING = re.compile(rb"\s+|\xef\xbb\xbf|(?:# |#(?=[\r\n])|//)[^\r\n]*")
+_LINE = re.compile(rb"([^\r\n]*)([\r\n]?)")
 _JSON = re.compile(rb'\{|\[\s*([\[{\]]|null|$|["\d][^\]]*(\]\s*)?$)')
 # An id such as H123 and a heading such as c1 read as cards, and an empty cell may be a note's.
 _DOUBTFUL = re.compile(
-    rb'(^|[,;|\t])[ "]*[cdhs]([01]|\d{3})[ "]*($|[,;|\t\xef])|(^|[,;\t])[ "]*($|[,;\t])', re.I
+    rb'(^|[,;|\t])[ "]*[cdhs]([01]|\d{2,3})[ "]*($|[,;|\t\xef])|(^|[,;\t])[ "]*($|[,;\t])', re.I
 )
 
 
-def plan_for(stream: Stream, options: Options, stack: ExitStack) -> Plan:
+def plan_for(stream: Stream, options: Options, stack: ExitStack) -> AnyPlan:
     stream = unpacked(stream)
     magic = stream.peek(4)
     if magic in _UNSUPPORTED:
@@ -49,11 +48,13 @@ def plan_for(stream: Stream, options: Options, stack: ExitStack) -> Plan:
     return _plan_text(utf8_blocks(stream, options.encoding), options)
 
 
-def _plan_text(blocks: Iterator[bytes], options: Options) -> Plan:
+def _plan_text(blocks: Iterator[bytes], options: Options) -> AnyPlan:
     head, line = _first_line(blocks)
     blocks = chain([head] if head else [], blocks)
     if b"\0" in line:
-        raise FileFormatError("line 1: the file is not text; if it is, name its --encoding")
+        raise FileFormatError(
+            "line 1: the file is not text; if it is, name its " + option("encoding")
+        )
     if _JSON.match(line) and options.delimiter is None:
         from zjh.files.sources.jsonfile import plan_json
 
@@ -69,11 +70,11 @@ def _first_line(blocks: Iterator[bytes]) -> tuple[bytes, bytes]:
     """Read no further than the first line that says anything: a pipe may be slow to give more."""
     head = line = b""
     for block in blocks:
-        head += block
-        match = _FIRST_LINE.match(head)
-        assert match is not None  # every part of the pattern is optional
-        line = match[1]
-        if match[2] or len(head) > 2 * MAX_LINE_BYTES:
+        head, at = head + block, 0
+        while skipped := _NOTHING.match(head, at):
+            at = skipped.end()
+        line, ending = _LINE.match(head, at).groups()  # type: ignore[union-attr]
+        if ending or len(line) > 2 * MAX_LINE_BYTES or len(head) > 8 * MAX_LINE_BYTES:
             break
     return head, line
 

@@ -2,35 +2,139 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
+from zjh.errors import ZjhError, quote
+from zjh_fast.ranking import Ranking
 from zjh_fast.scan.notation import Notation
+
+if TYPE_CHECKING:
+    from zjh.codecs import Codec
 
 BLOCK_BYTES = 256 * 1024  # a block and its hands fit in the processor's cache
 SAMPLE_ROWS = 1000
 MAX_TITLE_ROWS = 50
 MAX_JSON_DEPTH = 64
-MAX_WORKBOOK_BYTES = 1 << 30
-MAX_WORKBOOK_CELLS = 50_000_000
+MAX_GATHERED_BYTES = 2 << 30
+
+Names = str | int | Iterable[str | int]
+
+
+def _log(text: str) -> None:
+    import logging
+
+    logging.getLogger("zjh").warning(text)
 
 
 @dataclass(frozen=True)
 class Options:
     """The arguments of `read_deals`, checked."""
 
-    notation: Notation
-    notify: Callable[[str], None]
+    notify: Callable[[str], None] = _log
     encoding: str | None = None
     delimiter: str | None = None
     quotes: bool | None = None  # whether they enclose cells; None: unless that hides rows
     header: int | None = None  # its line; 0 if there is none; None to find out
     hands: tuple[str, ...] = ()
-    deal_column: str | None = None
+    deal_column: str | tuple[str, ...] | None = None
     seat_column: str | None = None
     sheet: str | None = None
+    codec: Codec | None = None
+    hexadecimal: bool = False
+    ranking: Ranking | None = None  # None: a saved game's own, or else classic
     skip_bad: bool = False
+    gather: bool = False
+    split_lists: bool | tuple[str, ...] = False
+    keep_types: bool = False
 
     @property
     def names_columns(self) -> bool:
-        return bool(self.hands) or self.deal_column is not None
+        return bool(self.hands) or self.deal_column is not None or self.seat_column is not None
+
+    @cached_property
+    def notation(self) -> Notation:
+        deck = self.ranking.deck if self.ranking else None
+        if self.codec is None:
+            return Notation(deck=deck)
+        numbers = self.codec.numbers + self.codec.jokers
+        return Notation(numbers, self.codec.name, self.hexadecimal, deck)
+
+
+def make_options(**given: Any) -> Options:
+    """Check the keyword arguments of `read_deals`. None is each one's default."""
+    if unknown := given.keys() - Options.__dataclass_fields__.keys():
+        raise TypeError(f"there is no argument {quote(min(unknown))}")
+    given = {name: value for name, value in given.items() if value is not None}
+    options = Options(**{n: _CHECKS[n](v) if n in _CHECKS else v for n, v in given.items()})
+    if options.hexadecimal and options.codec is None:
+        raise ZjhError("hexadecimal numbers need a codec")
+    return options
+
+
+def _encoding(name: str) -> str:
+    from zjh.files.decoding import check_encoding
+
+    return check_encoding(name)
+
+
+def _codec(codec: Codec | str | os.PathLike[str]) -> Codec:
+    from zjh.codecs import load_codec
+
+    return load_codec(codec)
+
+
+def _header(line: int) -> int:
+    if not isinstance(line, int):
+        raise TypeError(f"header must be a line number or False, not {quote(line)}")
+    if line < 0:
+        raise ZjhError(f"the header's line must be 1 or more, not {line}")
+    return int(line)
+
+
+def _quotes(quotes: bool) -> bool:
+    if not isinstance(quotes, bool):
+        raise TypeError(f"quotes must be True, False or None, not {quote(quotes)}")
+    return quotes
+
+
+def _delimiter(delimiter: str) -> str:
+    if not isinstance(delimiter, str):
+        raise TypeError(f"delimiter must be a str, not {quote(delimiter)}")
+    delimiter = "\t" if delimiter in ("tab", "\\t") else delimiter
+    is_visible_or_control = delimiter.isprintable() or delimiter.isascii()
+    if len(delimiter) != 1 or delimiter in '"\r\n\0' or not is_visible_or_control:
+        raise ZjhError(f"the delimiter must be one character or 'tab', not {quote(delimiter)}")
+    return delimiter
+
+
+def _names(argument: str, names: Names) -> tuple[str, ...]:
+    if isinstance(names, str):
+        names = [name.strip() for name in names.replace("，", ",").split(",")]
+    return tuple(_name(argument, n) for n in (names if isinstance(names, Iterable) else [names]))
+
+
+def _name(argument: str, value: str | int) -> str:
+    if not isinstance(value, (str, int)):
+        raise TypeError(f"{argument} takes a name or a number from 1, not {quote(value)}")
+    return str(value)
+
+
+_CHECKS: dict[str, Callable[[Any], Any]] = {
+    "encoding": _encoding,
+    "delimiter": _delimiter,
+    "quotes": _quotes,
+    "header": _header,
+    "hands": lambda names: _names("hands", names),
+    "deal_column": lambda key: key if isinstance(key, str) else _names("deal_column", key) or None,
+    "seat_column": lambda name: _name("seat_column", name),
+    "sheet": lambda name: _name("sheet", name),
+    "codec": _codec,
+    "ranking": lambda given: given if isinstance(given, Ranking) else Ranking.preset(given),
+    "split_lists": lambda wanted: (
+        wanted if isinstance(wanted, bool) else _names("split_lists", wanted)
+    ),
+}

@@ -1,24 +1,27 @@
-"""The one reader of deals, which serves `zjh eval`, `zjh audit` and `read_deals`."""
+"""One input of any format, as rows of hands."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from zjh.errors import FileFormatError, ZjhError, quote
-from zjh.files.decoding import check_encoding
+from zjh.errors import FileFormatError, quote
 from zjh.files.formats import plan_for
-from zjh.files.options import Options
-from zjh.files.streams import Source, name_of, open_stream
+from zjh.files.options import Options, make_options
+from zjh.files.plan import Plan
+from zjh.files.streams import name_of, open_stream
+from zjh.frames.libraries import library_of
+from zjh_fast.ranking import Ranking
 from zjh_fast.scan.handrows import HandRows
-from zjh_fast.scan.notation import Notation
 
 if TYPE_CHECKING:
-    from zjh.codecs import Codec
+    from zjh.frames.typed import Batch, Form, TypedPlan
+
+__all__ = ["BadDeal", "DealReader", "Heading", "make_options"]
 
 
 class BadDeal(NamedTuple):
@@ -29,51 +32,121 @@ class BadDeal(NamedTuple):
     message: str
 
 
-class DealReader:
-    """One input, with its format and columns worked out. Close it, or use it in `with`."""
+class Heading(NamedTuple):
+    """What is known of the input that some rows come from."""
 
-    def __init__(self, source: Source, options: Options) -> None:
-        self.name = name = name_of(source)
-        self._options = replace(options, notify=lambda text: options.notify(f"{name}: {text}"))
-        with ExitStack() as stack, self._naming_errors():
-            self._stream = open_stream(source, stack)
-            self._plan = plan_for(self._stream, self._options, stack)
-            self._stack = stack.pop_all()
-        layout = self._plan.layout
-        self.column_numbers = {layout.names[c]: c + 1 for c in layout.carried} if layout else {}
-        self.columns = tuple(self.column_numbers)
-        self.hand_columns = layout.hand_columns if layout else ()
+    name: str
+    place: str  # what messages call a position
+    ranking: Ranking
+    column_numbers: Mapping[str, int]
+    hand_columns: tuple[str, ...]
+    key_name: str
+    seat_name: str
+
+    def where(self, line: int) -> str:
+        return f"{self.name}: {self.place} {line}"
+
+
+class DealReader:
+    """An input with its format and columns worked out. Close it, or use it in `with`."""
+
+    def __init__(self, source: Any, options: Options) -> None:
+        library = library_of(source)
+        self._name = name = "<frame>" if library else name_of(source)
+        notify = options.notify
+        options = replace(options, notify=lambda text: notify(f"{name}: {text}"))
+        self.plan = self._plan(source, options)
+        self.is_typed = not isinstance(self.plan, Plan)
+        self._options = replace(
+            options, ranking=options.ranking or getattr(self.plan, "ranking", None)
+        )
+        layout = self.plan.layout
+        names, carried = (layout.names, layout.carried) if layout else ((), ())
+        self.columns = {names[column]: column for column in carried}
+        self.split = {names[column] for column in getattr(self.plan, "split", ())}
+        self.key = [names[column] for column in layout.deal_columns] if layout else []
+        self.seat = [names[c] for c in [layout.seat_column] if c is not None] if layout else []
+        self.seats = len(layout.seats) if layout else 1
         self.last_deal = 0
+        self.heading = Heading(
+            name,
+            getattr(self.plan, "place", "line"),
+            self._options.ranking or Ranking(),
+            {name: column + 1 for name, column in self.columns.items()},
+            layout.hand_columns if layout else (),
+            quote("+".join(self.key)),
+            quote("".join(self.seat)),
+        )
+
+    def _plan(self, source: Any, options: Options) -> Plan | TypedPlan:
+        with ExitStack() as stack, self._naming_errors():
+            if library := library_of(source):
+                from zjh.frames.evaluation import FramePlan
+
+                plan: Plan | TypedPlan = FramePlan(source, library, options)
+            elif isinstance(source, (str, os.PathLike)) and os.path.isdir(source):
+                from zjh.files.sources.parquet import plan_folder
+
+                plan = plan_folder(source, options)
+            else:
+                self._input = open_stream(source, stack)
+                plan = plan_for(self._input, options, stack)
+            self._stack = stack.pop_all()
+        return plan
 
     @property
     def bytes_read(self) -> int:
-        return self._stream.bytes_read
+        return self._input.bytes_read if hasattr(self, "_input") else 0
 
-    def batches(self, deals_before: int = 0) -> Iterator[tuple[HandRows, list[BadDeal]]]:
-        """Whole deals, and the bad ones among them. Without `skip_bad`, the first is raised."""
-        scanner = self._plan.scanner(self._options, deals_before)
-        for block in chain(self._blocks(), [b""]):
+    def rows(
+        self,
+        cells: Sequence[tuple[str, Form]],
+        shelve: Callable[[Batch], int],
+        **settings: Any,
+    ) -> Iterator[tuple[HandRows, Heading]]:
+        """A deal to a row of the input, carrying these cells; an absent one for an unknown name.
+
+        `shelve` is shown each batch of typed columns, and gives the number of its first row.
+        """
+        known = [(self.columns[name], form) for name, form in cells if name in self.columns]
+        if isinstance(self.plan, Plan):
+            order = {name: place for place, name in enumerate(self.columns)}
+            places = [order.get(name, -1) for name, _ in cells]
+            scanned = self._text_rows(self.plan, **settings)
+        else:
+            counted = iter(range(len(known)))
+            places = [next(counted) if name in self.columns else -1 for name, _ in cells]
+            scanned = self._typed_rows(self.plan, known, shelve, **settings)
+        with self._naming_errors():
+            for rows, heading in scanned:
+                yield rows if places == list(range(rows.width)) else rows.arranged(places), heading
+
+    def _text_rows(self, plan: Plan, **settings: Any) -> Iterator[tuple[HandRows, Heading]]:
+        scanner = plan.scanner(self._options, **settings)
+        for block in chain(plan.blocks, [b""]):
             scanner.push(block)
-            while (rows := scanner.pull()) is not None:
-                bad = [
-                    BadDeal(deal, line, f"{self.name}: {self._plan.place} {line}: {cause}")
-                    for deal, line, cause in rows.faults
-                ]
-                if bad and not self._options.skip_bad:
-                    yield rows, []
-                    raise FileFormatError(bad[0].message)
-                yield rows, bad
+            for rows in iter(scanner.pull, None):
+                if settings["keep_rows"] and plan.layout is None:
+                    rows.add_stand_ins()
+                yield rows, self.heading
         self.last_deal = scanner.deal
-        if count := getattr(scanner, "rows_without_hands", 0):
-            self._options.notify(f"rows with no hand were taken for empty seats: {count:,}")
-        if count := getattr(scanner, "short_rows", 0):
-            self._options.notify(f"rows that stop short were taken to have empty seats: {count:,}")
-        if line := getattr(scanner, "first_commented_line", 0):
-            self._options.notify(
-                f"line {line}: skipped as a comment, like any line that opens with '# ', though it "
-                "holds cards; if it is a row, put its first cell in quotes. "
-                f"Such lines: {getattr(scanner, 'commented_rows', 0):,}"
-            )
+        for note in scanner.notes():
+            self._options.notify(note)
+
+    def _typed_rows(
+        self,
+        plan: TypedPlan,
+        cells: Sequence[tuple[int, Form]],
+        shelve: Callable[[Batch], int],
+        **settings: Any,
+    ) -> Iterator[tuple[HandRows, Heading]]:
+        scanner, heading = plan.scanner(self._options.notation, cells, **settings), self.heading
+        for batch in plan.batches:
+            if batch.part not in (None, heading.name):
+                heading = heading._replace(name=str(batch.part))
+            plan.push(scanner, cells, batch, shelve(batch))
+            yield from ((rows, heading) for rows in iter(scanner.pull, None))
+        self.last_deal = scanner.deal
 
     def close(self) -> None:
         self._stack.close()
@@ -84,91 +157,11 @@ class DealReader:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _blocks(self) -> Iterator[bytes]:
-        with self._naming_errors():
-            yield from self._plan.blocks
-
     @contextmanager
     def _naming_errors(self) -> Iterator[None]:
         try:
             yield
         except FileFormatError as error:
-            raise FileFormatError(f"{self.name}: {error}") from None
+            raise FileFormatError(f"{self._name}: {error}") from None
         except UnicodeError as error:  # from a text file that the caller opened, or an odd codec
-            raise FileFormatError(f"{self.name}: the text cannot be decoded: {error}") from None
-
-
-def make_options(
-    *,
-    encoding: str | None = None,
-    hands: str | int | Iterable[str | int] | None = None,
-    deal_column: str | int | None = None,
-    codec: Codec | str | os.PathLike[str] | None = None,
-    hexadecimal: bool = False,
-    delimiter: str | None = None,
-    quotes: bool | None = None,
-    header: int | None = None,
-    sheet: str | int | None = None,
-    skip_bad: bool = False,
-    notify: Callable[[str], None] | None = None,
-) -> Options:
-    """Check the keyword arguments of `read_deals`."""
-    if header is not None and not isinstance(header, int):
-        raise TypeError(f"header must be a line number or False, not {quote(header)}")
-    if header is not None and header < 0:
-        raise ZjhError(f"the header's line must be 1 or more, not {header}")
-    if not isinstance(quotes, bool | None):
-        raise TypeError(f"quotes must be True, False or None, not {quote(quotes)}")
-    return Options(
-        notation=_notation(codec, hexadecimal),
-        notify=notify or _log,
-        encoding=None if encoding is None else check_encoding(encoding),
-        delimiter=None if delimiter is None else _delimiter(delimiter),
-        quotes=quotes,
-        header=None if header is None else int(header),
-        hands=_hand_columns(hands),
-        deal_column=None if deal_column is None else _name("deal_column", deal_column),
-        sheet=None if sheet is None else _name("sheet", sheet),
-        skip_bad=skip_bad,
-    )
-
-
-def _notation(codec: Codec | str | os.PathLike[str] | None, hexadecimal: bool) -> Notation:
-    if codec is None:
-        if hexadecimal:
-            raise ZjhError("hexadecimal numbers need a codec")
-        return Notation()
-    from zjh.codecs import load_codec
-
-    loaded = load_codec(codec)
-    return Notation(loaded.numbers, loaded.name, hexadecimal)
-
-
-def _delimiter(delimiter: str) -> str:
-    if not isinstance(delimiter, str):
-        raise TypeError(f"delimiter must be a str, not {quote(delimiter)}")
-    delimiter = "\t" if delimiter in ("tab", "\\t") else delimiter
-    is_visible_or_control = delimiter.isprintable() or delimiter.isascii()
-    if len(delimiter) != 1 or delimiter in '"\r\n\0' or not is_visible_or_control:
-        raise ZjhError(f"the delimiter must be one character or 'tab', not {quote(delimiter)}")
-    return delimiter
-
-
-def _hand_columns(hands: str | int | Iterable[str | int] | None) -> tuple[str, ...]:
-    if isinstance(hands, str):
-        hands = [name.strip() for name in hands.replace("，", ",").split(",")]
-    elif isinstance(hands, int):
-        hands = [hands]
-    return tuple(_name("hands", name) for name in (() if hands is None else hands))
-
-
-def _name(argument: str, value: str | int) -> str:
-    if not isinstance(value, (str, int)):
-        raise TypeError(f"{argument} takes a name or a number from 1, not {quote(value)}")
-    return str(value)
-
-
-def _log(text: str) -> None:
-    import logging
-
-    logging.getLogger("zjh").warning(text)
+            raise FileFormatError(f"{self._name}: the text cannot be decoded: {error}") from None

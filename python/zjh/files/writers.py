@@ -1,44 +1,43 @@
-"""Writes results as CSV, JSON Lines or Parquet. The core renders the rows."""
+"""Writes results as CSV or JSON Lines, which the core renders, or as Parquet, from its arrays."""
 
 from __future__ import annotations
 
 import codecs
 import io
-from collections.abc import Sequence
-from typing import IO
+from functools import lru_cache
+from typing import IO, TYPE_CHECKING
 
-from zjh.files.extras import require
-from zjh_fast.scan.render import csv_cell
+from zjh.files.inputs import Inputs, Step
+from zjh.frames.words import RESULT_COLUMNS, output_names, words_in
+from zjh_fast.evaluator import Evaluator
+from zjh_fast.scan.render import Renderer, csv_cell
 
-RESULT_COLUMNS = ("deal", "seat", "hand", "category", "strength", "result")
+if TYPE_CHECKING:
+    from zjh.frames.typed import Form
+
+
 _ROW_GROUP_BYTES = 32 << 20
 
 
-def output_names(carried: Sequence[str]) -> list[str]:
-    """What carried columns are called in the output. Spreadsheets and SQL ignore case."""
-    taken = {*RESULT_COLUMNS, *(name.lower() for name in carried)}
-    names = []
-    for name in carried:
-        if name.lower() in RESULT_COLUMNS:
-            while name.lower() in taken:
-                name = f"input_{name}"
-            taken.add(name.lower())
-        names.append(name)
-    return names
-
-
 class Writer:
-    """Writes rendered rows as they are, which makes JSON Lines."""
+    """JSON Lines. `forms` says how it wants each column carried."""
 
-    takes_json = True
+    typed_form: Form = "json"
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], inputs: Inputs, lang: str) -> None:
         self._file = file
+        self._names = names = output_names(list(inputs.columns))
+        self.forms: dict[str, Form] = {
+            name: self.typed_form if is_typed and inputs.options.keep_types else "text"
+            for name, is_typed in inputs.columns.items()
+        }
+        words, json = words_in(lang), self.typed_form == "json"
+        self._renderer = lru_cache(1)(
+            lambda ranking: Renderer(Evaluator(ranking), *words, names, json)
+        )
 
-    def write(self, rows: memoryview) -> None:
-        while rows:  # an unbuffered standard output may take only a part
-            rows = rows[self._file.write(rows) :]
-        self._file.flush()
+    def write(self, step: Step) -> None:
+        self._put(self._renderer(step.heading.ranking).render(step.rows))
 
     def finish(self) -> None:
         """Complete the output, after the last rows."""
@@ -46,24 +45,29 @@ class Writer:
     def close(self) -> None:
         """Let go of the file, complete or not."""
 
+    def _put(self, text: memoryview) -> None:
+        while text:  # an unbuffered standard output may take only a part
+            text = text[self._file.write(text) :]
+        self._file.flush()
+
 
 class CsvWriter(Writer):
     """Excel reads UTF-8 only after a byte-order mark. With `bom=None`, ASCII goes without."""
 
-    takes_json = False
+    typed_form = "text"
 
-    def __init__(self, file: IO[bytes], names: Sequence[str], bom: bool | None) -> None:
-        super().__init__(file)
-        self._header = b",".join(map(csv_cell, [*RESULT_COLUMNS, *names])) + b"\n"
+    def __init__(self, file: IO[bytes], inputs: Inputs, lang: str, bom: bool | None) -> None:
+        super().__init__(file, inputs, lang)
+        self._header = b",".join(map(csv_cell, [*RESULT_COLUMNS, *self._names])) + b"\n"
         self._bom = bom
-        self._watching = bom is None and bool(names)
+        self._watching = bom is None and bool(self._names)
         self._owes_bom = False
 
-    def write(self, rows: memoryview) -> None:
+    def _put(self, rows: memoryview) -> None:
         if not self._header:
             if self._watching and not rows.tobytes().isascii():
                 self._watching, self._owes_bom = False, True
-            super().write(rows)
+            super()._put(rows)
         elif rows:
             self._begin(rows.tobytes())
 
@@ -77,7 +81,7 @@ class CsvWriter(Writer):
         text, self._header = self._header + rows, b""
         if self._bom or (self._bom is None and not text.isascii()):
             text, self._watching = codecs.BOM_UTF8 + text, False
-        super().write(memoryview(text))
+        super()._put(memoryview(text))
 
 
 def _prepend(file: IO[bytes], prefix: bytes) -> None:
@@ -91,40 +95,3 @@ def _prepend(file: IO[bytes], prefix: bytes) -> None:
         end = start
     file.seek(0)
     file.write(prefix)
-
-
-class ParquetWriter(Writer):
-    """Arrow reads the rendered JSON Lines, so that every format has the very same values."""
-
-    def __init__(self, file: IO[bytes], names: Sequence[str]) -> None:
-        parquet = require("pyarrow.parquet", "parquet")
-        import pyarrow as pa
-
-        super().__init__(file)
-        types = ["int64", "int8", "string", "string", "int16", "string"] + ["string"] * len(names)
-        self._schema = pa.schema(list(zip([*RESULT_COLUMNS, *names], types, strict=True)))
-        self._parquet = parquet.ParquetWriter(file, self._schema)
-        self._waiting = bytearray()
-
-    def write(self, rows: memoryview) -> None:
-        self._waiting += rows
-        if len(self._waiting) >= _ROW_GROUP_BYTES:
-            self._write_row_group()
-
-    def finish(self) -> None:
-        if self._waiting:
-            self._write_row_group()
-
-    def close(self) -> None:
-        self._parquet.close()
-
-    def _write_row_group(self) -> None:
-        from pyarrow import json
-
-        text, self._waiting = self._waiting, bytearray()
-        table = json.read_json(
-            io.BytesIO(text),
-            json.ReadOptions(block_size=len(text), use_threads=False),
-            json.ParseOptions(explicit_schema=self._schema),
-        )
-        self._parquet.write_table(table)

@@ -1,16 +1,21 @@
 # cython: boundscheck=False, wraparound=False
-"""Parses an Arrow column of hand texts where it lies, through the Arrow C data interface.
+"""Reads an Arrow column where it lies, through the Arrow C data interface.
 
 polars, pyarrow and others all export that interface, so none of them is imported.
 """
 
 cimport cython
-from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
+from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t
-from libc.string cimport memcpy
+from libc.stdio cimport snprintf
+from libc.stdlib cimport atol
+from libc.string cimport memcpy, strlen
 
-from zjh_fast.columns.objects cimport MARK, mark_row, parse_row
+from zjh_fast.columns.values cimport (
+    BYTES, INTEGER, LIST, LITERAL, NOTHING, OBJECT, REAL, TEXT, Column, Store, Value, set_items,
+    set_text, set_truth
+)
 
 from zjh_fast.errors import ZjhError
 
@@ -46,128 +51,109 @@ cdef struct ArrowArrayStream:
     void (*release)(ArrowArrayStream*) noexcept nogil
     void* private_data
 
-cdef enum Layout:
-    NULLS
-    OFFSETS_32
-    OFFSETS_64
-    VIEWS
-    NOT_TEXT
-
 cdef enum:
     VIEW_SIZE = 16
     LONGEST_INLINE_VIEW = 12
-
-cdef struct ColumnType:
-    Layout layout  # of the texts, which are the dictionary's if there is one
-    char index_format  # Arrow's letter for the type of a dictionary's indices, else 0
-
-cdef struct Text:
-    const uint8_t* start
-    int64_t size  # negative for a null
-
-cdef Text NULL_TEXT = Text(NULL, -1)
-cdef dict LAYOUTS = {
-    b"n": NULLS,
-    b"u": OFFSETS_32,
-    b"z": OFFSETS_32,
-    b"U": OFFSETS_64,
-    b"Z": OFFSETS_64,
-    b"vu": VIEWS,
-    b"vz": VIEWS,
-}
-
-
-def parse_arrow(column):
-    """The rows of card ids, and the text of the first marked row (None for a null, or no row)."""
-    cdef Parser parser = Parser()
-    if hasattr(column, "__arrow_c_stream__"):
-        stream = column.__arrow_c_stream__()
-        parser.add_stream(<ArrowArrayStream*>PyCapsule_GetPointer(stream, "arrow_array_stream"))
-    else:
-        schema, array = column.__arrow_c_array__()
-        parser.read_type(<ArrowSchema*>PyCapsule_GetPointer(schema, "arrow_schema"))
-        parser.add_chunk(<ArrowArray*>PyCapsule_GetPointer(array, "arrow_array"))
-    return parser.rows, parser.first_bad_text
+    MOST_DIGITS = 24
 
 
 @cython.final
-@cython.internal
-cdef class Parser:
-    cdef ColumnType type
-    cdef object rows
-    cdef bint found_bad
-    cdef bytes first_bad_text
+cdef class ArrowColumn(Column):
+    """Anything with `__arrow_c_stream__` or `__arrow_c_array__`.
 
-    def __cinit__(self):
-        self.rows = bytearray()
+    It reads texts, bytes, numbers, truth values, and dictionaries, lists, maps and structs of
+    those. A value of any other type, such as a time, is read as a null.
+    """
 
-    cdef int add_stream(self, ArrowArrayStream* stream) except -1:
+    cdef ArrowSchema schema
+    cdef ArrowArray* chunks
+    cdef Py_ssize_t chunk_count
+
+    def __cinit__(self, column):
+        if hasattr(column, "__arrow_c_array__"):
+            self.take_array(column.__arrow_c_array__())
+        else:
+            self.take_stream(column.__arrow_c_stream__())
+
+    def __dealloc__(self):
+        cdef Py_ssize_t index
+        for index in range(self.chunk_count):
+            self.chunks[index].release(&self.chunks[index])
+        PyMem_Free(self.chunks)
+        if self.schema.release != NULL:
+            self.schema.release(&self.schema)
+
+    @property
+    def formats(self):
+        """Arrow's codes for the type, then for its items' if it is a list, and so on."""
+        cdef const ArrowSchema* schema = &self.schema
+        codes = []
+        while True:
+            if schema.dictionary != NULL:
+                schema = schema.dictionary
+            codes.append(schema.format.decode())
+            if not codes[len(codes) - 1].startswith(("+l", "+L", "+w")):
+                return codes
+            schema = schema.children[0]
+
+    @property
+    def is_all_null(self):
+        return all([
+            self.chunks[index].null_count == self.chunks[index].length
+            for index in range(self.chunk_count)
+        ])
+
+    cdef int take_array(self, capsules) except -1:
+        of_type, of_data = capsules
+        cdef ArrowSchema* schema = <ArrowSchema*>PyCapsule_GetPointer(of_type, "arrow_schema")
+        cdef ArrowArray* array = <ArrowArray*>PyCapsule_GetPointer(of_data, "arrow_array")
+        if schema.release == NULL or array.release == NULL:
+            raise ZjhError("the Arrow array has already been read")
+        self.schema, schema.release = schema[0], NULL
+        self.next_chunk()[0] = array[0]
+        array.release = NULL
+        self.chunk_count, self.length = 1, array.length
+        return 0
+
+    cdef int take_stream(self, capsule) except -1:
+        cdef ArrowArrayStream* stream
         cdef ArrowSchema schema
-        cdef ArrowArray chunk
+        cdef ArrowArray* chunk
         cdef int status
+        stream = <ArrowArrayStream*>PyCapsule_GetPointer(capsule, "arrow_array_stream")
         if stream.release == NULL:
             raise ZjhError("the Arrow stream has already been read")
         check_stream(stream, stream.get_schema(stream, &schema))
-        try:
-            self.read_type(&schema)
-        finally:
-            schema.release(&schema)
+        self.schema = schema
         while True:
+            chunk = self.next_chunk()
             with nogil:
-                status = stream.get_next(stream, &chunk)
+                status = stream.get_next(stream, chunk)
             check_stream(stream, status)
             if chunk.release == NULL:
                 return 0
-            try:
-                self.add_chunk(&chunk)
-            finally:
-                chunk.release(&chunk)
+            self.chunk_count += 1
+            self.length += chunk.length
 
-    cdef int read_type(self, const ArrowSchema* schema) except -1:
-        if schema.release == NULL:
-            raise ZjhError("the Arrow array has already been read")
-        if <bytes>schema.format == b"+s":
-            raise TypeError("expected one column of hand texts, not a table of columns")
-        if schema.dictionary != NULL:
-            self.type.index_format = schema.format[0]
-            schema = schema.dictionary
-        self.type.layout = LAYOUTS.get(<bytes>schema.format, NOT_TEXT)
-        return 0
+    cdef ArrowArray* next_chunk(self) except NULL:
+        cdef void* chunks = PyMem_Realloc(self.chunks, (self.chunk_count + 1) * sizeof(ArrowArray))
+        if chunks == NULL:
+            raise MemoryError
+        self.chunks = <ArrowArray*>chunks
+        return self.chunks + self.chunk_count
 
-    cdef int add_chunk(self, const ArrowArray* chunk) except -1:
-        # A reader that meets only empty cells guesses some type for them, so nulls of any pass.
-        if self.type.layout == NOT_TEXT and chunk.length and chunk.null_count != chunk.length:
-            raise TypeError(
-                "expected a column of hand texts, but this one's type is not text; "
-                "for card numbers use a Codec"
-            )
-        cdef Py_ssize_t done = len(self.rows)
-        PyByteArray_Resize(self.rows, done + 3 * chunk.length)
-        cdef uint8_t* out = <uint8_t*>PyByteArray_AS_STRING(self.rows) + done
-        cdef uint8_t* entries
-        if self.type.index_format and chunk.dictionary.length < chunk.length:
-            parsed = bytearray(3 * chunk.dictionary.length)
-            entries = <uint8_t*>PyByteArray_AS_STRING(parsed)
-            with nogil:
-                parse_texts(chunk.dictionary, ColumnType(self.type.layout, 0), entries)
-                copy_entries(chunk, self.type.index_format, entries, out)
-        else:
-            with nogil:
-                parse_texts(chunk, self.type, out)
-        if not self.found_bad:
-            self.keep_first_bad(chunk, done)
-        return 0
-
-    cdef int keep_first_bad(self, const ArrowArray* chunk, Py_ssize_t done) except -1:
-        """A stream can't be read again, so the text for an error message is kept now."""
-        cdef Py_ssize_t found = self.rows.find(MARK, done)
-        cdef Text text
-        if found >= 0:
-            self.found_bad = True
-            text = row_text(chunk, self.type, (found - done) // 3)
-            if text.size >= 0:
-                self.first_bad_text = (<const char*>text.start)[:text.size] if text.size else b""
-        return 0
+    cdef const Value* load(self, Py_ssize_t start, Py_ssize_t count, Store store) except NULL nogil:
+        cdef Value* values = <Value*>store.take(count * sizeof(Value))
+        cdef const ArrowArray* chunk = self.chunks
+        cdef Py_ssize_t done = 0, share
+        while done < count:
+            share = min(chunk.length - start, count - done)
+            if share > 0:
+                load_rows(&self.schema, chunk, start, share, values + done, store)
+                done += share
+            start = max(start - chunk.length, 0)
+            chunk += 1
+        return values
 
 
 cdef int check_stream(ArrowArrayStream* stream, int status) except -1:
@@ -179,62 +165,192 @@ cdef int check_stream(ArrowArrayStream* stream, int status) except -1:
     raise OSError(status, reason.decode("utf-8", "replace"))
 
 
-cdef void parse_texts(const ArrowArray* array, ColumnType type, uint8_t* out) noexcept nogil:
-    cdef int64_t row
-    cdef Text text
-    for row in range(array.length):
-        text = row_text(array, type, row)
-        if text.size > 0:
-            parse_row(text.start, text.size, out + 3 * row)
+cdef int load_rows(
+    const ArrowSchema* schema,
+    const ArrowArray* array,
+    int64_t start,
+    int64_t count,
+    Value* out,
+    Store store,
+) except -1 nogil:
+    cdef const char* code = schema.format
+    cdef int64_t row, first = array.offset + start
+    if count == 0:  # the buffers may be absent
+        return 0
+    if schema.dictionary != NULL:
+        return load_entries(schema, array, start, count, out, store)
+    if code[0] in b"uUzZ":
+        load_texts(code[0], array, first, count, out)
+    elif code[0] == b"v":
+        load_views(code[1], array, first, count, out)
+    elif code[0] in b"cCsSiIlLfgb":
+        load_numbers(code[0], array.buffers[1], first, count, out, store)
+    elif code[0] == b"+" and code[1] in b"lLwm":
+        load_lists(schema, array, first, count, out, store)
+    elif code[0] == b"+" and code[1] == b"s":
+        load_structs(schema, array, first, count, out, store)
+    elif code[0] == b"w":
+        load_fixed_bytes(atol(code + 2), array, first, count, out)
+    else:
+        for row in range(count):
+            set_text(out + row, NOTHING, NULL, 0)
+        return 0
+    if array.null_count and array.buffers[0] != NULL:
+        for row in range(count):
+            if is_null(array, start + row):
+                set_text(out + row, NOTHING, NULL, 0)
+    return 0
+
+
+cdef int load_entries(
+    const ArrowSchema* schema,
+    const ArrowArray* array,
+    int64_t start,
+    int64_t count,
+    Value* out,
+    Store store,
+) except -1 nogil:
+    """The rows of a dictionary array. An index that points at no entry is a null."""
+    cdef int64_t row, index, size = array.dictionary.length
+    cdef Value* entries = NULL
+    if size <= count:
+        entries = <Value*>store.take(size * sizeof(Value))
+        load_rows(schema.dictionary, array.dictionary, 0, size, entries, store)
+    for row in range(count):
+        index = integer_at(array.buffers[1], schema.format[0], array.offset + start + row)
+        if is_null(array, start + row) or not 0 <= index < size:
+            set_text(out + row, NOTHING, NULL, 0)
+        elif entries != NULL:
+            out[row] = entries[index]
         else:
-            mark_row(out + 3 * row)
+            load_rows(schema.dictionary, array.dictionary, index, 1, out + row, store)
+    return 0
 
 
-cdef void copy_entries(
-    const ArrowArray* array, char index_format, const uint8_t* entries, uint8_t* out
+cdef void load_texts(
+    char code, const ArrowArray* array, int64_t first, int64_t count, Value* out
 ) noexcept nogil:
-    cdef int64_t row, index
-    for row in range(array.length):
-        index = dictionary_index(array, index_format, row)
-        if index >= 0:
-            memcpy(out + 3 * row, entries + 3 * index, 3)
-        else:
-            mark_row(out + 3 * row)
+    cdef char width = c"i" if code in b"uz" else c"l"
+    cdef const uint8_t* offsets = array.buffers[1]
+    cdef const uint8_t* texts = array.buffers[2]
+    cdef int64_t row, end, begin = integer_at(offsets, width, first)
+    if texts == NULL:  # every text is empty
+        texts = offsets
+    for row in range(count):
+        end = integer_at(offsets, width, first + row + 1)
+        set_text(out + row, TEXT if code in b"uU" else BYTES, texts + begin, max(end - begin, 0))
+        begin = end
 
 
-cdef inline Text row_text(const ArrowArray* array, ColumnType type, int64_t row) noexcept nogil:
-    if type.index_format:
-        row = dictionary_index(array, type.index_format, row)
-        array = array.dictionary
-    if row < 0 or type.layout == NULLS or type.layout == NOT_TEXT or is_null(array, row):
-        return NULL_TEXT
-    if type.layout == VIEWS:
-        return viewed_text(array, array.offset + row)
-    cdef char offset_format = c"i" if type.layout == OFFSETS_32 else c"l"
-    cdef int64_t start = integer_at(array.buffers[1], offset_format, array.offset + row)
-    cdef int64_t end = integer_at(array.buffers[1], offset_format, array.offset + row + 1)
-    if end <= start:  # the texts' buffer may be absent
-        return Text(NULL, 0)
-    return Text(array.buffers[2] + start, end - start)
-
-
-cdef inline Text viewed_text(const ArrowArray* array, int64_t slot) noexcept nogil:
+cdef void load_views(
+    char code, const ArrowArray* array, int64_t first, int64_t count, Value* out
+) noexcept nogil:
     """A view is four int32: the size, then the text itself or its prefix, buffer and offset."""
-    cdef const uint8_t* view = array.buffers[1] + VIEW_SIZE * slot
-    cdef int64_t size = integer_at(view, c"i", 0)
-    if size <= LONGEST_INLINE_VIEW:
-        return Text(view + 4, size)
-    return Text(array.buffers[2 + integer_at(view, c"i", 2)] + integer_at(view, c"i", 3), size)
+    cdef const uint8_t* view
+    cdef const uint8_t* text
+    cdef int64_t row, size
+    for row in range(count):
+        view = array.buffers[1] + VIEW_SIZE * (first + row)
+        size, text = integer_at(view, c"i", 0), view + 4
+        # The view of a null may point anywhere.
+        if size > LONGEST_INLINE_VIEW and not is_null(array, first + row - array.offset):
+            text = array.buffers[2 + integer_at(view, c"i", 2)] + integer_at(view, c"i", 3)
+        set_text(out + row, TEXT if code == b"u" else BYTES, text, size)
 
 
-cdef inline int64_t dictionary_index(
-    const ArrowArray* array, char index_format, int64_t row
+cdef void load_fixed_bytes(
+    int64_t size, const ArrowArray* array, int64_t first, int64_t count, Value* out
 ) noexcept nogil:
-    """The row's place in the dictionary, or a negative number if it has none."""
-    if is_null(array, row):
-        return -1
-    cdef int64_t index = integer_at(array.buffers[1], index_format, array.offset + row)
-    return index if index < array.dictionary.length else -1
+    cdef const uint8_t* data = array.buffers[1] if size else <const uint8_t*>array
+    cdef int64_t row
+    for row in range(count):
+        set_text(out + row, BYTES, data + size * (first + row), size)
+
+
+cdef int load_numbers(
+    char code, const uint8_t* data, int64_t first, int64_t count, Value* out, Store store
+) except -1 nogil:
+    cdef int64_t slot
+    cdef float single
+    cdef char* digits
+    for slot in range(first, first + count):
+        out.kind, out.size = REAL, 0
+        if code == b"g":
+            memcpy(&out.content.real, data + 8 * slot, 8)
+        elif code == b"f":
+            memcpy(&single, data + 4 * slot, 4)
+            out.content.real = single
+        elif code == b"b":
+            set_truth(out, data[slot >> 3] >> (slot & 7) & 1)
+        else:
+            out.kind, out.content.integer = INTEGER, integer_at(data, code, slot)
+            if code == b"L" and out.content.integer < 0:
+                digits = <char*>store.take(MOST_DIGITS)
+                snprintf(digits, MOST_DIGITS, "%llu", <unsigned long long>out.content.integer)
+                set_text(out, LITERAL, digits, strlen(digits))
+        out += 1
+    return 0
+
+
+cdef int load_lists(
+    const ArrowSchema* schema,
+    const ArrowArray* array,
+    int64_t first,
+    int64_t count,
+    Value* out,
+    Store store,
+) except -1 nogil:
+    """A map is a list of pairs."""
+    cdef char code = schema.format[1]
+    cdef int64_t fixed = atol(schema.format + 3) if code == b"w" else 0
+    cdef int64_t row, end, base = list_start(array, code, fixed, first), begin = base
+    cdef int64_t size = list_start(array, code, fixed, first + count) - base
+    cdef Value* items = <Value*>store.take(size * sizeof(Value))
+    cdef Value* pair
+    load_rows(schema.children[0], array.children[0], base, size, items, store)
+    for row in range(count):
+        end = list_start(array, code, fixed, first + row + 1)
+        set_items(out + row, LIST, items + begin - base, end - begin)
+        begin = end
+    for row in range(size if code == b"m" else 0):
+        if items[row].kind == OBJECT:
+            pair = <Value*>items[row].content.items
+            pair[2] = pair[3]
+            set_items(items + row, LIST, pair + 1, 2)
+    return 0
+
+
+cdef inline int64_t list_start(
+    const ArrowArray* array, char code, int64_t fixed, int64_t slot
+) noexcept nogil:
+    if code == b"w":
+        return fixed * slot
+    return integer_at(array.buffers[1], c"l" if code == b"L" else c"i", slot)
+
+
+cdef int load_structs(
+    const ArrowSchema* schema,
+    const ArrowArray* array,
+    int64_t first,
+    int64_t count,
+    Value* out,
+    Store store,
+) except -1 nogil:
+    cdef int64_t row, field, size = 2 * schema.n_children
+    cdef Value* items = <Value*>store.take(count * size * sizeof(Value))
+    cdef const char* name
+    cdef Value key
+    for field in range(schema.n_children):
+        name = schema.children[field].name
+        if name == NULL:
+            name = ""
+        set_text(&key, TEXT, name, strlen(name))
+        load_rows(schema.children[field], array.children[field], first, count, out, store)
+        for row in range(count):
+            items[row * size + 2 * field], items[row * size + 2 * field + 1] = key, out[row]
+    for row in range(count):
+        set_items(out + row, OBJECT, items + row * size, size)
+    return 0
 
 
 cdef inline bint is_null(const ArrowArray* array, int64_t row) noexcept nogil:

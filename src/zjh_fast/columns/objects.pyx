@@ -1,5 +1,5 @@
 # cython: boundscheck=False, wraparound=False
-"""Parses columns of hand texts that Python or NumPy holds, three card ids to a row.
+"""Parses columns of hands, three card ids to a row.
 
 Nothing here raises for a bad row. It is marked, and the caller decides what that means.
 """
@@ -7,64 +7,50 @@ Nothing here raises for a bad row. It is marked, and the caller decides what tha
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
-from libc.stdint cimport uint16_t, uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcmp, memcpy, memset
 
-from zjh_fast.text.cards cimport Reading, read_cards
+from zjh_fast.columns.cardobjects cimport CardObjects
+from zjh_fast.columns.values cimport BYTES, LIST, TEXT, Column, Store, Value
 from zjh_fast.hand cimport Hand
+from zjh_fast.text.cards cimport (
+    CARD_BY_PAIR, NO_CARD, NO_FAULT, Reading, read_cards, read_hand_text
+)
+
+from numpy import ndarray
+
+from zjh_fast.columns.values import ObjectColumn
 
 
 cdef extern from "Python.h":
     bint PyUnicode_IS_COMPACT_ASCII(object text)
 
 cdef enum:
+    MARK = 255  # what all three cards of a row hold when it is not a hand
     SHORT_TEXT = 64  # characters
-    WIDEST_CHARACTER = 3  # bytes of UTF-8; no card is written with a longer one
-    SUIT_NAME_SIZE = 6  # bytes of UTF-8 in a Chinese suit
-    TEN = 8
-
-# A byte's part of a card id, or MARK, which survives being or-ed with any other part.
-cdef uint8_t RANK_PART[256]
-cdef uint8_t SUIT_PART[256]
-cdef uint8_t SUIT_NAMES[4][SUIT_NAME_SIZE]
-# The four names differ in their second byte. Any other byte gives a suit that then fails to match.
-cdef uint8_t SUIT_BY_SECOND_BYTE[256]
+    WIDEST_CHARACTER = 4  # bytes of UTF-8
+    ROWS_AT_ONCE = 1024
 
 
-cdef void define_parts():
-    memset(RANK_PART, MARK, 256)
-    memset(SUIT_PART, MARK, 256)
-    for rank, letter in enumerate("23456789TJQKA"):
-        RANK_PART[ord(letter)] = RANK_PART[ord(letter.lower())] = 4 * rank
-    for suit, letter in enumerate("DCHS"):
-        SUIT_PART[ord(letter)] = SUIT_PART[ord(letter.lower())] = suit
-    for suit, name in enumerate(["方块", "梅花", "红桃", "黑桃"]):
-        utf8 = name.encode()
-        memcpy(SUIT_NAMES[suit], <const char*>utf8, SUIT_NAME_SIZE)
-        SUIT_BY_SECOND_BYTE[utf8[1]] = suit
-
-
-define_parts()
-
-
-def parse_objects(list items):
-    """The rows for a list of `str`, UTF-8 `bytes` and `Hand`. Any other item is marked."""
+def parse_objects(list items, bint jokers):
+    """The rows for a list of `str`, UTF-8 `bytes`, `Hand` and lists of cards."""
     cdef Py_ssize_t count = len(items), position = 0
     cdef object rows = PyByteArray_FromStringAndSize(NULL, 3 * count)
     cdef uint8_t* out = <uint8_t*>PyByteArray_AS_STRING(rows)
+    cdef CardObjects objects = CardObjects(jokers)
+    cdef Store store = Store()
     # Another thread may resize the list, so neither its length nor `count` is trusted alone.
     for item in items:
         if position == count:
             break
-        parse_object(item, out + 3 * position)
+        parse_object(item, out + 3 * position, objects, store)
         position += 1
     if position != count:
         raise RuntimeError("the list changed size while it was parsed")
     return rows
 
 
-def parse_fixed_utf8(const uint8_t[:, ::1] texts):
+def parse_fixed_utf8(const uint8_t[:, ::1] texts, bint jokers):
     """The rows for NumPy's `S` type: each text is padded to one width with zeros."""
     cdef Py_ssize_t position, size
     cdef object rows = PyByteArray_FromStringAndSize(NULL, 3 * texts.shape[0])
@@ -74,11 +60,11 @@ def parse_fixed_utf8(const uint8_t[:, ::1] texts):
             size = texts.shape[1]
             while size and texts[position, size - 1] == 0:
                 size -= 1
-            parse_row(&texts[position, 0], size, out + 3 * position)
+            parse_row(&texts[position, 0], size, out + 3 * position, jokers)
     return rows
 
 
-def parse_fixed_utf32(const uint32_t[:, ::1] texts):
+def parse_fixed_utf32(const uint32_t[:, ::1] texts, bint jokers):
     """The rows for NumPy's `U` type, which is padded in the same way."""
     cdef Py_ssize_t position, size
     cdef object rows = PyByteArray_FromStringAndSize(NULL, 3 * texts.shape[0])
@@ -88,30 +74,53 @@ def parse_fixed_utf32(const uint32_t[:, ::1] texts):
             size = texts.shape[1]
             while size and texts[position, size - 1] == 0:
                 size -= 1
-            parse_characters(4, &texts[position, 0], size, out + 3 * position)
+            parse_characters(4, &texts[position, 0], size, out + 3 * position, jokers)
     return rows
 
 
-cdef inline int parse_object(object item, uint8_t* row) except -1:
+def parse_column(Column column not None, bint jokers):
+    """The rows for a typed column, in which a hand is a text or a list of three cards."""
+    cdef object rows = PyByteArray_FromStringAndSize(NULL, 3 * column.length)
+    cdef uint8_t* out = <uint8_t*>PyByteArray_AS_STRING(rows)
+    cdef CardObjects objects = CardObjects(jokers)
+    cdef Store store = Store()
+    cdef const Value* values
+    cdef Py_ssize_t start = 0, count, at
+    with nogil:
+        while start < column.length:
+            count = min(column.length - start, <Py_ssize_t>ROWS_AT_ONCE)
+            store.clear()
+            values = column.load(start, count, store)
+            for at in range(count):
+                parse_value(values + at, out + 3 * (start + at), objects)
+            start += count
+    return rows
+
+
+cdef inline int parse_object(object item, uint8_t* row, CardObjects objects, Store store) except -1:
+    cdef bint jokers = objects.jokers
+    cdef Py_ssize_t size
     if isinstance(item, str):
+        size = PyUnicode_GET_LENGTH(item)
         if PyUnicode_IS_COMPACT_ASCII(item):
-            parse_row(<const uint8_t*>PyUnicode_DATA(item), PyUnicode_GET_LENGTH(item), row)
+            parse_row(<const uint8_t*>PyUnicode_DATA(item), size, row, jokers)
         else:
             # Asking Python for UTF-8 would leave a copy attached to every string of the column.
-            parse_characters(
-                PyUnicode_KIND(item), PyUnicode_DATA(item), PyUnicode_GET_LENGTH(item), row
-            )
+            parse_characters(PyUnicode_KIND(item), PyUnicode_DATA(item), size, row, jokers)
     elif isinstance(item, bytes):
-        parse_row(<const uint8_t*>PyBytes_AS_STRING(item), PyBytes_GET_SIZE(item), row)
+        parse_row(<const uint8_t*>PyBytes_AS_STRING(item), PyBytes_GET_SIZE(item), row, jokers)
     elif type(item) is Hand:
         row[0], row[1], row[2] = (<Hand>item).ids[0], (<Hand>item).ids[1], (<Hand>item).ids[2]
+    elif isinstance(item, (list, tuple, ndarray)):
+        store.clear()
+        parse_value((<Column>ObjectColumn([item])).load(0, 1, store), row, objects)
     else:
-        mark_row(row)
+        settle_row(row, False)
     return 0
 
 
 cdef inline int parse_characters(
-    int width, const void* characters, Py_ssize_t count, uint8_t* row
+    int width, const void* characters, Py_ssize_t count, uint8_t* row, bint jokers
 ) except -1 nogil:
     """Parses a text whose characters are each `width` bytes wide."""
     cdef uint8_t on_stack[SHORT_TEXT * WIDEST_CHARACTER]
@@ -124,7 +133,7 @@ cdef inline int parse_characters(
                 raise MemoryError
     for position in range(count):
         size += write_utf8(character_at(width, characters, position), utf8 + size)
-    parse_row(utf8, size, row)
+    parse_row(utf8, size, row, jokers)
     if count > SHORT_TEXT:
         free(utf8)
     return 0
@@ -148,54 +157,45 @@ cdef inline int write_utf8(uint32_t code, uint8_t* out) noexcept nogil:
         out[0], out[1] = 0xC0 | code >> 6, 0x80 | code & 0x3F
         return 2
     if code > 0xFFFF:
-        code = 0xFFFD
+        out[0], out[1] = 0xF0 | code >> 18 & 7, 0x80 | code >> 12 & 0x3F
+        out[2], out[3] = 0x80 | code >> 6 & 0x3F, 0x80 | code & 0x3F
+        return 4
     out[0], out[1], out[2] = 0xE0 | code >> 12, 0x80 | code >> 6 & 0x3F, 0x80 | code & 0x3F
     return 3
 
 
-cdef void parse_row(const uint8_t* text, Py_ssize_t size, uint8_t* row) noexcept nogil:
-    cdef uint8_t first = MARK, second = MARK, third = MARK
+cdef inline void parse_row(
+    const uint8_t* text, Py_ssize_t size, uint8_t* row, bint jokers
+) noexcept nogil:
+    """Stores the three different cards that a UTF-8 text holds, or else marks the row."""
+    settle_row(row, size > 0 and read_hand_text(text, size, row, jokers))
+
+
+cdef inline int parse_value(const Value* value, uint8_t* row, CardObjects objects) except -1 nogil:
+    cdef bint sound = value.kind == LIST and value.size == 3
+    cdef int at
+    if value.kind in (TEXT, BYTES):
+        parse_row(value.content.text, value.size, row, objects.jokers)
+        return 0
+    for at in range(3):
+        sound = sound and parse_card(value.content.items + at, row + at, objects)
+    settle_row(row, sound)
+    return 0
+
+
+cdef inline int parse_card(const Value* value, uint8_t* card, CardObjects objects) except -1 nogil:
     cdef Reading reading
-    cdef const uint8_t* at = text
-    # Programs write `As Kh Qd`, `AsKhQd` or `黑桃A 红桃K 方块Q`, and those need no tokenizer.
-    if size == 8 and text[2] == c" " and text[5] == c" ":
-        first, second, third = plain_card(text), plain_card(text + 3), plain_card(text + 6)
-    elif size == 6:
-        first, second, third = plain_card(text), plain_card(text + 2), plain_card(text + 4)
-    elif size > 3 * SUIT_NAME_SIZE:
-        first = chinese_card(&at, text + size)
-        second = chinese_card(&at, text + size)
-        third = chinese_card(&at, text + size)
-        if at != text + size:
-            third = MARK
-    if (first | second | third) == MARK:
-        reading = read_cards(text, size, row, 3)
-        if reading.fault or reading.count != 3:
-            mark_row(row)
-            return
-        first, second, third = row[0], row[1], row[2]
-    if first == second or first == third or second == third:
-        mark_row(row)
-    else:
-        row[0], row[1], row[2] = first, second, third
+    if value.kind not in (TEXT, BYTES):
+        card[0] = <uint8_t>objects.read(value)
+        return card[0] != NO_CARD
+    if value.size == 2:
+        card[0] = CARD_BY_PAIR[value.content.text[0] | value.content.text[1] << 8]
+        if card[0] != NO_CARD:
+            return True
+    reading = read_cards(value.content.text, value.size, card, 1, objects.jokers)
+    return reading.fault == NO_FAULT and reading.count == 1
 
 
-cdef inline uint8_t plain_card(const uint8_t* text) noexcept nogil:
-    return RANK_PART[text[0]] | SUIT_PART[text[1]]
-
-
-cdef inline uint8_t chinese_card(const uint8_t** at, const uint8_t* end) noexcept nogil:
-    """Reads a card like `黑桃A` or `方块10`, and steps past it and one space."""
-    cdef const uint8_t* text = at[0]
-    if end - text <= SUIT_NAME_SIZE:
-        return MARK
-    cdef uint8_t suit = SUIT_BY_SECOND_BYTE[text[1]], rank_part = RANK_PART[text[SUIT_NAME_SIZE]]
-    if memcmp(text, SUIT_NAMES[suit], SUIT_NAME_SIZE):
-        return MARK
-    text += SUIT_NAME_SIZE
-    if end - text >= 2 and text[0] == c"1" and text[1] == c"0":
-        rank_part = 4 * TEN
-        text += 1
-    text += 1
-    at[0] = text + (text < end and text[0] == c" ")
-    return rank_part | suit
+cdef inline void settle_row(uint8_t* row, bint sound) noexcept nogil:
+    if not sound or row[0] == row[1] or row[0] == row[2] or row[1] == row[2]:
+        row[0] = row[1] = row[2] = MARK

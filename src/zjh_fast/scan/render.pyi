@@ -12,7 +12,7 @@ class Renderer:
         cards: Sequence[str],
         categories: Sequence[str],
         results: Sequence[str],
-        columns: Sequence[tuple[str, int]],
+        columns: Sequence[str],
         json: bool = False,
     ) -> Renderer: ...
     def render(self, rows: HandRows) -> memoryview: ...

@@ -13,16 +13,13 @@ from libc.string cimport memcpy, memset
 from zjh_fast.scan.buffer cimport Buffer, append, reserve
 from zjh_fast.scan.escaping cimport append_csv, append_json
 from zjh_fast.evaluator cimport Evaluator
-from zjh_fast.scan.handrows cimport HandRow, HandRows, cell_at, count_hands
-from zjh_fast.lookup cimport (
-    DECK_SIZE, MAX_SEATS, MAX_STRENGTH, Entry, RankedHands, category_of, compare_entries, hand_index,
-    showdown_entries, strength_of
+from zjh_fast.scan.handrows cimport (
+    ABSENT, AS_JSON, HandRow, HandRows, cell_at, count_hands, opens_with
 )
-from zjh_fast.text.spans cimport span_of
+from zjh_fast.scan.verdicts cimport ALONE, WIN, Verdict, judge
+from zjh_fast.lookup cimport MAX_CARDS, MAX_SEATS, MAX_STRENGTH, category_of, strength_of
+from zjh_fast.text.spans cimport Span, size_of, span_of
 
-
-cdef enum:
-    ALONE, WIN, TIE, LOSE
 
 # A fragment is copied with its padding, which is quicker than copying its exact size.
 cdef enum:
@@ -37,7 +34,7 @@ cdef struct Fragment:
 cdef struct Fragments:
     Fragment opening
     Fragment seats[MAX_SEATS]
-    Fragment cards[DECK_SIZE]
+    Fragment cards[MAX_CARDS]
     Fragment categories[6]
     Fragment results[4]
     Fragment closing
@@ -49,32 +46,22 @@ cdef struct Counter:
     int64_t hundreds
     Fragment prefix
 
-cdef struct Verdict:
-    uint8_t high, middle, low
-    uint8_t result
-    Entry entry
-    uint32_t carried_size
-
-cdef struct Column:
-    Py_ssize_t place  # among the carried cells, or -1
-    Py_ssize_t key_size
-
 
 @cython.final
 cdef class Renderer:
     """Writes a row for each hand. One thread at a time may use it.
 
-    `results` are the words for a win, a tie and a loss. `columns` has the name of each further
-    column to write, and its place among the carried ones, or -1 to leave it empty.
+    `results` are the words for a win, a tie and a loss. `cards` has a text for each of the 54 ids,
+    and `columns` a name for each of the carried cells that are to be written.
     """
 
     cdef Evaluator evaluator
     cdef bint json
     cdef Py_ssize_t padding  # NARROW or WIDE
     cdef Fragments fragments
-    cdef Buffer columns  # of Column
+    cdef Buffer key_sizes  # of Py_ssize_t
     cdef Buffer keys  # what precedes each further column, end to end
-    cdef Py_ssize_t width_needed
+    cdef Py_ssize_t width
     cdef Buffer verdicts
     cdef Buffer carried  # the further columns of each row of the batch, as written
     cdef bytearray out
@@ -83,26 +70,29 @@ cdef class Renderer:
         self, Evaluator evaluator not None, cards, categories, results, columns, bint json=False
     ):
         self.evaluator, self.json, self.out = evaluator, json, bytearray()
-        for name, place in columns:
-            self.add_column(name, place)
+        for name in columns:
+            self.add_column(name)
         self.fill_fragments(results)
         self.fill_hands(cards, categories)
         self.padding = NARROW if self.is_narrow() else WIDE
 
     def __dealloc__(self):
-        free(self.columns.data)
+        free(self.key_sizes.data)
         free(self.keys.data)
         free(self.verdicts.data)
         free(self.carried.data)
 
     def render(self, HandRows rows not None):
         """The rows as UTF-8, in memory that the next call will use again."""
-        if rows.width < self.width_needed:
-            raise ValueError(f"the rows carry {rows.width} columns, not {self.width_needed}")
+        if rows.width < self.width:
+            raise ValueError(f"the rows carry {rows.width} columns, not {self.width}")
         cdef Py_ssize_t size = 2 * WIDE
         with nogil:
-            size += self.judge(rows)
-            if self.columns.size:
+            if judge(self.evaluator, rows, &self.verdicts):
+                with gil:
+                    raise ValueError("a row holds no hand of this ranking")
+            size += count_hands(rows) * FRAGMENTS_IN_A_ROW * self.padding
+            if self.width:
                 size += self.write_carried(rows)
         if len(self.out) < size:
             self.out = bytearray(2 * size)
@@ -115,22 +105,22 @@ cdef class Renderer:
                 size = write_rows(self, rows, out, WIDE)
         return view[:size]
 
-    cdef int add_column(self, str name, Py_ssize_t place) except -1:
-        cdef Column column = Column(place, -self.keys.size)
+    cdef int add_column(self, str name) except -1:
+        cdef Py_ssize_t size = -self.keys.size
         cdef bytes encoded = name.encode()
         append(&self.keys, b",", 1)
         if self.json:
             append_json(&self.keys, span_of(encoded))
             append(&self.keys, b":", 1)
-        column.key_size += self.keys.size
-        self.width_needed = max(self.width_needed, place + 1)
-        return append(&self.columns, &column, sizeof(column))
+        size += self.keys.size
+        self.width += 1
+        return append(&self.key_sizes, &size, sizeof(size))
 
     cdef int fill_fragments(self, results) except -1:
         cdef Fragments* to = &self.fragments
         cdef int index
         closing = "}\n" if self.json else "\n"
-        ending = "" if self.columns.size else closing
+        ending = "" if self.width else closing
         fill(&to.opening, '{"deal":' if self.json else "")
         fill(&to.closing, closing)
         for index in range(MAX_SEATS):
@@ -147,7 +137,7 @@ cdef class Renderer:
     cdef int fill_hands(self, cards, categories) except -1:
         cdef Fragments* to = &self.fragments
         cdef int index
-        for index in range(DECK_SIZE):
+        for index in range(MAX_CARDS):
             fill(&to.cards[index], f"{cards[index]} ")
         for index in range(6):
             kind = categories[index]
@@ -159,48 +149,10 @@ cdef class Renderer:
 
     cdef bint is_narrow(self):
         cdef Fragments* made = &self.fragments
-        sizes = [made.cards[card].size for card in range(DECK_SIZE)]
+        sizes = [made.cards[card].size for card in range(MAX_CARDS)]
         sizes += [made.categories[category].size for category in range(6)]
         sizes += [made.results[result].size for result in range(4)]
         return not self.json and max(sizes) <= NARROW
-
-    cdef Py_ssize_t judge(self, HandRows rows) except -1 nogil:
-        """Fill in `verdicts`, and return the most that the six result columns can take."""
-        cdef Py_ssize_t count = count_hands(rows), index, first = 0
-        cdef const HandRow* hands = <const HandRow*>rows.hands.data
-        cdef Verdict* verdicts = <Verdict*>reserve(&self.verdicts, count * sizeof(Verdict))
-        cdef const RankedHands* ranked = self.evaluator.ranked
-        cdef unsigned a, b, c, high, middle, low
-        for index in range(count):
-            a = hands[index].hand.cards[0]
-            b = hands[index].hand.cards[1]
-            c = hands[index].hand.cards[2]
-            high, low = max(a, b, c), min(a, b, c)
-            middle = a + b + c - high - low
-            verdicts[index] = Verdict(
-                high, middle, low, ALONE, ranked.by_hand[hand_index(high, middle, low)], 0
-            )
-        for index in range(1, count + 1):
-            if index == count or hands[index].deal != hands[first].deal:
-                if index - first > 1:
-                    self.settle(verdicts + first, min(index - first, <Py_ssize_t>MAX_SEATS))
-                first = index
-        return count * FRAGMENTS_IN_A_ROW * self.padding
-
-    cdef inline void settle(self, Verdict* verdicts, Py_ssize_t count) noexcept nogil:
-        cdef Entry entries[MAX_SEATS]
-        cdef int order
-        cdef Py_ssize_t index
-        if count == 2:  # the commonest deal, and the exception needs no cycle policy for it
-            order = compare_entries(verdicts[0].entry, verdicts[1].entry)
-            verdicts[0].result, verdicts[1].result = TIE - order, TIE + order
-            return
-        for index in range(count):
-            entries[index] = verdicts[index].entry
-        cdef uint32_t winners = showdown_entries(entries, count, self.evaluator.ranked.cycle)
-        cdef int won = TIE if winners & (winners - 1) else WIN
-        for index in range(count):
-            verdicts[index].result = LOSE - (winners >> index & 1) * (LOSE - won)
 
     cdef Py_ssize_t write_carried(self, HandRows rows) except -1 nogil:
         """Fill in `carried`, once for each row of the input, and return what its hands take."""
@@ -218,21 +170,25 @@ cdef class Renderer:
         return total
 
     cdef inline int write_cells(self, HandRows rows, Py_ssize_t first_cell) except -1 nogil:
-        cdef const Column* column = <const Column*>self.columns.data
+        cdef const Py_ssize_t* key_sizes = <const Py_ssize_t*>self.key_sizes.data
         cdef const uint8_t* key = self.keys.data
-        while <const uint8_t*>column < self.columns.data + self.columns.size:
+        cdef Py_ssize_t column
+        cdef Span cell
+        for column in range(self.width):
+            cell = cell_at(rows, first_cell + column)
             if self.json:
-                append(&self.carried, key, column.key_size)
+                append(&self.carried, key, key_sizes[column])
+                key += key_sizes[column]
             else:
                 append(&self.carried, b",", 1)
-            if column.place < 0:
+            if opens_with(cell, ABSENT):
                 append(&self.carried, b"null", 4 if self.json else 0)
-            elif self.json:
-                append_json(&self.carried, cell_at(rows, first_cell + column.place))
+            elif not self.json:
+                append_csv(&self.carried, cell)
+            elif opens_with(cell, AS_JSON):
+                append(&self.carried, cell.start + 1, size_of(cell) - 1)
             else:
-                append_csv(&self.carried, cell_at(rows, first_cell + column.place))
-            key += column.key_size
-            column += 1
+                append_json(&self.carried, cell)
         memcpy(reserve(&self.carried, 2), self.fragments.closing.text, 2)
         self.carried.size += self.fragments.closing.size
         return 0

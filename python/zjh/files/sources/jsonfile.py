@@ -1,4 +1,8 @@
-"""Deals from JSON Lines and JSON, one at a time, so that a huge array is never held whole."""
+"""Deals from JSON Lines and JSON, a run at a time, so that a huge array is never held whole.
+
+msgspec parses the runs. The standard parser reads single values: it can start anywhere, says what
+is wrong with a bad one, and takes the NaN that Python's own logs hold.
+"""
 
 from __future__ import annotations
 
@@ -9,14 +13,18 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import Any
 
+import msgspec
+
 from zjh.errors import FileFormatError, quote
-from zjh.files.converted import TOO_LONG, Complaint
-from zjh.files.layout.cells import Classifier, Kind
-from zjh.files.layout.columns import fold
 from zjh.files.options import MAX_JSON_DEPTH, Options
-from zjh.files.plan import Plan
-from zjh.files.sources.records import Number, Record, cell_of, plan_records, record_of
+from zjh.files.plan import AnyPlan
+from zjh.files.sources.records import Run, fields_of, plan_records, text_of
+from zjh.frames.layout.cells import Classifier, Kind, fold
+from zjh_fast.columns.jsontext import count_keys, measure_run
+from zjh_fast.columns.values import Number
+from zjh_fast.options import option
 from zjh_fast.scan.lines import MAX_LINE_BYTES
+from zjh_fast.scan.typed import TOO_LONG
 
 _SPACE = re.compile(r"(?:[\s\ufeff\x1a]+|(?:#|//)[^\n]*\n)*")
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*"?|[\[\]{}]')
@@ -24,6 +32,7 @@ _LISTS_OF_DEALS = {"data", "deals", "games", "items", "list", "log", "logs", "re
 _LISTS_OF_DEALS |= {"rounds", "rows"}
 _LISTS_OF_PLAYERS_TOO = {"items", "list", "results"}
 _TOO_DEEP = f"the JSON is nested deeper than the limit of {MAX_JSON_DEPTH}"
+_DECODER = msgspec.json.Decoder(float_hook=Number)
 
 
 class _Unreadable(Exception):
@@ -38,7 +47,7 @@ class _Cursor:
         self._decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
         self._parse = json.JSONDecoder(
             object_pairs_hook=self._object,
-            parse_int=Number,
+            parse_int=lambda text: Number(text) if text == "-0" or text[18:] else int(text),
             parse_float=Number,
             parse_constant=Number,
             strict=False,
@@ -46,6 +55,7 @@ class _Cursor:
         self._text = ""
         self._at = 0
         self._after_cr = False
+        self._doubtful = 0  # records that are to be read one by one
         self.line = 1
         self.repeated_key: str | None = None
 
@@ -86,6 +96,24 @@ class _Cursor:
                 _check_limits(self._text[start:end])
                 if end < len(self._text) or isinstance(value, (dict, list)) or not self._fill():
                     return value, ahead + end - start
+
+    def take_run(self, in_array: bool) -> Run | None:
+        """The whole records from here on, unless one of them needs a closer look."""
+        if self._doubtful:
+            self._doubtful -= 1
+            return None
+        limits = MAX_LINE_BYTES, MAX_JSON_DEPTH
+        end, keys, lines = measure_run(self._text, self._at, self.line, *limits)
+        text = self._text[self._at : end]
+        try:
+            values = _DECODER.decode(f"[{text}]") if in_array else _DECODER.decode_lines(text)
+        except (msgspec.DecodeError, UnicodeError):
+            values = []
+        if not values or len(values) != len(lines) or count_keys(values) != keys:
+            self._doubtful = len(lines)
+            return None
+        self.skip(len(text))
+        return Run(lines, values, {}, len(text))
 
     def skip(self, size: int) -> None:
         self.line += self._text.count("\n", self._at, self._at + size)
@@ -137,11 +165,11 @@ def _check_limits(text: str) -> None:
             raise _Unreadable(_TOO_DEEP)
 
 
-def plan_json(blocks: Iterator[bytes], options: Options) -> Plan:
-    return plan_records(_records(_Cursor(blocks), options), options, "line")
+def plan_json(blocks: Iterator[bytes], options: Options) -> AnyPlan:
+    return plan_records(_records(_Cursor(blocks), options), options)
 
 
-def _records(cursor: _Cursor, options: Options) -> Iterator[Record | Complaint]:
+def _records(cursor: _Cursor, options: Options) -> Iterator[Run]:
     cursor.next_character()
     try:
         if _opens_list_of_deals(cursor, options):
@@ -149,51 +177,57 @@ def _records(cursor: _Cursor, options: Options) -> Iterator[Record | Complaint]:
         elif wrapper := _find_wrapped_list(cursor, options):
             yield from _wrapped_elements(cursor, *wrapper, options)
         else:
-            records = _values(cursor)
-            for first in islice(records, 1):
-                if isinstance(first, Record) and not options.hands and not cursor.next_character():
-                    _check_lone_record(first, options)
+            runs = _values(cursor)
+            for first in islice(runs, 1):
+                is_sound = len(first.lines) == 1 and not first.complaints
+                if is_sound and not options.hands and not cursor.next_character():
+                    _check_lone_record(first.lines[0], first.values[0], options)
                 yield first
-            yield from records
+            yield from runs
         if cursor.next_character():
             raise _Unreadable(f"{quote(cursor.rest_of_line())} follows the end of the JSON")
     except _Unreadable as error:
         raise FileFormatError(f"line {cursor.line}: {error}") from None
 
 
-def _take(cursor: _Cursor) -> Record | Complaint:
+def _take(cursor: _Cursor) -> Run:
     line = cursor.line
     value, size = cursor.look()
     cursor.skip(size)
     if cursor.repeated_key is not None:
-        return Complaint(line, f"the key {quote(cursor.repeated_key)} is there twice")
-    return record_of(line, value)
+        return Run([line], [{}], {0: f"the key {quote(cursor.repeated_key)} is there twice"}, size)
+    return Run([line], [value], {}, size)
 
 
-def _values(cursor: _Cursor) -> Iterator[Record | Complaint]:
+def _values(cursor: _Cursor) -> Iterator[Run]:
     """Deals one after another. A bad one can be stepped over if it has a line to itself."""
+    has_line_each = False
     while character := cursor.next_character():
         if character == ",":
             cursor.skip(1)
             continue
         try:
-            yield _take(cursor)
+            run = cursor.take_run(in_array=False) or _take(cursor)
+            has_line_each = run.lines[-1] == cursor.line
         except _Unreadable as error:
-            if cursor.rest_of_line() in ("{", "["):
+            is_cut = has_line_each or (character == "{" and cursor.peek(1)[0] in ("{", ""))
+            if cursor.rest_of_line() in ("{", "[") and not is_cut:
                 raise
-            yield Complaint(cursor.line, str(error))
+            yield Run([cursor.line], [{}], {0: str(error)}, 0)
             cursor.skip_line()
+        else:
+            yield run
 
 
-def _check_lone_record(record: Record, options: Options) -> None:
+def _check_lone_record(line: int, value: Any, options: Options) -> None:
     """A file that is one object with hands nested in it may be many deals, in a shape unknown."""
-    classify, fields = Classifier(options.notation), record.fields
-    nested = [name for name in fields if "." in name and classify(fields[name]) is Kind.HAND]
+    classify, fields = Classifier(options.notation), fields_of(value)
+    nested = [n for n in fields if "." in n and classify(text_of(fields[n], options)) is Kind.HAND]
     if any(part.isdecimal() for name in nested for part in name.split(".")):
         raise FileFormatError(
-            f"line {record.line}: {quote(nested[0])} and its like may be the seats of one deal or "
-            "the rows of a table; name the seats with --hands, or write a deal to a record, as "
-            'pandas does with orient="records"'
+            f"line {line}: {quote(nested[0])} and its like may be the seats of one deal or the "
+            f"rows of a table; name the seats with {option('hands')}, or write a deal to a "
+            'record, as pandas does with orient="records"'
         )
     lists = [
         name for name in fields if fold(name) != "hands" and _hands_in(fields[name], options) > 1
@@ -202,10 +236,10 @@ def _check_lone_record(record: Record, options: Options) -> None:
         options.notify(f"the whole file was read as one deal, with hands in {quote(found[0])}")
 
 
-def _elements(cursor: _Cursor) -> Iterator[Record | Complaint]:
+def _elements(cursor: _Cursor) -> Iterator[Run]:
     cursor.skip(1)
     while cursor.next_character() != "]":
-        yield _take(cursor)
+        yield cursor.take_run(in_array=True) or _take(cursor)
         _step_over_comma(cursor, "]")
     cursor.skip(1)
 
@@ -243,7 +277,7 @@ def _is_bare_deal(value: Any, options: Options) -> bool:
 
 
 def _hands_in(value: Any, options: Options) -> int:
-    return max(Classifier(options.notation).count_cards(cell_of(value)), 0) // 3
+    return max(Classifier(options.notation).count_cards(text_of(value, options)), 0) // 3
 
 
 def _find_wrapped_list(cursor: _Cursor, options: Options) -> tuple[list[str], int] | None:
@@ -286,7 +320,7 @@ def _holds_deals(key: str, first: Any, options: Options) -> bool:
 
 def _wrapped_elements(
     cursor: _Cursor, path: list[str], distance: int, options: Options
-) -> Iterator[Record | Complaint]:
+) -> Iterator[Run]:
     options.notify(f"read the deals under {quote('.'.join(path))}, and nothing that is beside them")
     cursor.skip(distance)
     yield from _elements(cursor)

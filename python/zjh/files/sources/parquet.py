@@ -1,91 +1,126 @@
-"""Deals from a Parquet file, a batch of rows at a time."""
+"""Deals from a Parquet file or a folder of parts, a batch of rows at a time."""
 
 from __future__ import annotations
 
+import os
+import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from contextlib import contextmanager
 from typing import IO, Any
 
 from zjh.errors import FileFormatError
-from zjh.files.converted import csv_blocks, lay_out_named
 from zjh.files.extras import require
-from zjh.files.layout.cells import Row
-from zjh.files.layout.columns import check_width
-from zjh.files.options import SAMPLE_ROWS, Options
-from zjh.files.plan import Plan
-from zjh.files.sources.records import plan_records, record_of
-from zjh_fast.scan.lines import MAX_LINE_BYTES
+from zjh.files.folders import files_in, partition_of
+from zjh.files.options import Options
+from zjh.files.plan import AnyPlan, Plan
+from zjh.frames.layout.columns import check_width
+from zjh.frames.typed import Batch, TypedPlan
 
-_BATCH_CELLS = 1 << 16
+pq = require("pyarrow.parquet", "parquet")
+import pyarrow as pa  # noqa: E402
+
+from zjh.frames.libraries import arrow  # noqa: E402
+
+_BATCH_BYTES = 4 << 20
+_BATCH_ROWS = 1 << 16
+
+_Key = tuple[str, int]  # a column's name, and how many before it have the same
 
 
-def plan_parquet(file: IO[bytes], options: Options) -> Plan:
+def plan_parquet(file: IO[bytes], options: Options) -> AnyPlan:
     require("pyarrow.parquet", "parquet")
-    batches = _batches(file)
-    first = next(batches, None)
-    if first is None:
+    return _plan({None: {}}, file, options)
+
+
+def plan_folder(folder: str | os.PathLike[str], options: Options) -> AnyPlan:
+    """A partition column is of integers if that changes none of its values."""
+    parts: dict[Any, dict[str, Any]] = {part: partition_of(part) for part in files_in(folder)}
+    if not parts:
+        raise FileFormatError("the folder holds no Parquet file")
+    texts = {
+        name
+        for partition in parts.values()
+        for name, value in partition.items()
+        if not re.fullmatch("0|-?[1-9][0-9]{0,17}", "0" if value is None else value)
+    }
+    for partition in parts.values():
+        partition |= {n: int(v) for n, v in partition.items() if v is not None and n not in texts}
+    return _plan(parts, None, options)
+
+
+def _plan(parts: dict[Any, dict[str, Any]], file: IO[bytes] | None, options: Options) -> AnyPlan:
+    """Parts may differ in their columns, and in their order, so columns go by name."""
+    keys: dict[_Key, None] = {}
+    is_flat, rows = True, 0
+    for part, partition in parts.items():
+        with _opened(part, file) as (parquet, _):
+            schema, rows = parquet.schema_arrow, rows + parquet.metadata.num_rows
+            check_width(len(schema))
+            empty = [pa.nulls(0, kind) for kind in schema.types]
+            keys |= dict.fromkeys(_columns(schema.names, empty, partition))
+            is_flat &= all(map(arrow.is_flat, schema.types))
+    if not rows:
         return Plan(iter(()))
-    batches = chain([first], batches)
-    if not all(map(_is_flat, first.schema.types)):
-        values = chain.from_iterable(batch.to_pylist() for batch in batches)
-        records = (record_of(line, value) for line, value in enumerate(values, 1))
-        return plan_records(records, options, "row")
-    sample = list(_rows(_texts(first.slice(0, SAMPLE_ROWS)), 1))
-    layout = lay_out_named(first.schema.names, sample, options)
-    return Plan(_blocks(batches), layout, converted=True, place="row")
+    batches = (b for part in parts for b in _batches(part, file, parts[part], list(keys)))
+    read = arrow.read_flat if is_flat and not options.keep_types else arrow.read
+    return TypedPlan([name for name, _ in keys], batches, options, read=read, is_sheet=is_flat)
 
 
-def _batches(file: IO[bytes]) -> Iterator[Any]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        parquet = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-        width = len(parquet.schema_arrow)
-        check_width(width)
-        size = max(SAMPLE_ROWS, _BATCH_CELLS // max(width, 1))
-        for batch in parquet.iter_batches(size, use_threads=False):
-            batch.validate(full=True)
-            if batch.num_rows:
-                yield batch
-    except (pa.ArrowException, OSError) as error:
-        raise FileFormatError(f"the Parquet file is damaged or truncated: {error}") from None
+def _columns(names: list[str], arrays: list[Any], partition: dict[str, Any]) -> dict[_Key, Any]:
+    columns, met = {}, Counter[str]()
+    for whole in zip(names, arrays, strict=True):
+        for name, array in arrow.flatten(*whole):
+            columns[name, met[name]] = array
+            met[name] += 1
+    count = len(arrays[0]) if arrays else 0
+    return columns | {(name, 0): [v] * count for name, v in partition.items() if name not in met}
 
 
-def _is_flat(kind: Any) -> bool:
-    """Whether Arrow itself can write every value of this type as text."""
-    from pyarrow import types
-
-    if types.is_dictionary(kind):
-        return _is_flat(kind.value_type)
-    is_text = types.is_string(kind) or types.is_large_string(kind) or str(kind) == "string_view"
-    return is_text or types.is_decimal(kind) or types.is_null(kind) or types.is_primitive(kind)
-
-
-def _texts(batch: Any) -> list[Any]:
-    return [column.cast("string").fill_null("") for column in batch.columns]
-
-
-def _rows(texts: list[Any], first_line: int) -> Iterator[Row]:
-    rows = zip(*(column.to_pylist() for column in texts), strict=True)
-    return (Row(line, list(cells)) for line, cells in enumerate(rows, first_line))
-
-
-def _blocks(batches: Iterator[Any]) -> Iterator[bytes]:
-    import pyarrow as pa
-    import pyarrow.compute as pc
-    import pyarrow.csv
-
+def _batches(
+    part: str | None, file: IO[bytes] | None, partition: dict[str, Any], keys: list[_Key]
+) -> Iterator[Batch]:
     line = 1
-    for batch in batches:
-        texts = _texts(batch)
-        longest = sum(2 * pc.max(pc.binary_length(column)).as_py() + 3 for column in texts)
-        if longest > MAX_LINE_BYTES - 64:
-            yield from csv_blocks(_rows(texts, line))  # which checks each row's length
-        else:
-            columns = [pa.array(range(line, line + len(batch))), pa.nulls(len(batch)), *texts]
-            sink = pa.BufferOutputStream()
-            table = pa.table(columns, names=[""] * len(columns))
-            pyarrow.csv.write_csv(table, sink, pyarrow.csv.WriteOptions(include_header=False))
-            yield sink.getvalue().to_pybytes()
-        line += len(batch)
+    with _opened(part, file) as (parquet, coded):
+        for group in range(parquet.num_row_groups):
+            size = _rows_to_a_batch(coded, group)
+            for batch in parquet.iter_batches(size, [group], use_threads=False):
+                batch.validate(full=True)
+                columns = _columns(batch.schema.names, batch.columns, partition)
+                lines = range(line, line := line + len(batch))
+                yield Batch(list(map(columns.get, keys)), lines, {}, batch.nbytes, part)
+
+
+def _rows_to_a_batch(coded: Any, group: int) -> int:
+    """A few bytes of a dictionary can stand for a long text in every row, so look at those first."""
+    about = coded.metadata.row_group(group)
+    leaves = [about.column(at) for at in range(about.num_columns)]
+    size = sum(leaf.total_uncompressed_size + 8 * leaf.num_values for leaf in leaves)
+    for first in coded.iter_batches(1, [group], use_threads=False):
+        longest = [length for column in first.columns for length in arrow.longest_texts(column)]
+        size += sum(n * leaf.num_values for n, leaf in zip(longest, leaves, strict=False))
+        break
+    return int(max(1, min(_BATCH_ROWS, about.num_rows * _BATCH_BYTES // max(size, 1))))
+
+
+@contextmanager
+def _opened(part: str | None, file: IO[bytes] | None) -> Iterator[tuple[Any, Any]]:
+    """The file, and the same with its texts left in their dictionaries."""
+    try:
+        with pq.ParquetFile(part or file, buffer_size=1 << 20, pre_buffer=False) as parquet:
+            about = parquet.metadata
+            texts = [
+                leaf.path
+                for leaf in map(about.schema.column, range(about.num_columns))
+                if leaf.physical_type == "BYTE_ARRAY"
+            ]
+            settings = {"metadata": about, "buffer_size": 1 << 16, "pre_buffer": False}
+            with pq.ParquetFile(part or file, read_dictionary=texts, **settings) as coded:
+                yield parquet, coded
+    except MemoryError:
+        raise FileFormatError(
+            "there is not enough memory for the rows of this Parquet file"
+        ) from None
+    except (pa.ArrowException, OSError) as error:
+        what = f"{part} is no Parquet file, or" if part else "the Parquet file"
+        raise FileFormatError(f"{what} is damaged or truncated: {error}") from None

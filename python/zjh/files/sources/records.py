@@ -1,152 +1,143 @@
-"""Nested records, from JSON or Parquet, as rows of a table."""
+"""Parsed JSON records as columns, which are the keys of the first records in the order met."""
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
 
-from zjh.errors import FileFormatError, quote
-from zjh.files.converted import Complaint, csv_blocks, lay_out_named
-from zjh.files.layout.cells import Classifier, Kind, Row
-from zjh.files.layout.columns import check_decoded, check_width
-from zjh.files.options import SAMPLE_ROWS, Options
-from zjh.files.plan import Plan
+from zjh.errors import FileFormatError, ZjhError, quote
+from zjh.files.options import BLOCK_BYTES, Options
+from zjh.files.plan import AnyPlan, Plan
+from zjh.frames.layout.cells import Classifier, Kind
+from zjh.frames.layout.columns import check_decoded
+from zjh.frames.typed import SAMPLE_BYTES, SAMPLE_ROWS, Batch, TypedPlan
+from zjh_fast.columns.records import flatten, to_columns
+from zjh_fast.columns.values import ObjectColumn
+from zjh_fast.options import option
+from zjh_fast.ranking import Ranking
 from zjh_fast.scan.cells import MAX_COLUMNS
-
-_SAMPLE_CHARACTERS = 8 << 20
-_HANDS = (Kind.HAND, Kind.DAMAGED)
-_quoted = json.JSONEncoder(ensure_ascii=False).encode
+from zjh_fast.scan.shown import sample_texts
 
 
-class Number(str):
-    """A number as the file wrote it: a long id or "1.10" would not survive a float."""
+class Run(NamedTuple):
+    """Records that follow one another."""
 
-    __slots__ = ()
-
-
-class Record(NamedTuple):
-    line: int
-    fields: dict[str, str]
+    lines: list[int]
+    values: list[Any]
+    complaints: dict[int, str]  # by place in the run: why one could not be read
+    size: int
 
 
-def record_of(line: int, value: Any) -> Record | Complaint:
-    """A deal as a record. One that is not an object is taken for its own hands."""
-    if not isinstance(value, dict):
-        value = {"hands": value}
+def fields_of(value: Any) -> dict[str, Any]:
+    """A record's fields, if any holds something. One that is not an object is its own hands."""
     try:
-        fields = {name: cell_of(field) for name, field in _flatten(value).items()}
-    except FileFormatError as error:
-        return Complaint(line, str(error))
-    if not any(fields.values()):
-        return Complaint(line, f"the record {quote(_as_json(value))} has no hand")
-    return Record(line, fields)
+        fields = flatten(value if isinstance(value, dict) else {"hands": value})
+    except ZjhError:  # which is reported when the record is read
+        return {}
+    return fields if any(field not in (None, "") for field in fields.values()) else {}
 
 
-def plan_records(records: Iterator[Record | Complaint], options: Options, place: str) -> Plan:
-    """The columns are the keys of the first records, in the order in which they are met."""
-    sample, records = _take_sample(records, options.skip_bad)
-    sound = [record for record in sample if isinstance(record, Record)]
-    if not sound:
-        for first in islice(records, 1):
-            assert isinstance(first, Complaint)
-            raise FileFormatError(f"{place} {first.line}: {first.message}")
+def text_of(value: Any, options: Options) -> str:
+    return sample_texts(ObjectColumn([value]), 1, options.notation)[0]
+
+
+def plan_records(runs: Iterator[Run], options: Options) -> AnyPlan:
+    first = next(_joined(runs, SAMPLE_BYTES, options), None)
+    if first is None:
         return Plan(iter(()))
-    names = list(dict.fromkeys(name for record in sound for name in record.fields))
-    check_width(len(names))
+    sample = list(map(fields_of, first.values[:SAMPLE_ROWS]))
+    names = tuple(dict.fromkeys(chain.from_iterable(sample)))
+    if not names:
+        cause = first.complaints.get(0) or f"the record {quote(first.values[0])} has no hand"
+        raise FileFormatError(f"line {first.lines[0]}: {cause}")
     check_decoded(names, "the keys")
-    rows = [Row(line, [fields.get(name, "") for name in names]) for line, fields in sound]
-    layout = lay_out_named(names, rows, options)
-    converted = _rows(records, names, layout.by_content, options, place)
-    return Plan(csv_blocks(converted), layout, converted=True, place=place)
+    runs = chain([first], _joined(runs, BLOCK_BYTES, options))
+    if (game := next(filter(None, map(_saved_game, first.values[:SAMPLE_ROWS])), None)) is not None:
+        runs = _checked_games(runs, game, options)
+        options = replace(options, ranking=options.ranking or _ranking_of(game))
+    plan = TypedPlan(names, _batches(runs, names, options), options, place="line")
+    plan.ranking = options.ranking
+    return plan
 
 
-def _take_sample(
-    records: Iterator[Record | Complaint], skip_bad: bool
-) -> tuple[list[Record | Complaint], Iterator[Record | Complaint]]:
-    sample: list[Record | Complaint] = []
-    size = 0
-    for record in records:
-        sample.append(record)
-        if isinstance(record, Record):
-            size += sum(len(name) + len(text) for name, text in record.fields.items())
-        elif not skip_bad:
-            break
-        if len(sample) == SAMPLE_ROWS or size > _SAMPLE_CHARACTERS:
-            break
-    return sample, chain(sample, records)
+def _joined(runs: Iterator[Run], most_bytes: int, options: Options) -> Iterator[Run]:
+    """Runs of a useful length. The deals before a fault in the document still count."""
+    lines, values, complaints, size = [], [], {}, 0  # type: ignore[var-annotated]
+    try:
+        for run in runs:
+            complaints |= {len(lines) + at: cause for at, cause in run.complaints.items()}
+            lines, values, size = lines + run.lines, values + run.values, size + run.size
+            if (
+                len(lines) >= SAMPLE_ROWS
+                or size > most_bytes
+                or (complaints and not options.skip_bad)
+            ):
+                yield Run(lines, values, complaints, size)
+                lines, values, complaints, size = [], [], {}, 0
+    except FileFormatError:
+        if lines and most_bytes == BLOCK_BYTES:
+            yield Run(lines, values, complaints, size)
+        raise
+    if lines:
+        yield Run(lines, values, complaints, size)
 
 
-def _rows(
-    records: Iterable[Record | Complaint],
-    names: list[str],
-    by_content: bool,
-    options: Options,
-    place: str,
-) -> Iterator[Row | Complaint]:
-    known = set(names)
-    mentioned: set[str] = set()
-    for record in records:
-        if isinstance(record, Complaint):
-            yield record
-            continue
-        line, fields = record
-        late = [] if fields.keys() <= known else [name for name in fields if name not in known]
-        hands = [
-            n for n in late if by_content and Classifier(options.notation)(fields[n]) in _HANDS
-        ]
-        if hands:
-            yield Complaint(line, f"{quote(hands[0])} holds a hand, but no earlier record has it")
-            continue
-        for name in late:
-            if name not in mentioned and len(mentioned) < MAX_COLUMNS:
-                mentioned.add(name)
-                options.notify(
-                    f"{place} {line}: {quote(name)} is not carried: the first records lack it"
-                )
-        yield Row(line, [fields.get(name, "") for name in names])
+def _batches(runs: Iterator[Run], names: tuple[str, ...], options: Options) -> Iterator[Batch]:
+    known, mentioned = set(names), set[str]()
+    for lines, values, complaints, size in runs:
+        columns, others = to_columns(values, names)
+        classify = Classifier(options.notation)
+        for row, fields in others.items():
+            if isinstance(fields, ZjhError):
+                complaints[row] = str(fields)
+                continue
+            late = [name for name in fields if name not in known and fields[name] is not None]
+            kinds = (
+                {} if options.hands else {n: classify(text_of(fields[n], options)) for n in late}
+            )
+            hands = [name for name in kinds if kinds[name] in (Kind.HAND, Kind.DAMAGED)]
+            cards = [name for name in kinds if kinds[name] is Kind.CARD]
+            if hands := hands or (cards if len(cards) >= 3 else []):
+                complaints[row] = f"{quote(hands[0])} holds a hand, but no earlier record has it"
+                continue
+            for name in late:
+                if name not in mentioned and len(mentioned) < MAX_COLUMNS:
+                    mentioned.add(name)
+                    note = f"{quote(name)} is not carried: the first records lack it"
+                    options.notify(f"line {lines[row]}: {note}")
+        yield Batch(columns, lines, complaints, size)
 
 
-def _flatten(value: dict[str, Any]) -> dict[str, Any]:
-    """Name nested fields with dots. A list of objects gives a list for each of their keys."""
-    flat: dict[str, Any] = {}
-    for key, field in value.items():
-        if isinstance(field, list) and _holds_objects(field):
-            items = [_flatten(item or {}) for item in field]
-            keys = dict.fromkeys(name for item in items for name in item)
-            check_width(len(keys))
-            inner = {f"{key}.{name}": [item.get(name) for item in items] for name in keys}
-        elif isinstance(field, dict) and field:
-            inner = {f"{key}.{name}": item for name, item in _flatten(field).items()}
-        else:
-            inner = {key: field}
-        if not flat.keys().isdisjoint(inner):
-            raise FileFormatError(f"two fields are named {quote(min(flat.keys() & inner.keys()))}")
-        flat.update(inner)
-    return flat
+def _saved_game(value: Any) -> dict[str, Any] | None:
+    """The record if `Game.to_json` wrote it, or the game in one of `Table.to_json`."""
+    if isinstance(value, dict) and value.get("format") == "zjh-table":
+        value = value.get("game")
+    is_game = isinstance(value, dict) and value.get("format") == "zjh-game"
+    return value if is_game and isinstance(value.get("rules"), dict) else None
 
 
-def _holds_objects(items: list[Any]) -> bool:
-    return all(item is None or isinstance(item, dict) for item in items) and any(items)
+def _ranking_of(game: dict[str, Any]) -> Ranking:
+    try:
+        return Ranking.from_dict(game["rules"].get("ranking"))
+    except ZjhError as error:
+        raise FileFormatError(f"the saved game's ranking can't be read: {error}") from None
 
 
-def cell_of(value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, (list, tuple, dict, bool)):
-        return _as_json(value)  # the scanner reads a list of cards as it is printed
-    if isinstance(value, bytes):
-        return value.decode("utf-8", "backslashreplace")
-    return "" if value is None else str(value)
-
-
-def _as_json(value: Any) -> str:
-    if isinstance(value, Number):
-        return value
-    if isinstance(value, (list, tuple)):
-        return f"[{', '.join(map(_as_json, value))}]"
-    if isinstance(value, dict):
-        return f"{{{', '.join(f'{_quoted(k)}: {_as_json(v)}' for k, v in value.items())}}}"
-    is_json = value is None or isinstance(value, (str, int, float))
-    return _quoted(value if is_json else cell_of(value))
+def _checked_games(runs: Iterator[Run], first: dict[str, Any], options: Options) -> Iterator[Run]:
+    has_noted, written = False, first["rules"].get("ranking")
+    for run in runs:
+        for row, game in enumerate(map(_saved_game, run.values)):
+            if game is None:
+                continue
+            may_differ = not options.ranking and game["rules"].get("ranking") != written
+            if may_differ and _ranking_of(game) != _ranking_of(first):
+                cause = "the game's ranking is not the first game's; keep each in its own file"
+                run.complaints[row] = f"{cause}, or judge all by one with {option('ranking')}"
+            kinds = () if has_noted else fields_of(game).get("actions.kind")
+            if isinstance(kinds, list) and any(k in ("fold", "forfeit", "leave") for k in kinds):
+                has_noted = True
+                note = "someone folded; all hands are judged, so the best may not have won the pot"
+                options.notify(f"line {run.lines[row]}: {note}")
+        yield run

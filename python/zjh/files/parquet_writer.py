@@ -1,0 +1,117 @@
+"""Writes results as Parquet, from the core's arrays."""
+
+from __future__ import annotations
+
+import io
+from functools import lru_cache
+from typing import IO, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from zjh.errors import FileFormatError, quote
+from zjh.files import writers
+from zjh.files.inputs import Inputs, Step
+from zjh.frames.arrow_results import ARROW, as_texts, carried_columns
+from zjh.frames.libraries.arrow import coded
+from zjh.frames.results import Arrays
+from zjh.frames.words import RESULT_COLUMNS
+from zjh_fast.evaluator import Evaluator
+from zjh_fast.options import option
+from zjh_fast.scan.results import CarriedTexts, Origins, Results
+
+
+class ParquetWriter(writers.Writer):
+    """The first row group settles the columns' types."""
+
+    typed_form = "origin"
+
+    def __init__(self, file: IO[bytes], inputs: Inputs, lang: str) -> None:
+        super().__init__(file, inputs, lang)
+        self._inputs, self._lang = inputs, lang
+        self._evaluator = lru_cache(1)(Evaluator)
+        self._sink = _Sink(file)
+        self._parquet: Any = None
+        self._shelved = 0
+        self._results = self._no_results()
+
+    def write(self, step: Step) -> None:
+        self._results.add(self._evaluator(step.heading.ranking), step.rows)
+        size = self._results.size + step.bytes_shelved - self._shelved
+        if size >= writers._ROW_GROUP_BYTES and self._results.count:
+            self._shelved = step.bytes_shelved
+            self._write_row_group()
+
+    def finish(self) -> None:
+        if self._results.count or self._parquet is None:
+            self._write_row_group()
+        self._parquet.close()
+
+    def close(self) -> None:
+        """An unfinished file gets no footer, so that nothing takes it for a whole one."""
+        self._sink.file = None
+        if self._parquet is not None:
+            self._parquet.close()
+
+    def _no_results(self) -> Results:
+        return Results(Origins() if f == "origin" else CarriedTexts() for f in self.forms.values())
+
+    def _write_row_group(self) -> None:
+        arrays, self._results = Arrays(self._results), self._no_results()
+        inputs, shelf = self._inputs, self._inputs.shelf
+        columns = arrays.result_columns(ARROW, self._lang, pick=coded)
+        columns += carried_columns(arrays, list(self.forms), inputs.split, shelf.copy(), coded)
+        table = ARROW.frame([*RESULT_COLUMNS, *self._names], columns, None)
+        self._parquet = self._parquet or self._open(table)
+        schema = self._parquet.schema
+        self._parquet.write_table(
+            pa.Table.from_arrays(list(map(_fitted, table.columns, schema)), schema=schema),
+            row_group_size=max(len(table), 1),
+        )
+        while shelf and not inputs.options.gather and shelf[0][1] <= arrays.last_origin():
+            shelf.popleft()
+
+    def _open(self, table: Any) -> Any:
+        fields = [f.with_type(pa.string()) if f.type == pa.null() else f for f in table.schema]
+        is_coded = [pa.types.is_dictionary(field.type) for field in fields]
+        writer = pq.ParquetWriter(
+            self._sink,
+            pa.schema(fields),
+            store_schema=False,  # by which a dictionary would be read back as one
+            use_dictionary=["seat", "strength", *(f.name for f, c in zip(fields, is_coded) if c)],
+            dictionary_pagesize_limit=1 << 30,
+            column_encoding={"deal": "DELTA_BINARY_PACKED"},
+            write_statistics=["deal", *(f.name for f, c in zip(fields[6:], is_coded[6:]) if not c)],
+            write_batch_size=1 << 14,
+        )
+        return writer
+
+
+def _fitted(column: Any, field: Any) -> Any:
+    if column.type == field.type:
+        return column
+    if field.type == pa.string():
+        return as_texts(column)
+    try:
+        if column.type != pa.string():  # a text stays one, even if it reads as a number
+            return column.cast(field.type)
+    except pa.ArrowException:
+        pass
+    raise FileFormatError(
+        f"column {quote(field.name)} holds {field.type} in the first rows and {column.type} later, "
+        f"and Parquet has one type to a column; do without {option('keep_types', True)}"
+    )
+
+
+class _Sink(io.RawIOBase):
+    def __init__(self, file: IO[bytes]) -> None:
+        self.file: IO[bytes] | None = file
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        rest = memoryview(data)
+        while rest and self.file:
+            rest = rest[self.file.write(rest) :]
+        return len(data)

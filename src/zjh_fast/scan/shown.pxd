@@ -1,0 +1,13 @@
+from zjh_fast.columns.cardobjects cimport CardObjects
+from zjh_fast.columns.values cimport Value
+from zjh_fast.scan.buffer cimport Buffer
+from zjh_fast.scan.notation cimport Notation
+
+
+# A text as it is, nothing for a null, and anything else as JSON writes it.
+cdef int show(Buffer* out, const Value* value) except -1 nogil
+cdef int show_json(Buffer* out, const Value* value) except -1 nogil
+# As `show`, but cards that are objects or bytes are spelt as the notation reads them.
+cdef int show_cards(
+    Buffer* out, const Value* value, Notation notation, CardObjects objects
+) except -1 nogil

@@ -1,0 +1,172 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True
+"""A typed value as text: for a column that is carried as text, a message, or a look at a sample."""
+
+from libc.math cimport fabs, floor, isfinite, signbit
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport free
+
+from zjh_fast.columns.values cimport (
+    BYTES, INTEGER, LIST, LITERAL, NOTHING, OBJECT, REAL, TEXT, Column, Store, span_in
+)
+from zjh_fast.scan.buffer cimport append, reserve
+from zjh_fast.text.cards cimport NO_FAULT
+from zjh_fast.text.spans cimport Span, is_utf8, size_of, span_of
+
+from zjh_fast.hand import format_card
+
+cdef dict ESCAPES = {8: "\\b", 9: "\\t", 10: "\\n", 12: "\\f", 13: "\\r"}
+
+
+def sample_texts(Column column not None, Py_ssize_t count, Notation notation not None):
+    """The first `count` values of a column, each as a cell of a grid would hold it."""
+    count = max(min(count, column.length), 0)
+    cdef Store store = Store()
+    cdef CardObjects objects = CardObjects(True)
+    cdef const Value* values = column.load(0, count, store)
+    cdef Buffer out = Buffer(NULL, 0, 0)
+    cdef Py_ssize_t row
+    cdef list texts = []
+    try:
+        reserve(&out, 0)
+        for row in range(count):
+            out.size = 0
+            show_cards(&out, values + row, notation, objects)
+            texts.append((<const char*>out.data)[:out.size].decode("utf-8", "surrogateescape"))
+    finally:
+        free(out.data)
+    return texts
+
+
+cdef int show(Buffer* out, const Value* value) except -1 nogil:
+    if value.kind == INTEGER:
+        return show_integer(out, value.content.integer)
+    if value.kind in (TEXT, LITERAL) or (value.kind == BYTES and is_utf8(span_in(value))):
+        return append(out, value.content.text, value.size)
+    if value.kind == BYTES:
+        with gil:
+            return append_text(out, escaped(value))
+    if value.kind == REAL:
+        return show_real(out, value.content.real)
+    return 0 if value.kind == NOTHING else show_json(out, value)
+
+
+cdef int show_json(Buffer* out, const Value* value) except -1 nogil:
+    cdef uint32_t index
+    if value.kind == NOTHING or is_unbounded(value):
+        return append(out, b"null", 4)
+    if value.kind == TEXT:
+        return show_quoted(out, span_in(value))
+    if value.kind == BYTES:
+        with gil:
+            text = escaped(value).encode()
+            return show_quoted(out, span_of(text))
+    if value.kind not in (LIST, OBJECT):
+        return show(out, value)
+    put(out, b"[" if value.kind == LIST else b"{")
+    for index in range(value.size):
+        if index:
+            put(out, b":" if value.kind == OBJECT and index % 2 else b",")
+            put(out, b" ")
+        show_json(out, value.content.items + index)
+    return put(out, b"]" if value.kind == LIST else b"}")
+
+
+cdef int show_cards(
+    Buffer* out, const Value* value, Notation notation, CardObjects objects
+) except -1 nogil:
+    cdef int card = objects.read(value)
+    cdef uint32_t index
+    if card >= 0:
+        with gil:
+            return append_text(out, format_card(card))
+    cdef bint is_packed = value.kind == BYTES and holds_numbers(span_in(value), notation)
+    if value.kind != LIST and not is_packed:
+        return show(out, value)
+    put(out, b"[")
+    for index in range(value.size):
+        append(out, b", ", 2 if index else 0)
+        if is_packed:
+            show_byte(out, value, index)
+        elif value.content.items[index].kind in (LIST, OBJECT, BYTES):
+            show_cards(out, value.content.items + index, notation, objects)
+        else:
+            show_json(out, value.content.items + index)
+    return put(out, b"]")
+
+
+cdef bint holds_numbers(Span data, Notation notation) noexcept nogil:
+    """Under a codec, bytes are a card each, unless they spell numbers out."""
+    cdef uint8_t cards[3]
+    if not notation.numbered or size_of(data) % 3 or size_of(data) == 0:
+        return False
+    return size_of(data) == 3 or notation.read(data, cards, 3).fault != NO_FAULT
+
+
+cdef int show_byte(Buffer* out, const Value* value, uint32_t index) except -1 nogil:
+    """More than three are a list of hands."""
+    cdef uint8_t byte = value.content.text[index]
+    cdef const char* digits = b"0123456789ABCDEF"
+    append(out, b"[", value.size > 3 and index % 3 == 0)
+    append(out, b"0x", 2)
+    put(out, digits[byte >> 4])
+    put(out, digits[byte & 15])
+    return append(out, b"]", value.size > 3 and index % 3 == 2)
+
+
+cdef inline bint is_unbounded(const Value* value) noexcept nogil:
+    """JSON has no word for NaN or infinity."""
+    return value.kind == REAL and not isfinite(value.content.real)
+
+
+cdef int show_integer(Buffer* out, int64_t number) except -1 nogil:
+    cdef uint8_t digits[20]
+    cdef uint64_t rest = -<uint64_t>number if number < 0 else <uint64_t>number
+    cdef int at = 20
+    while at == 20 or rest:
+        at -= 1
+        digits[at] = 0x30 + rest % 10
+        rest //= 10
+    if number < 0:
+        at -= 1
+        digits[at] = b"-"
+    return append(out, digits + at, 20 - at)
+
+
+cdef int show_real(Buffer* out, double number) except -1 nogil:
+    """As Python writes it, but a whole number keeps its digits: it may be an id."""
+    if fabs(number) < 9e18 and number == floor(number) and (number or not signbit(number)):
+        show_integer(out, <int64_t>number)
+        return append(out, b".0", 2)
+    with gil:
+        return append_text(out, repr(number))
+
+
+cdef int show_quoted(Buffer* out, Span text) except -1 nogil:
+    cdef uint8_t byte
+    put(out, b'"')
+    while text.start < text.end:
+        byte = text.start[0]
+        text.start += 1
+        if byte < 0x20:
+            with gil:
+                append_text(out, ESCAPES.get(byte) or f"\\u{byte:04x}")
+            continue
+        if byte in b'"\\':
+            put(out, b"\\")
+        put(out, byte)
+    return put(out, b'"')
+
+
+cdef inline int put(Buffer* out, char byte) except -1 nogil:
+    reserve(out, 1)[0] = byte
+    out.size += 1
+    return 0
+
+
+cdef str escaped(const Value* value):
+    return (<const char*>value.content.text)[:value.size].decode("utf-8", "backslashreplace")
+
+
+cdef int append_text(Buffer* out, str text) except -1:
+    cdef bytes encoded = text.encode()
+    return append(out, <const char*>encoded, len(encoded))
