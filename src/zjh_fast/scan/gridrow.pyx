@@ -290,6 +290,8 @@ cdef inline Trouble check_other(RowReader reader, Py_ssize_t column, Span text) 
         return UNDECODABLE
     if role == CARRIED or (role == WATCHED and is_id):
         return NO_TROUBLE
+    if role == WATCHED and not reader.notation.numbered and is_short_name(text):
+        return NO_TROUBLE
     reading = reader.notation.read(text, cards, 3)
     if reading.fault != NO_FAULT or reading.count == 0:
         return NO_TROUBLE
@@ -306,6 +308,17 @@ cdef inline bint may_be_id(Span text) noexcept nogil:
     while at < text.end and (0x2D <= at[0] <= 0x39 or 0x61 <= at[0] | 0x20 <= 0x66):
         at += 1
     return at == text.end
+
+
+cdef inline bint is_short_name(Span text) noexcept nogil:
+    """Too short for three cards in words, yet with a letter that only words have."""
+    if size_of(text) >= 15:
+        return False
+    while text.start < text.end:
+        if text.start[0] in b"efgilmnopuvwxyz":
+            return True
+        text.start += 1
+    return False
 
 
 cdef inline int append_unquoted(Buffer* buffer, Span text) except -1 nogil:

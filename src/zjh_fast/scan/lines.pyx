@@ -3,7 +3,7 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free
-from libc.string cimport memmove
+from libc.string cimport memchr, memmove
 
 from zjh_fast.scan.buffer cimport append, reserve
 from zjh_fast.scan.handrows cimport HandRow, HandRows
@@ -200,6 +200,8 @@ cdef int scan_line(Scanner scanner, Span line, bint unended) except -1 nogil:
 cdef inline Span without_comment(Span line) noexcept nogil:
     """A comment opens the line or follows a space."""
     cdef const uint8_t* at = line.start
+    if not (memchr(at, b"#", size_of(line)) or memchr(at, 0xEF, size_of(line))):
+        return line
     while at < line.end:
         if (at[0] == b"#" or at[0] == 0xEF) and opens_comment(Span(at, line.end)):
             if at == line.start or trimmed(Span(line.start, at)).end < at:

@@ -1,5 +1,3 @@
-# What divides the cards and the hands of a line.
-
 from libc.stdint cimport uint8_t
 
 from zjh_fast.text.spans cimport Span, size_of, starts_with, trimmed
@@ -17,11 +15,17 @@ cdef enum Gap:
     PIPE
     BRACKET = 8  # a flag, which goes with any of the others
 
+cdef uint8_t SEPARATORS[256]  # the Gap that a byte may open
+
 
 cdef inline const uint8_t* find_separator(Span text, Gap* kind, Py_ssize_t* size) noexcept nogil:
     """The first separator in `text`. At the end of the text, `kind` is PACKED."""
+    cdef const uint8_t* separators = SEPARATORS
     while text.start < text.end:
-        kind[0], size[0] = narrow_separator(text.start[0]), 1
+        if separators[text.start[0]] == PACKED:
+            text.start += 1
+            continue
+        kind[0], size[0] = <Gap>separators[text.start[0]], 1
         if text.start[0] == 0xEF:
             kind[0], size[0] = wide_separator(text), 3
         elif kind[0] == VERSUS:
@@ -33,24 +37,6 @@ cdef inline const uint8_t* find_separator(Span text, Gap* kind, Py_ssize_t* size
         text.start += 1
     kind[0], size[0] = PACKED, 0
     return text.end
-
-
-cdef inline Gap narrow_separator(uint8_t byte) noexcept nogil:
-    if byte in b"[]()":
-        return BRACKET
-    elif byte in b"vV":
-        return VERSUS
-    elif byte == b"/":
-        return SLASH
-    elif byte == b"\t":
-        return TAB
-    elif byte == b",":
-        return COMMA
-    elif byte == b";":
-        return SEMICOLON
-    elif byte == b"|":
-        return PIPE
-    return PACKED
 
 
 cdef inline Gap wide_separator(Span text) noexcept nogil:

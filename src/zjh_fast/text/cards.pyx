@@ -20,6 +20,7 @@ from zjh_fast.text.names cimport (
     Token,
     next_token,
 )
+from zjh_fast.text.spans cimport Span, size_of, starts_with
 
 from zjh_fast.errors import quote
 
@@ -30,6 +31,7 @@ cdef enum:
 cdef uint8_t SUIT_NAMES[4][SUIT_NAME_SIZE]
 # The four differ in their second byte. Any other byte gives a suit that then fails to match.
 cdef uint8_t SUIT_BY_SECOND_BYTE[256]
+cdef uint8_t SUIT_BY_LAST_BYTE[256]  # of a symbol
 
 cdef tuple LIKE_A_JOKER = ("jok", "王", "鬼", "🃏", "🂿", "🃟")
 
@@ -40,7 +42,7 @@ cdef Reading read_cards(
     cdef uint64_t word_starts = 1
     if room >= 3 and read_usual_hand(text, size, ids):
         return Reading(3, 0b111 if size == 8 else 1, NO_FAULT, jokers, 0, 0)
-    if room >= 3 and read_chinese_hand(text, text + size, ids, &word_starts):
+    if room >= 3 and read_printed_hand(Span(text, text + size), ids, &word_starts):
         return Reading(3, word_starts, NO_FAULT, jokers, 0, 0)
     return read_either_spelling(text, size, ids, room, jokers)
 
@@ -75,27 +77,49 @@ cdef Reading read_long_spelling(
     return read_tokens(Cursor(text, text + size, LONG, 0), ids, room, jokers, &doubled)
 
 
-cdef inline bint read_chinese_hand(
-    const uint8_t* at, const uint8_t* end, uint8_t* ids, uint64_t* word_starts
-) noexcept nogil:
-    """The other form that programs write, `黑桃A 红桃10 方块Q`, with or without spaces."""
-    cdef uint8_t suit
-    cdef bint ten
+cdef inline bint read_printed_hand(Span text, uint8_t* ids, uint64_t* word_starts) noexcept nogil:
+    """The other forms that programs write: `黑桃A 红桃10 方块Q` and `A♠ 10♥ Q♦`, spaced or not."""
+    cdef bint chinese = size_of(text) > 3 * SUIT_NAME_SIZE
     cdef int card
     for card in range(3):
-        if end - at <= SUIT_NAME_SIZE:
-            return False
-        if at[0] == b" " and end - at > SUIT_NAME_SIZE + 1:
+        if starts_with(text, b" "):
             word_starts[0] |= 1 << card
-            at += 1
-        suit = SUIT_BY_SECOND_BYTE[at[1]]
-        if memcmp(at, SUIT_NAMES[suit], SUIT_NAME_SIZE):
+            text.start += 1
+        if chinese:
+            ids[card] = take_suit_name(&text)
+            ids[card] |= take_rank(&text)
+        else:
+            ids[card] = take_rank(&text)
+            ids[card] |= take_symbol(&text)
+        if ids[card] == NO_CARD:
             return False
-        at += SUIT_NAME_SIZE
-        ten = end - at > 1 and (at[0] == b"1") & (at[1] == b"0")
-        ids[card] = diamond_of(at[0] + ten * (ord("T") - ord("1"))) | suit
-        at += 1 + ten
-    return at == end and (ids[0] | ids[1] | ids[2]) != NO_CARD
+    return text.start == text.end
+
+
+# Each of these gives its part of a card's id, or NO_CARD, which survives being or-ed.
+cdef inline uint8_t take_rank(Span* text) noexcept nogil:
+    if text.start == text.end:
+        return NO_CARD
+    cdef uint8_t first = text.start[0]
+    cdef bint ten = size_of(text[0]) > 1 and (first == b"1") & (text.start[1] == b"0")
+    text.start += 1 + ten
+    return diamond_of(first + ten * (ord("T") - ord("1")))
+
+
+cdef inline uint8_t take_suit_name(Span* text) noexcept nogil:
+    if size_of(text[0]) < SUIT_NAME_SIZE:
+        return NO_CARD
+    cdef const uint8_t* name = text.start
+    cdef uint8_t suit = SUIT_BY_SECOND_BYTE[name[1]]
+    text.start += SUIT_NAME_SIZE
+    return NO_CARD if memcmp(name, SUIT_NAMES[suit], SUIT_NAME_SIZE) else suit
+
+
+cdef inline uint8_t take_symbol(Span* text) noexcept nogil:
+    if size_of(text[0]) < 3 or not starts_with(text[0], b"\xe2\x99"):
+        return NO_CARD
+    text.start += 3
+    return SUIT_BY_LAST_BYTE[(text.start - 1)[0]]
 
 
 cdef inline Reading read_tokens(
@@ -233,6 +257,10 @@ cdef int learn_usual_forms() except -1:
         read_cards(name, len(name), &card, 1)
         memcpy(SUIT_NAMES[card], <const char*>name, SUIT_NAME_SIZE)
         SUIT_BY_SECOND_BYTE[name[1]] = card
+    memset(SUIT_BY_LAST_BYTE, NO_CARD, 256)
+    for two in ("2♦", "2♣", "2♥", "2♠"):
+        name = two.encode()
+        read_cards(name, len(name), &SUIT_BY_LAST_BYTE[name[3]], 1)
     return 0
 
 

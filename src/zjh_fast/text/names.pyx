@@ -1,6 +1,10 @@
 # cython: boundscheck=False, wraparound=False
 """Every name of a rank, a suit or a card. Letter case and width make no difference."""
 
+from libc.stdint cimport uint32_t
+
+from zjh_fast.text.characters cimport END_OF_TEXT, is_digit, is_letter, next_character
+
 # From the two to the ace: short names, long names and words.
 cdef tuple RANKS = (
     ("2", "", "two deuce"),
@@ -37,6 +41,20 @@ cdef str SPACES = " \t\r\n\v\f\u00a0\u2028\u2029\u202f\u205f\u3000、"
 # of `the Five of Diamonds` and of `Card(rank='A', suit='spades')`.
 cdef str MARKS = ",;|/-_+[](){}'\"·‘’“”【】–—"
 cdef str FILLERS = "the of card rank value suit : ="
+
+
+# The names make a tree for each spelling, whose nodes lie in one hash table.
+cdef enum:
+    SLOT_BITS = 11
+    SLOTS = 1 << SLOT_BITS
+    CHARACTER_BITS = 21
+
+cdef struct Node:
+    uint32_t key  # its parent's slot and its own character; 0 in an empty slot
+    Token token  # UNKNOWN unless a name ends here
+    uint8_t branches
+
+cdef Node NODES[SLOTS]
 
 
 cdef int define_names() except -1:
@@ -77,6 +95,49 @@ cdef int define(names, Spelling spelling, Kind kind, int value) except -1:
                 NODES[slot].key = key_of(parent, character)
             NODES[slot].token = Token(kind, value)
     return 0
+
+
+cdef Token walk_names(Cursor* cursor) noexcept nogil:
+    cdef int before = cursor.last, first = next_character(cursor), length = 1, tried = 1
+    if first == END_OF_TEXT:
+        return Token(END, 0)
+    cdef unsigned slot = slot_of(cursor.spelling, first)
+    cdef Token token = NODES[slot].token
+    cdef Cursor ahead = cursor[0]
+    while NODES[slot].branches:
+        slot = slot_of(slot, next_character(&ahead))
+        tried += 1
+        if NODES[slot].token.kind != UNKNOWN:
+            token, cursor[0], length = NODES[slot].token, ahead, tried
+    if cursor.spelling == LONG and not is_whole(before, first, length, cursor[0]):
+        return Token(UNKNOWN, 0)
+    return token
+
+
+cdef inline unsigned slot_of(unsigned parent, int character) noexcept nogil:
+    """Where a branch is, or else the empty slot where it would go."""
+    cdef uint32_t key = key_of(parent, character)
+    cdef unsigned slot = <uint32_t>(key * 2654435761U) >> (32 - SLOT_BITS)
+    while NODES[slot].key and NODES[slot].key != key:
+        slot = (slot + 1) & (SLOTS - 1)
+    return slot
+
+
+cdef inline uint32_t key_of(unsigned parent, int character) noexcept nogil:
+    return parent << CHARACTER_BITS | (character | 0x20 if is_letter(character) else character)
+
+
+cdef inline bint is_whole(int before, int first, int length, Cursor cursor) noexcept nogil:
+    """`S123` has no 12 in it, and `Kings` no king."""
+    cdef int last = cursor.last, after = next_character(&cursor)
+    if is_digit(last) and is_digit(after):
+        return False
+    return length == 1 or not (are_one_word(before, first) or are_one_word(last, after))
+
+
+cdef inline bint are_one_word(int left, int right) noexcept nogil:
+    """Two letters are, unless a capital follows a small one, as in `AceOfSpades`."""
+    return is_letter(left) and is_letter(right) and left & 0x20 <= right & 0x20
 
 
 # No branch has this key, which only keeps the slots of the roots from being taken.

@@ -1,7 +1,7 @@
 # Small questions about a stretch of UTF-8. None reads outside the stretch.
 
-from libc.stdint cimport uint8_t
-from libc.string cimport memcmp, strlen
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memcmp, memcpy, strlen
 
 
 cdef struct Span:
@@ -59,6 +59,12 @@ cdef inline Span trimmed(Span span) noexcept nogil:
 
 
 cdef inline const uint8_t* line_end(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    cdef uint64_t word, ones = 0x0101010101010101
+    while end - at >= 8:
+        memcpy(&word, at, 8)
+        if (word - ones * 14) & ~word & ones << 7:  # a byte is as low as a line end
+            break
+        at += 8
     while at < end and at[0] != b"\n" and at[0] != b"\r":
         at += 1
     return at

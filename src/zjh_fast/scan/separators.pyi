@@ -1,0 +1,1 @@
+# Everything in this module is called from Cython; see separators.pxd.
