@@ -109,8 +109,10 @@ def test_the_limit_on_columns_is_exact():
     assert_refused(evaluate(wide(4097)), "4,096")
 
 
-@pytest.mark.parametrize("title", ["Report of the day\n", "server;east\n"])
-@pytest.mark.parametrize("titles", [51, 300, 2500])
+@pytest.mark.parametrize(
+    ("title", "titles"),
+    [("Report of the day\n", 51), ("Report\n", 2500), ("server;east\n", 51), ("a;b\n", 300)],
+)
 def test_too_many_titles_name_the_limit_and_the_way_past_it(title, titles):
     text = lines("{n};{a};{b}", title * titles + "id;north;south\n")
     assert_refused(evaluate(text), "50 title rows", "--header")

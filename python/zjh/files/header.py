@@ -60,10 +60,11 @@ def divide(rows: Sequence[Row], options: Options) -> Parts | None:
         return _divide_by_words(rows, options)
     above, kinds = rows[: min(first, MAX_TITLE_ROWS + 1)], column_kinds(rows[first:], classify)
     candidates = [i for i, row in enumerate(above) if _can_head(row, rows[first:], kinds, classify)]
-    if not any(has_heading_word(rows[i]) for i in candidates):
-        _check_titles(rows[:first], classify)
-        if first > len(above) and _can_head(rows[first - 1], rows[first:], kinds, classify):
+    if first > len(above) and all(rows[i].cells != rows[first - 1].cells for i in candidates):
+        if _can_head(rows[first - 1], rows[first:], kinds, classify):
             raise _too_many_titles(rows[first - 1])
+        if not any(has_heading_word(rows[i]) for i in candidates):
+            _check_titles(rows[:first], classify)
     if candidates:
         at = max(candidates, key=lambda i: (has_heading_word(rows[i]), i))
         return Parts(rows[:at], rows[at], rows[at + 1 :])
@@ -124,8 +125,8 @@ def _check_titles(rows: Sequence[Row], classify: Classifier) -> None:
 
 def _too_many_titles(row: Row) -> FileFormatError:
     return FileFormatError(
-        f"line {row.line}: no deal has come yet, and the limit is {MAX_TITLE_ROWS} title rows; "
-        f"if there is a header, give its line with {option('header')}"
+        f"line {row.line}: no deal has come by {_quoted(row)}, and the limit is {MAX_TITLE_ROWS} "
+        f"title rows; if there is a header, give its line with {option('header')}"
     )
 
 

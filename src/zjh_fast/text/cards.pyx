@@ -66,7 +66,7 @@ cdef Reading read_either_spelling(
 
 cdef inline bint tells_more(Reading second, Reading first) noexcept nogil:
     if second.fault == UNWANTED_JOKER:
-        return second.fault_at >= first.fault_at
+        return first.fault != UNWANTED_JOKER and second.fault_at >= first.fault_at
     return second.count > 0 and second.fault_at > first.fault_at
 
 
@@ -131,6 +131,7 @@ cdef inline Reading read_tokens(
     cdef Token token
     cdef Token cover = Token(UNKNOWN, 0)  # a leading suit, which further ranks may share
     cdef bint after_gap = True
+    cdef Py_ssize_t word_at = 0  # the start of the last card that followed a gap
     cdef int card = NO_CARD
 
     while cursor.at < cursor.end:
@@ -141,6 +142,8 @@ cdef inline Reading read_tokens(
             if token.kind == PUNCTUATION:
                 cover.kind = UNKNOWN
             continue
+        if after_gap:
+            word_at = reading.fault_at
         if token.kind == RANK and is_suit(cover) and (not after_gap or reaches(cover, cursor)):
             doubled[0] |= card == 4 * token.value + cover.value
             card = 4 * token.value + cover.value
@@ -148,8 +151,9 @@ cdef inline Reading read_tokens(
             card = take_card(token, &cursor, &reading)
             cover = token
         if reading.fault:
-            if cursor.spelling == LONG:
-                reading.fault_size = cursor.at - text - reading.fault_at
+            if cursor.spelling == LONG:  # `9 of Harts` fails after its H, yet is all to blame
+                reading.fault_at = word_at
+                reading.fault_size = cursor.at - text - word_at
             break
         if reading.count < room:
             ids[reading.count] = card
