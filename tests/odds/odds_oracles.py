@@ -75,3 +75,41 @@ RANKINGS = {
     "suits-rainbow-void": zjh.Ranking.preset("classic", cycle="void", special_235="rainbow"),
 }
 every_ranking = pytest.mark.parametrize("ranking", RANKINGS.values(), ids=RANKINGS)
+
+VARIANTS = {
+    "jokers": zjh.Ranking(jokers=2),
+    "one-joker": zjh.Ranking.preset("yimu", jokers=1, wild_ties="equal", special_235_beats="AAA"),
+    "wild": zjh.Ranking.preset("yimu", wild_ranks="A4", cycle="void"),
+    "short": zjh.Ranking(lowest_rank="9"),
+    "only-aces": zjh.Ranking(special_235_beats="AAA"),
+    "no-a23": zjh.Ranking.preset("yimu", a23=None),
+}
+every_variant = pytest.mark.parametrize("ranking", VARIANTS.values(), ids=VARIANTS)
+
+
+def short_deck(ranking, size, rng):
+    """A hand, so many live cards and the dead ones. Ties, leopards and 2-3-5 are common."""
+    deck = ranking.deck
+    likely = [*deck[:8], *deck[12:16], *(card for card in deck if card >= 48)]
+    kept = rng.sample(likely, 3 + size)
+    return kept[:3], kept[3:], [card for card in deck if card not in kept]
+
+
+def enumerated_ranges(ranges, ranking, known=()):
+    """The first range's figures as fractions. Each range maps tuples of ids to weights."""
+    by_winners = Counter()
+
+    def deal(hands, used, weight):
+        if len(hands) == len(ranges):
+            winners = reference.showdown([*hands, *map(tuple, known)], ranking)
+            by_winners[len(winners) if 0 in winners else 0] += weight
+            return
+        for hand, its_weight in ranges[len(hands)].items():
+            if used.isdisjoint(hand):
+                deal([*hands, hand], used.union(hand), weight * Fraction(its_weight))
+
+    deal([], set().union(*known), 1)
+    total = by_winners.total()
+    win, lose = by_winners[1] / total, by_winners[0] / total
+    share = sum(weight / total / n for n, weight in by_winners.items() if n)
+    return [float(figure) for figure in (win, 1 - win - lose, lose, share)]

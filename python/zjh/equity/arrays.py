@@ -1,14 +1,17 @@
 """The NumPy side of `odds_batch`: hands in, figures out."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from zjh.equity.question import Cards, Question, located
+from zjh.equity.matchup import Matchup, NoDealError
+from zjh.equity.question import Cards, Question, located, read_hand
 from zjh.equity.tasks import count_threads, estimate
+from zjh.equity.weights import card_sets
 from zjh.errors import CardError, quote
 from zjh_fast.batch.arrays import as_ids
 from zjh_fast.hand import Hand
@@ -22,7 +25,7 @@ _HANDS_PER_TASK = (256, 256, 128, 8, 1, 1)
 
 def every_hand(question: Question) -> NDArray[np.uint8]:
     """The hands that can still be held, in ascending order of their ids."""
-    live = [card for card in reversed(range(52)) if card not in question.places]
+    live = question.live[::-1]
     return np.array(list(combinations(live, 3))[::-1], dtype=np.uint8)
 
 
@@ -45,7 +48,7 @@ def read_hands(hands: Iterable[Cards], question: Question, mark: bool) -> NDArra
 def _read_row(cards: Cards, row: str, question: Question, mark: bool) -> tuple[int, int, int]:
     try:
         with located(f"row {row}"):
-            hand = Hand(cards)
+            hand = read_hand(cards, question.ranking)
             question.cards_of(hand)
     except (CardError, TypeError):
         if not mark:
@@ -58,9 +61,8 @@ def _read_ids(ids: NDArray[Any], question: Question, mark: bool) -> NDArray[np.u
     if ids.shape[-1:] != (3,):
         raise CardError(f"hands must have the shape (..., 3), not {ids.shape}")
     cards = np.sort(ids)[..., ::-1]
-    bad = (cards[..., 0] > 51) | (cards[..., 2] < 0)
+    bad = ~np.isin(cards, question.live).all(axis=-1)
     bad |= (cards[..., 0] == cards[..., 1]) | (cards[..., 1] == cards[..., 2])
-    bad |= np.isin(cards, list(question.places)).any(axis=-1)
     if bad.any() and not mark:
         index = np.unravel_index(bad.argmax(), bad.shape)
         # Reading it alone raises the error that names its fault.
@@ -74,8 +76,9 @@ def figures_by_hand(cards: NDArray[np.uint8], question: Question) -> list[NDArra
     """An array for each figure. Hands that must have the same odds are worked out once."""
     rows = cards.reshape(-1, 3)
     good = rows[:, 0] != _MARK
-    hands = (np.uint64(1) << rows[good].astype(np.uint64)).sum(axis=1, dtype=np.uint64)
-    question.opposition.standardize(hands)
+    hands = card_sets(rows[good])
+    if not question.ranges:
+        question.opposition.standardize(hands)
     distinct, positions = np.unique(hands, return_inverse=True)
 
     figures = np.full((_FIGURES, len(rows)), np.nan)
@@ -84,6 +87,8 @@ def figures_by_hand(cards: NDArray[np.uint8], question: Question) -> list[NDArra
 
 
 def _work_out(hands: NDArray[np.uint64], question: Question) -> NDArray[np.float64]:
+    if question.ranges:
+        return _against_ranges(hands.tolist(), question)
     if question.samples:
         return np.array(estimate(question, hands.tolist())).reshape(-1, _FIGURES)
     figures = np.empty((len(hands), _FIGURES))
@@ -95,4 +100,17 @@ def _work_out(hands: NDArray[np.uint64], question: Question) -> NDArray[np.float
         question.opposition.count_each(hands[rows], figures[rows])
 
     run_tasks(count, len(starts), count_threads(question))
+    return figures
+
+
+def _against_ranges(hands: list[int], question: Question) -> NDArray[np.float64]:
+    matchup, figures = Matchup(question), np.full((len(hands), _FIGURES), np.nan)
+
+    def work_out(row: int) -> None:
+        with suppress(NoDealError):
+            figures[row], _ = matchup.figures(hands[row], threads=1)
+
+    run_tasks(work_out, len(hands), count_threads(question))
+    if hands and np.isnan(figures).all():
+        matchup.figures(hands[0], threads=1)  # raises, and names the cause
     return figures

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from zjh.equity.question import Cards, pose
+from zjh.equity.ranges import Hands
 from zjh.errors import check_errors_option
 from zjh_fast.ranking import Ranking
 
@@ -37,6 +38,7 @@ def odds_batch(
     dead: Cards = (),
     ranking: Ranking | str = "classic",
     *,
+    against: Iterable[Hands | None] | None = None,
     known: Iterable[Cards] = (),
     samples: int | None = None,
     seed: int | None = None,
@@ -47,13 +49,15 @@ def odds_batch(
 
     Args:
         hands: a (..., 3) array of card ids, or a list of anything that `Hand()` takes. By default
-            every hand that the dead and known cards leave: all 22,100 if there are none.
+            every hand that the dead and known cards leave of the deck.
         errors: "mark" gives a bad hand NaN for its figures and 255 for its cards.
+
+    A hand that can't be dealt together with the ranges of `against` has NaN for its figures too.
     """
     from zjh.equity import arrays
 
     check_errors_option(errors)
-    question = pose(opponents, dead, known, ranking, samples, seed, threads)
+    question = pose(opponents, dead, known, ranking, samples, seed, threads, against)
     if hands is None:
         cards = arrays.every_hand(question)
     else:

@@ -1,23 +1,30 @@
 """Checks the arguments that `odds` and `odds_batch` share, and settles their defaults."""
 
+from __future__ import annotations
+
 import operator
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from typing import SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
 
-from zjh.errors import CardError, DuplicateCardError, RulesError, ZjhError, quote
-from zjh_fast.equity.counter import MOST_EXACT_OPPONENTS, Opposition
-from zjh_fast.hand import Hand, format_card, parse_cards
+from zjh.equity.ranges import Hands, weights_under
+from zjh.errors import DuplicateCardError, RulesError, ZjhError, quote
+from zjh_fast.equity.counter import MOST_EXACT_OPPONENTS, MOST_EXACT_WITH_WILD_CARDS, Opposition
+from zjh_fast.equity.weighted import MOST_EXACT_RANGES
+from zjh_fast.hand import Hand, card_name, check_in_deck, parse_cards
 from zjh_fast.lookup import lookup_for
 from zjh_fast.ranking import Ranking
 
+if TYPE_CHECKING:
+    from zjh.equity.weights import Weights
+
 Cards: TypeAlias = str | Iterable[str | SupportsIndex]
 
-MOST_OPPONENTS = 16
 DEFAULT_SAMPLES = 1_000_000
+DEFAULT_SAMPLES_OF_RANGES = 100_000
 MOST_SAMPLES = 10**15
 MOST_SEED = 2**64 - 1
 _MOST_THREADS = 1024
@@ -28,11 +35,17 @@ class Question:
     """Everything about a call but the hand."""
 
     opposition: Opposition
-    random_hands: int
+    ranking: Ranking
+    random_hands: int  # the opponents whose cards are not known
+    ranges: list[Weights | None]  # one for each of those, or none if all may hold any hand
     places: dict[int, str]  # where each card is that the hand can't hold
     samples: int  # 0 for an exact answer
     seed: int
     threads: int | None
+
+    @property
+    def live(self) -> list[int]:
+        return [card for card in self.ranking.deck if card not in self.places]
 
     def cards_of(self, hand: Hand) -> int:
         """The hand as the core takes it, if none of its cards is elsewhere."""
@@ -48,24 +61,55 @@ def pose(
     samples: int | None,
     seed: int | None,
     threads: int | None,
+    against: Iterable[Hands | None] | None,
+    for_range: bool = False,
 ) -> Question:
     lookup = lookup_for(ranking)
+    ranking = lookup.ranking
     with located("dead"):
-        dead_cards = parse_cards(dead)
-    known_hands = _read_known(known)
+        dead_cards = read_cards(dead, ranking)
+    known_hands = _read_known(known, ranking)
+    ranges = [] if against is None else _read_ranges(against, ranking)
     places = _place_cards(dead_cards, known_hands)
-    random_hands = _count_random_hands(opponents, len(known_hands), len(places))
-    samples = _count_samples(samples, random_hands)
+    random_hands = _count_random_hands(
+        opponents, len(known_hands), len(ranges), len(places), ranking
+    )
+    if for_range or any(ranges):
+        ranges += [None] * (random_hands - len(ranges))
+        is_countable = random_hands <= (1 if for_range else MOST_EXACT_RANGES)
+        usual_samples = 0 if is_countable else DEFAULT_SAMPLES_OF_RANGES
+    else:
+        ranges = []
+        usual_samples = 0 if random_hands <= _most_exact(ranking) else DEFAULT_SAMPLES
+    samples = _count_samples(samples, usual_samples, random_hands)
     if seed is None:
         seed = int.from_bytes(os.urandom(8), "little") if samples else 0
     return Question(
         opposition=Opposition(lookup, known_hands, card_set(dead_cards), random_hands),
+        ranking=ranking,
         random_hands=random_hands,
+        ranges=ranges,
         places=places,
         samples=samples,
         seed=_whole_number("seed", seed, 0, MOST_SEED),
         threads=None if threads is None else _whole_number("threads", threads, 1, _MOST_THREADS),
     )
+
+
+def read_hand(cards: Cards, ranking: Ranking) -> Hand:
+    hand = Hand(cards, jokers=ranking.jokers > 0)
+    check_in_deck(hand.cards, ranking)
+    return hand
+
+
+def read_cards(cards: Cards, ranking: Ranking) -> tuple[int, ...]:
+    if ids := parse_cards(cards, jokers=ranking.jokers > 0):
+        check_in_deck(ids, ranking)
+    return ids
+
+
+def most_opponents(ranking: Ranking) -> int:
+    return len(ranking.deck) // 3 - 1
 
 
 def card_set(cards: Iterable[int]) -> int:
@@ -74,24 +118,36 @@ def card_set(cards: Iterable[int]) -> int:
 
 @contextmanager
 def located(place: str) -> Iterator[None]:
-    """Say in which argument or row a bad card was."""
+    """Say in which argument or row a bad card or range was."""
     try:
         yield
-    except (CardError, TypeError) as error:
-        kind = type(error) if isinstance(error, CardError) else TypeError
+    except (ZjhError, TypeError) as error:
+        kind = type(error) if isinstance(error, ZjhError) else TypeError
         raise kind(f"{place}: {error}") from None
 
 
-def _read_known(known: Iterable[Cards]) -> list[Hand]:
+def _read_known(known: Iterable[Cards], ranking: Ranking) -> list[Hand]:
     if isinstance(known, str | Hand) or not isinstance(known, Iterable):
         raise TypeError(f"known is a list of hands, such as ['As Kh Qd'], not {quote(known)}")
-    hands = []
-    for position, cards in enumerate(islice(known, MOST_OPPONENTS + 1)):
+    hands, most = [], most_opponents(ranking)
+    for position, cards in enumerate(islice(known, most + 1)):
         with located(f"known[{position}]"):
-            hands.append(Hand(cards))
-    if len(hands) > MOST_OPPONENTS:
-        raise RulesError(f"known has more than {MOST_OPPONENTS} hands")
+            hands.append(read_hand(cards, ranking))
+    if len(hands) > most:
+        raise RulesError(f"known has more than {most} hands")
     return hands
+
+
+def _read_ranges(against: Iterable[Hands | None], ranking: Ranking) -> list[Weights | None]:
+    if isinstance(against, str | Hand | Mapping) or not isinstance(against, Iterable):
+        raise TypeError(f"against is a list of ranges, such as ['99x+'], not {quote(against)}")
+    ranges, most = [], most_opponents(ranking)
+    for position, hands in enumerate(islice(against, most + 1)):
+        with located(f"against[{position}]"):
+            ranges.append(None if hands is None else weights_under(hands, ranking))
+    if len(ranges) > most:
+        raise RulesError(f"against has more than {most} ranges")
+    return ranges
 
 
 def _place_cards(dead: Iterable[int], known: list[Hand]) -> dict[int, str]:
@@ -106,16 +162,20 @@ def _place_cards(dead: Iterable[int], known: list[Hand]) -> dict[int, str]:
 def _refuse_taken(hand: Hand, place: str, places: dict[int, str]) -> None:
     for card in hand:
         if card in places:
-            raise DuplicateCardError(f"{format_card(card)} is {place}, and also {places[card]}")
+            raise DuplicateCardError(f"{card_name(card)} is {place}, and also {places[card]}")
 
 
-def _count_random_hands(opponents: int | None, known: int, cards_gone: int) -> int:
+def _count_random_hands(
+    opponents: int | None, known: int, ranges: int, cards_gone: int, ranking: Ranking
+) -> int:
     if opponents is None:
-        opponents = max(known, 1)
-    opponents = _whole_number("opponents", opponents, 1, MOST_OPPONENTS, RulesError)
-    if opponents < known:
-        raise RulesError(f"opponents is {opponents}, but it includes the {known} known hands")
-    needed, left = 3 * (1 + opponents - known), 52 - cards_gone
+        opponents = max(known + ranges, 1)
+    opponents = _whole_number("opponents", opponents, 1, most_opponents(ranking), RulesError)
+    if opponents < known + ranges:
+        counts = {"known hands": known, "ranges": ranges}
+        named = " and ".join(f"the {count} {name}" for name, count in counts.items() if count)
+        raise RulesError(f"opponents is {opponents}, but it includes {named}")
+    needed, left = 3 * (1 + opponents - known), len(ranking.deck) - cards_gone
     if needed > left:
         raise RulesError(
             f"too many opponents: with {opponents}, the hand and the unknown hands need "
@@ -124,9 +184,14 @@ def _count_random_hands(opponents: int | None, known: int, cards_gone: int) -> i
     return opponents - known
 
 
-def _count_samples(samples: int | None, random_hands: int) -> int:
+def _most_exact(ranking: Ranking) -> int:
+    has_wild_cards = ranking.jokers or ranking.wild_ranks
+    return MOST_EXACT_WITH_WILD_CARDS if has_wild_cards else MOST_EXACT_OPPONENTS
+
+
+def _count_samples(samples: int | None, usual: int, random_hands: int) -> int:
     if samples is None:
-        return DEFAULT_SAMPLES if random_hands > MOST_EXACT_OPPONENTS else 0
+        return usual
     samples = _whole_number("samples", samples, 1, MOST_SAMPLES)
     return samples if random_hands else 0
 

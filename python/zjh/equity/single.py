@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from zjh.equity.question import Cards, pose
+from zjh.equity.question import Cards, pose, read_hand
+from zjh.equity.ranges import Hands, Range, weights_under
 from zjh.equity.tasks import estimate
-from zjh_fast.equity.counter import figures_of
+from zjh_fast.equity import counter
 from zjh_fast.hand import Hand
+from zjh_fast.lookup import lookup_for
 from zjh_fast.ranking import Ranking
 
 
@@ -31,35 +33,53 @@ class Odds:
 
 
 def odds(
-    hand: Cards,
+    hand: Cards | Range,
     opponents: int | None = None,
     dead: Cards = (),
     ranking: Ranking | str = "classic",
     *,
+    against: Iterable[Hands | None] | None = None,
     known: Iterable[Cards] = (),
     samples: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
 ) -> Odds:
-    """The chances of `hand` in one showdown: exact against up to five random hands.
+    """The chances of `hand` in one showdown.
+
+    They are exact against up to five random hands, or three with wild cards or ranges. Those of a
+    range are exact against one.
 
     Args:
-        hand: anything that `Hand()` takes.
-        opponents: 1 to 16, the known ones included. By default the known ones, or else one.
+        hand: anything that `Hand()` takes, or a `Range`.
+        opponents: how many, those of `against` and `known` included. By default those, or else one.
         dead: cards that nobody holds.
         ranking: a Ranking or a preset's name.
+        against: a `Range`, or its text, for each of some opponents. None is any hand.
         known: the hands of those opponents whose cards are known. The others' are random.
         samples: estimate from so many random deals, even where the odds could be exact.
-            By default a million, and only against more than five random hands.
+            By default a million, or 100,000 with ranges, and only where they can't be.
         seed: makes an estimate repeatable, on any number of threads.
         threads: the most that an estimate uses. By default one for each CPU.
     """
-    hand = Hand(hand)
-    question = pose(opponents, dead, known, ranking, samples, seed, threads)
-    cards = question.cards_of(hand)
-    if question.samples:
-        [figures] = estimate(question, [cards])
+    ranking = lookup_for(ranking).ranking
+    held = weights_under(hand, ranking) if isinstance(hand, Range) else read_hand(hand, ranking)
+    is_range = not isinstance(held, Hand)
+    question = pose(opponents, dead, known, ranking, samples, seed, threads, against, is_range)
+    own = question.cards_of(held) if isinstance(held, Hand) else held
+    samples = question.samples
+    if question.ranges or not isinstance(own, int):
+        from zjh.equity.matchup import Matchup
+
+        figures, samples = Matchup(question).figures(own, question.threads)
+    elif samples:
+        [figures] = estimate(question, [own])
     else:
-        figures = figures_of(question.opposition.count(cards), exact=True)
+        figures = counter.figures_of(question.opposition.count(own), exact=True)
     win, tie, lose, share, stderr = figures
-    return Odds(win, tie, lose, share, stderr, not question.samples, question.samples)
+    return Odds(win, tie, lose, share, stderr, not samples, samples)
+
+
+def percentile(hand: Cards, ranking: Ranking | str = "classic") -> float:
+    """How many in a hundred of the deck's hands have a lower strength."""
+    lookup = lookup_for(ranking)
+    return counter.percentile(lookup, read_hand(hand, lookup.ranking))

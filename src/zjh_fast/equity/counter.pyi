@@ -8,6 +8,7 @@ from zjh_fast.hand import Hand
 from zjh_fast.lookup import Lookup
 
 MOST_EXACT_OPPONENTS: int
+MOST_EXACT_WITH_WILD_CARDS: int
 DEALS_PER_BLOCK: int
 
 @final

@@ -15,12 +15,14 @@ from libc.string cimport memset
 from zjh_fast.batch.runner cimport Kernel, kernel_named
 from zjh_fast.equity.overlaps cimport MOST_BY_OVERLAPS, count_by_overlaps
 from zjh_fast.equity.sweep cimport MOST_BY_SWEEP, count_by_sweep
-from zjh_fast.equity.spot cimport MAX_PLAYERS, Setting, Spot, Tally, sort_live_hands
+from zjh_fast.equity.spot cimport MAX_PLAYERS, Setting, Spot, Tally, hands_among, sort_live_hands
 from zjh_fast.hand cimport Hand
-from zjh_fast.lookup cimport DECK_SIZE, HAND_COUNT, Lookup, strength_of
+from zjh_fast.lookup cimport MAX_CARDS, MAX_HANDS, SUITED_CARDS, Lookup, strength_of
 from zjh_fast.equity.sampling cimport BLOCK, sample_deals
 
 MOST_EXACT_OPPONENTS = MOST_BY_SWEEP
+# Wild cards give the sweep too many prospects to tell apart.
+MOST_EXACT_WITH_WILD_CARDS = MOST_BY_OVERLAPS
 DEALS_PER_BLOCK = BLOCK
 
 cdef enum:
@@ -33,9 +35,6 @@ cdef uint64_t DIAMONDS = 0x1111111111111
 cdef class Opposition:
     """Known hands, dead cards and a number of random hands, under one ranking. Immutable."""
 
-    cdef Lookup lookup  # keeps the setting's ranked hands alive
-    cdef Setting setting
-
     def __cinit__(self, Lookup lookup not None, known, uint64_t dead, int random_hands):
         cdef Hand hand
         if not 0 <= random_hands < MAX_PLAYERS - len(known):
@@ -43,8 +42,11 @@ cdef class Opposition:
         self.lookup = lookup
         self.setting.ranked = lookup.ranked
         self.setting.opponents = random_hands
-        self.setting.gone = dead
+        self.setting.gone = dead | ~lookup.ranked.deck
         for hand in known:
+            if hand is None:
+                raise TypeError("a known hand must be a Hand")
+            self.check(hand.bits, exact=False)
             self.setting.known[self.setting.known_count] = lookup.ranked.by_hand[hand.index]
             self.setting.known_count += 1
             self.setting.gone |= hand.bits
@@ -81,7 +83,9 @@ cdef class Opposition:
     ):
         """A tally like `count`'s, of so many of a seed's deals from the start of a block."""
         cdef Tally tally
-        cdef const Kernel* dealer = kernel_named(kernel)
+        cdef const Kernel* dealer = kernel_named(
+            kernel if self.setting.ranked.by_formula else "scalar"
+        )
         self.check(hand, exact=False)
         with nogil:
             sample_deals(dealer, &self.setting, hand, seed, first_block, deals, &tally)
@@ -104,7 +108,7 @@ cdef class Opposition:
 
     cdef int check(self, uint64_t hand, bint exact) except -1:
         """The counting trusts these for its bounds. Users get better messages before this."""
-        if hand >> DECK_SIZE or count_cards(hand) != 3 or hand & self.setting.gone:
+        if hand >> MAX_CARDS or count_cards(hand) != 3 or hand & self.setting.gone:
             raise ValueError("not three live cards")
         if exact and self.setting.opponents > MOST_BY_SWEEP:
             raise ValueError("too many opponents to count")
@@ -121,13 +125,14 @@ def figures_of(deals, bint exact):
 
 
 def percentile(Lookup lookup not None, Hand hand not None):
-    """The percentage of all 22,100 hands that have a lower strength."""
-    cdef unsigned strength = strength_of(lookup.ranked.by_hand[hand.index])
+    """The percentage of the deck's hands that have a lower strength."""
+    cdef unsigned rival, strength = strength_of(lookup.ranked.by_hand[hand.index])
     cdef int index, weaker = 0
     with nogil:
-        for index in range(HAND_COUNT):
-            weaker += strength_of(lookup.ranked.by_hand[index]) < strength
-    return 100.0 * weaker / HAND_COUNT
+        for index in range(MAX_HANDS):
+            rival = strength_of(lookup.ranked.by_hand[index])
+            weaker += 0 < rival < strength
+    return 100.0 * weaker / hands_among(count_cards(lookup.ranked.deck))
 
 
 cdef bint count_exactly(const Setting* setting, uint64_t hand, Tally* tally) noexcept nogil:
@@ -174,13 +179,13 @@ cdef double standard_error(double pots, double squares, double deals) noexcept n
 cdef int count_cards(uint64_t cards) noexcept nogil:
     cdef int card, count = 0
 
-    for card in range(DECK_SIZE):
+    for card in range(MAX_CARDS):
         count += cards >> card & 1
     return count
 
 
 cdef inline uint64_t rename_suits(uint64_t cards, const int* renaming) noexcept nogil:
-    cdef uint64_t renamed = 0
+    cdef uint64_t renamed = cards >> SUITED_CARDS << SUITED_CARDS  # jokers stay as they are
     cdef int suit
 
     for suit in range(4):

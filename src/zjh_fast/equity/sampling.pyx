@@ -16,10 +16,8 @@ from zjh_fast.batch.runner cimport (
     Random,
     derive_terms,
 )
+from zjh_fast.equity.splitmix cimport splitmix_next, splitmix_place
 from zjh_fast.equity.spot cimport list_cards, seat_players
-
-
-cdef uint64_t SPLITMIX_STEP = 0x9E3779B97F4A7C15ULL
 
 
 cdef void sample_deals(
@@ -87,18 +85,11 @@ cdef inline uint16_t count_equal(const uint8_t* values, size_t count, uint8_t va
 
 cdef void seed_generators(Random* random, uint64_t seed, uint64_t block) noexcept nogil:
     """Each block takes its own stretch of the seed's SplitMix64 sequence."""
-    cdef uint64_t place = scramble(seed) + 3 * GENERATORS * block * SPLITMIX_STEP
+    cdef uint64_t place = splitmix_place(seed, 3 * GENERATORS * block)
     cdef int generator
 
     for generator in range(GENERATORS):
-        random.a[generator] = scramble(place + SPLITMIX_STEP)
-        random.b[generator] = scramble(place + 2 * SPLITMIX_STEP)
-        random.c[generator] = scramble(place + 3 * SPLITMIX_STEP)
-        place += 3 * SPLITMIX_STEP
+        random.a[generator] = splitmix_next(&place)
+        random.b[generator] = splitmix_next(&place)
+        random.c[generator] = splitmix_next(&place)
     random.counter = 1
-
-
-cdef inline uint64_t scramble(uint64_t bits) noexcept nogil:
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL
-    return bits ^ bits >> 31

@@ -1,17 +1,17 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from zjh_fast.lookup cimport MAX_SEATS, Entry, RankedHands
+from zjh_fast.lookup cimport MAX_SEATS, Entry, RankedHands, is_prey, is_special
 
 cdef enum:
     MAX_PLAYERS = MAX_SEATS
-    MAX_LIVE = 49
-    MAX_HANDS = MAX_LIVE * (MAX_LIVE - 1) * (MAX_LIVE - 2) // 6
+    MAX_LIVE = 51  # the largest deck, less the player's hand
+    MAX_LIVE_HANDS = MAX_LIVE * (MAX_LIVE - 1) * (MAX_LIVE - 2) // 6
 
 # An opponent's hand is of one of nine kinds: a sort, plus how its strength stands to the player's.
 cdef enum:
     ORDINARY = 0
     SPECIAL_235 = 3
-    THREE_ALIKE = 6
+    PREY = 6
 
     WEAKER = 0
     EQUAL = 1
@@ -23,7 +23,7 @@ cdef enum:
 cdef struct Setting:
     # All that is known of a table but the player's own hand.
     const RankedHands* ranked
-    uint64_t gone  # the dead cards, and those of the known hands
+    uint64_t gone  # the dead cards, those of the known hands, and all ids outside the deck
     Entry known[MAX_PLAYERS]
     int known_count
     int opponents  # those with random hands
@@ -40,7 +40,7 @@ cdef struct Spot:
     int64_t size[KINDS]  # how many live hands are of each kind
     Entry example[KINDS]
     bint hopeful[KINDS]  # whether the player can win with such a hand at the table
-    uint8_t kinds[MAX_HANDS]  # by the hand_index of three live cards
+    uint8_t kinds[MAX_LIVE_HANDS]  # by the hand_index of three live cards
 
 
 cdef struct Tally:
@@ -52,6 +52,10 @@ cdef void sort_live_hands(const Setting* setting, uint64_t hand, Spot* spot) noe
 cdef int list_cards(uint64_t cards, uint8_t* ids) noexcept nogil
 cdef int seat_players(const Setting* setting, uint64_t hand, Entry* entries) noexcept nogil
 cdef int winners_with(const Spot* spot, const uint8_t* kinds, int count) noexcept nogil
+
+
+cdef inline int sort_of(Entry entry) noexcept nogil:
+    return SPECIAL_235 * is_special(entry) + PREY * is_prey(entry)
 
 
 cdef inline int64_t hands_among(int64_t cards) noexcept nogil:

@@ -8,15 +8,7 @@ evaluator's own showdown about examples. None of them knows the 2-3-5 exception 
 from libc.stdint cimport int16_t
 from libc.string cimport memchr
 
-from zjh_fast.lookup cimport (
-    DECK_SIZE,
-    entry_of,
-    hand_index,
-    is_leopard,
-    is_special,
-    strength_of,
-    winners_with_first,
-)
+from zjh_fast.lookup cimport MAX_CARDS, entry_of, hand_index, strength_of, winners_with_first
 
 
 cdef void sort_live_hands(const Setting* setting, uint64_t hand, Spot* spot) noexcept nogil:
@@ -32,7 +24,7 @@ cdef void sort_live_hands(const Setting* setting, uint64_t hand, Spot* spot) noe
 cdef int list_cards(uint64_t cards, uint8_t* ids) noexcept nogil:
     cdef int card, count = 0
 
-    for card in range(DECK_SIZE):
+    for card in range(MAX_CARDS):
         if cards >> card & 1:
             ids[count] = card
             count += 1
@@ -53,7 +45,7 @@ cdef int seat_players(const Setting* setting, uint64_t hand, Entry* entries) noe
 
 cdef void sort_into_kinds(const RankedHands* ranked, Spot* spot) noexcept nogil:
     """Separate passes, because all but the first can then work on whole vectors."""
-    cdef Entry entries[MAX_HANDS]
+    cdef Entry entries[MAX_LIVE_HANDS]
     cdef int16_t strength = strength_of(spot.entries[0])
     cdef int index, kind, count = hands_among(spot.live)
 
@@ -82,7 +74,7 @@ cdef void look_up_live_hands(
 
 cdef inline uint8_t kind_of(Entry entry, int16_t strength) noexcept nogil:
     cdef int16_t rival = strength_of(entry)
-    cdef int16_t sort = SPECIAL_235 * is_special(entry) + THREE_ALIKE * is_leopard(entry)
+    cdef int16_t sort = sort_of(entry)
     return sort + (rival >= strength) + (rival > strength)
 
 

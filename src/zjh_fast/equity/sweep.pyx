@@ -6,14 +6,14 @@ Each card in turn goes to an opponent or to nobody. A part-dealt hand matters on
 dozen prospects at a time, so an array can count the ways to reach each *state*: the opponents'
 prospects, in ascending order.
 
-Opponents are not told apart. In order, five hands can be dealt in 2.7e20 ways, which overflows 64
-bits; without order there are 2.2e18.
+Opponents are not told apart. In order, five hands can be dealt from 49 cards in 2.7e20 ways, which
+overflows 64 bits; without order there are 2.2e18.
 """
 
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport calloc, free
 
-from zjh_fast.equity.spot cimport KINDS, MAX_LIVE, Spot, Tally, hands_among, winners_with
+from zjh_fast.equity.spot cimport KINDS, MAX_LIVE, Spot, Tally, winners_with
 from zjh_fast.lookup cimport hand_index
 
 cdef enum:
@@ -267,9 +267,12 @@ cdef void tally_states(const Spot* spot, const uint64_t* ways, Tally* tally) noe
 
 
 cdef uint64_t unordered_deals(int cards, int hands) noexcept nogil:
+    """Choose the cards, then two to go with the lowest left. No step exceeds the result."""
     cdef uint64_t deals = 1
-    cdef int hand
+    cdef int card, others
 
-    for hand in range(hands):
-        deals = deals * hands_among(cards - 3 * hand) // (hand + 1)
+    for card in range(3 * hands):
+        deals = deals * (cards - card) // (card + 1)
+    for others in range(2, 3 * hands, 3):
+        deals *= others * (others - 1) // 2
     return deals

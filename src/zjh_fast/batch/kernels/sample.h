@@ -17,7 +17,7 @@ typedef struct {
     zjh_terms terms;
     size_t random_hands, seated_count, live_count;
     zjh_entry seated[ZJH_MAX_SEATS]; /* the player's hand, then the other known ones */
-    uint8_t live[ZJH_DECK_SIZE];     /* the cards that can be dealt */
+    uint8_t live[ZJH_MAX_CARDS];     /* the cards that can be dealt */
 } zjh_position;
 
 /* Deals come in groups, as many as the widest vector holds. */
@@ -35,7 +35,8 @@ static inline uint16_t zjh_lowest_fair_bottom(unsigned left) { return 0x10000 % 
 enum { ZJH_VOID_DEAL = 255 };
 
 /* Writes for each deal how many share the pot with the player among them: 0 for a loss, or
- * ZJH_VOID_DEAL. The position must leave enough cards. */
+ * ZJH_VOID_DEAL. The position must leave enough cards. Only zjh_sample_by_lookup takes a
+ * ranking that is not `by_formula`. */
 typedef void zjh_sampler(const zjh_position *position, zjh_random *random, size_t groups,
                          uint8_t *winners);
 

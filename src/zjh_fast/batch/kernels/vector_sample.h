@@ -102,7 +102,7 @@ STEP contest meet_seated_hands(const zjh_position *position) {
     contest seated = {own, own, vec_splat(0), vec_splat(255), vec_splat(255)};
     for (size_t seat = 0; seat < position->seated_count; seat++) {
         zjh_entry entry = position->seated[seat];
-        meet_strength(&seated, strength_in_every_lane(entry), vec_splat(!zjh_is_leopard(entry)),
+        meet_strength(&seated, strength_in_every_lane(entry), vec_splat(!zjh_is_prey(entry)),
                       vec_splat(!zjh_is_special(entry)));
     }
     return seated;
