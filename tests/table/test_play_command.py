@@ -1,13 +1,11 @@
 import io
 import json
-import random
 import string
 
 import pytest
-from table_helpers import HANDS, new_game
 
 import zjh
-from zjh.cli import bots, main, narration, screen
+from zjh.cli import main, narration, screen
 
 # Whatever the state of a game, one of these is legal, and between games any of them deals.
 KEEP_GOING = "c\nv 1\nv 2\nv 3\na\n" * 400
@@ -122,32 +120,12 @@ def test_both_languages_say_the_same_things(module):
     assert fields(module._ENGLISH) == fields(module._CHINESE)
 
 
-@pytest.mark.parametrize(
-    "rules",
-    [zjh.Rules(), zjh.Rules.preset("yimu"), zjh.Rules.preset("yimu", blind_rounds=2, max_bets=2)],
-)
-def test_bots_make_only_legal_moves(rules):
-    rng, kinds = random.Random(0), set()
-    for _ in range(60):
-        game = zjh.Game(rules, [rng.randint(25, 400) for _ in range(rng.randint(2, 5))], rng=rng)
-        while not game.is_over:
-            message = bots.choose(game.view(game.actor), rules.ranking, rng)
-            kinds.add(message["kind"])
-            game.apply(game.actor, message)
-    assert kinds >= {"look", "call", "compare", "fold"}
-    assert "raise_to" in kinds or rules.blind_rounds == rules.max_bets  # they never raise blind
-
-
-def test_bots_fold_bad_hands_and_keep_good_ones():
-    def folds(hand):
-        game = new_game(hands=[hand, *HANDS[1:3]])
-        game.look(0)
-        view, ranking = game.view(0), game.rules.ranking
-        moves = [bots.choose(view, ranking, random.Random(seed)) for seed in range(40)]
-        return sum(move["kind"] == "fold" for move in moves)
-
-    assert folds("As Ah Ad") == 0
-    assert folds("7s 4h 2d") > 30
+def test_a_room_from_a_file_with_shoves_and_shows(play, tmp_path):
+    room = tmp_path / "room.json"
+    room.write_text('{"preset": "yimu", "shove_from_round": 1, "allow_show": true, "games": 1}')
+    _, game = play("shove\n" * 3 + "y\n", "--rules", str(room))
+    assert game.is_over
+    assert ("shove",) in your_moves(game)
 
 
 @pytest.mark.parametrize("command", [["play"], ["replay", "-"], ["eval"]])

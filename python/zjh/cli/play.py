@@ -2,21 +2,20 @@
 
 import argparse
 import contextlib
-import random
 from pathlib import Path
 
-from zjh.cli import bots
 from zjh.cli.options import UsageError, add_lang, require_stdin
 from zjh.cli.rules_option import add_rules
 from zjh.cli.screen import Quit, Screen
 from zjh.errors import IllegalActionError
+from zjh.strategy.bot import Bot
 from zjh.table.game import Game
 from zjh.table.rules import Rules
 from zjh.table.table import Table
 
 # Bots buy in again when they run short, so everyone is dealt in and keeps one seat number.
 _YOU = 0
-_MOST_CHIPS = 10**15  # the bots reckon in floats
+_MOST_CHIPS = 10**15
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     require_stdin()
     _check(args, rules)
     table = Table(rules, rng=args.seed)
-    bot_rng = random.Random(None if args.seed is None else f"bots {args.seed}")
+    bot = Bot(rules, None if args.seed is None else args.seed + 1)  # apart from the deals
     for seat in range(args.players):
         table.join(seat, args.chips)
 
@@ -47,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
             game = table.deal()
             screen.start_game(table.games_dealt)
             try:
-                _play(game, screen, bot_rng)
+                _play(game, screen, bot)
             finally:
                 if args.save:
                     args.save.write_text(game.to_json() + "\n", encoding="utf-8")
@@ -74,7 +73,7 @@ def _check(args: argparse.Namespace, rules: Rules) -> None:
         args.save.open("a").close()  # A bad path should fail now, not after the first game.
 
 
-def _play(game: Game, screen: Screen, bot_rng: random.Random) -> None:
+def _play(game: Game, screen: Screen, bot: Bot) -> None:
     told = 0
     while True:
         screen.tell(game.events(_YOU, told))
@@ -90,7 +89,7 @@ def _play(game: Game, screen: Screen, bot_rng: random.Random) -> None:
             _take_your_move(game, screen)
         else:
             screen.pause()
-            game.apply(game.actor, bots.choose(game.view(game.actor), game.rules.ranking, bot_rng))
+            game.apply(game.actor, bot(game.view(game.actor), game.events(game.actor)))
 
 
 def _take_your_move(game: Game, screen: Screen) -> None:
