@@ -151,7 +151,7 @@ SHAPES = {
     "lines": lambda hands: ", ".join(hands) + "\n",
     "columns": lambda hands: "7," + ",".join(hands) + "\n",
     "cards": lambda hands: "x," + ",".join(hands).replace(" ", ",") + "\n",
-    "one cell": lambda hands: "x;" + ", ".join(hands) + "\n",
+    "one cell": lambda hands: f'x,"{", ".join(hands)}"\n',
 }
 
 

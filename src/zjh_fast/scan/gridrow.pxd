@@ -36,7 +36,7 @@ cdef class RowReader:
     cdef bint odd_deck  # so a card that can be read may not be in it
     cdef Py_ssize_t width
     cdef Py_ssize_t cells_expected  # to reach the last hand column that the header names
-    cdef Py_ssize_t deal_column  # or -1
+    cdef Py_ssize_t last_key_column  # or 0; a stray delimiter before it shifts the key
     cdef uint8_t roles[COLUMN_LIMIT]
     cdef int seat_count
     cdef int seat_widths[MAX_SEATS]  # a cell for the hand, each card, or each rank and suit

@@ -52,7 +52,7 @@ cdef class RowReader:
         self.carried_count = len(layout.carried)
         if max(self.width, self.carried_count) > COLUMN_LIMIT or self.seat_count > MAX_SEATS:
             raise ValueError("the layout has too many columns or seats")
-        self.deal_column = checked(self, layout.deal_columns[0]) if layout.deal_columns else -1
+        self.last_key_column = max(layout.deal_columns, default=0)
         for position, column in enumerate(tuple(layout.carried)[:self.carried_count]):
             self.carried[position] = checked(self, column)
             self.roles[column] = WATCHED if self.by_content else CARRIED

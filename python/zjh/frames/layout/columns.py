@@ -31,6 +31,8 @@ class Choices(Protocol):
     def hands(self) -> tuple[str, ...]: ...
     @property
     def deal_column(self) -> str | tuple[str, ...] | None: ...
+    @property
+    def seat_column(self) -> str | None: ...
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ def lay_out(header: Sequence[str], rows: Sequence[Row], options: Choices) -> Lay
     kinds = (kinds + [Kind.BLANK] * width)[:width]
     labels = [" ".join(cell.split()) for cell in header[:width]] + [""] * (width - len(header))
     deal_columns = _find_key(options.deal_column, labels)
-    seat_name = getattr(options, "seat_column", None)
+    seat_name = options.seat_column
     seat_column = None if seat_name is None else _find(seat_name, labels, "seat_column")
     keys = [*deal_columns] if seat_column is None else [*deal_columns, seat_column]
     for column in keys:
@@ -133,7 +135,7 @@ def lay_out(header: Sequence[str], rows: Sequence[Row], options: Choices) -> Lay
                 f"column {listed(labels, [column])} is named like a hand, but holds none that "
                 "can be read: carried as text"
             )
-    if not (header or options.hands or options.deal_column) and seats[-1][-1] == used[-1]:
+    if not (header or options.hands or keys) and seats[-1][-1] == used[-1]:
         seats = _with_further_seats(seats, options.notation.max_seats)
     labels += [""] * (max(map(max, seats)) + 1 - width)
     return Layout(
