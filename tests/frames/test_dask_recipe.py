@@ -84,12 +84,61 @@ def test_two_workers_give_what_zjh_eval_gives(client, recipe, log, capsys, ranki
     assert rows_of(results.to_csv(index=False)) == zjh_eval(log, capsys, "--ranking", ranking)
 
 
-def test_the_script_writes_the_same_rows(client, log, capsys, monkeypatch):
-    files, output = str(log / "log-*.csv"), str(log / "results")
-    options = ["--hands", ",".join(HANDS), "--scheduler", client.scheduler.address]
-    monkeypatch.setattr(sys, "argv", [RECIPE, files, output, *options])
-    runpy.run_path(RECIPE, run_name="__main__")
-    assert rows_of(pd.read_parquet(output).to_csv(index=False)) == zjh_eval(log, capsys)
+@pytest.fixture
+def script(client, monkeypatch, tmp_path):
+    """Runs the recipe as a script, and gives the rows that it wrote."""
+
+    def run(files, *options, output=tmp_path / "results"):
+        arguments = [files, output, *options, "--scheduler", client.scheduler.address]
+        monkeypatch.setattr(sys, "argv", [RECIPE, *map(str, arguments)])
+        runpy.run_path(RECIPE, run_name="__main__")
+        return rows_of(pd.read_parquet(output).to_csv(index=False))
+
+    return run
+
+
+def test_the_script_writes_the_same_rows_and_no_part_of_an_earlier_run(script, log, capsys):
+    assert script(log / "log-*.csv", "--hands", ",".join(HANDS)) == zjh_eval(log, capsys)
+    (log / "results" / "_notes.txt").write_text("mine")
+    for path in log.glob("log-[12]*.csv"):
+        path.unlink()
+    assert script(log / "log-*.csv", "--hands", ",".join(HANDS)) == zjh_eval(log, capsys)
+    assert (log / "results" / "_notes.txt").read_text() == "mine"
+
+
+def test_the_results_cannot_replace_the_log(script, tmp_path):
+    pd.DataFrame({"hand": ["As Kh Qd"]}).to_parquet(part := tmp_path / "part.0.parquet")
+    for files in (tmp_path, tmp_path / "*.parquet"):
+        with pytest.raises(SystemExit):
+            script(files, "--hands", "hand", output=tmp_path)
+    assert part.exists()
+
+
+def test_seats_follow_their_names_in_any_order_and_before_a_last_comma(script, tmp_path):
+    (tmp_path / "a.csv").write_text("id,east,west\n1,As Ah Ad,2c 4d 7h\n")
+    (tmp_path / "b.csv").write_text("west,east,id\n2c 4d 7h,As Ah Ad,2\n")
+    (tmp_path / "c.csv").write_text("id,east,west\n3,As Ah Ad,2c 4d 7h,\n")
+    _, *rows = script(tmp_path / "*.csv", "--hands", "east,west")
+    assert [(deal, seat, hand, id) for deal, seat, hand, *_, id in rows] == [
+        (deal, *seated, deal) for deal in "123" for seated in [("0", "As Ah Ad"), ("1", "7h 4d 2c")]
+    ]
+
+
+def test_deals_whose_rows_lie_in_several_parquet_parts(script, tmp_path):
+    rng = random.Random(7)
+    decks = [rng.sample(zjh.Codec.preset("wanghu").numbers, 9) for _ in range(200)]
+    rows = [
+        {"room": game % 2, "game": game // 2, "cards": deck[3 * seat : 3 * seat + 3]}
+        for seat in range(3)
+        for game, deck in enumerate(decks)
+    ]
+    (folder := tmp_path / "log").mkdir()
+    for part in range(4):
+        pd.DataFrame(rows[150 * part : 150 * part + 150]).to_parquet(folder / f"{part}.parquet")
+    _, *results = script(folder, "--hands", "cards", "--deal-column", "room+game", "--codec", "wanghu")
+    whole = zjh.evaluate(pd.DataFrame(rows), hands="cards", deal_column="room+game", codec="wanghu")
+    assert sorted(results) == sorted(rows_of(whole.to_csv(index=False))[1:])
+    assert sum(row[5] == "win" for row in results) == len(decks)
 
 
 @pytest.mark.parametrize("hands", [["As Kh Qd", "As 2c 3c", ""], ["As Kh Qx", "", ""], [""] * 3])
