@@ -19,12 +19,15 @@ import zjh
 
 def read_log(files: str, blocksize: int | str = "64MB") -> dd.DataFrame:
     """CSV files as text, so that 007 keeps its zeros, each by its own header; or else Parquet."""
-    if not files.lower().endswith(".csv"):
+    if ".csv" not in Path(files.lower()).suffixes:
         return dd.read_parquet(files)
     # Without index_col=False, a comma that ends each row would shift the columns.
     text = {"dtype": "string", "keep_default_na": False, "index_col": False}
     paths = sorted(glob.glob(files)) or [files]
-    return dd.concat([dd.read_csv(path, blocksize=blocksize, **text) for path in paths])
+    parts = [dd.read_csv(path, blocksize=blocksize, **text) for path in paths]
+    if len({frozenset(part.columns) for part in parts}) > 1:
+        raise ValueError("the files differ in their columns, so a hand might be missed")
+    return dd.concat(parts)
 
 
 def evaluate(log: dd.DataFrame, hands, ranking=None, deal_column=None, **options) -> dd.DataFrame:
@@ -48,7 +51,9 @@ def evaluate_part(rows: pd.DataFrame, options: dict) -> pd.DataFrame:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Evaluate a partitioned log with Dask.")
     parser.add_argument("files", help='Parquet, or CSV as a quoted pattern such as "logs/*.csv"')
-    parser.add_argument("output", help="a folder for the results, in Parquet; old parts are removed")
+    parser.add_argument(
+        "output", help="a folder for the results, in Parquet; old parts are removed"
+    )
     parser.add_argument("--hands", required=True, help="the hand columns, with commas between")
     parser.add_argument("--deal-column", help="rows that agree here are one deal")
     parser.add_argument("--codec")

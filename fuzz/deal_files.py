@@ -1,17 +1,26 @@
 """Files of deals: sound deals or a FileFormatError, however the bytes arrive, and sound output.
 
 The first three bytes of an input choose the options and where a pipe pauses. The rest is the file.
+JSON Lines are also read as an Arrow frame and as Parquet, and a sheet's XML is put in a workbook.
 """
 
 import csv
 import gzip
 import io
 import json
+import zipfile
 from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 import zjh
-from zjh.files.evaluate import Evaluation
-from zjh.files.reader import make_options
+from zjh.files.inputs import Inputs
+from zjh.files.options import make_options
+from zjh.files.parquet_writer import ParquetWriter
+from zjh.files.writers import CsvWriter, Writer
 
 OPTIONS = [
     {},
@@ -26,10 +35,18 @@ OPTIONS = [
     {"delimiter": "，"},
     {"delimiter": " "},
     {"quotes": False},
+    {"deal_column": 1, "gather": True},
+    {"deal_column": "1+2", "gather": True},
+    {"deal_column": 1, "seat_column": 2},
+    {"split_lists": True},
+    {"split_lists": True, "seat_column": "players.seat"},
+    {"ranking": zjh.Ranking(jokers=2, lowest_rank="4")},
 ]
 ENCODINGS = [None, "utf-8", "gb18030", "utf-16", "big5", "cp1252"]
-# Workbooks and Parquet are parsed by other libraries.
+WRITERS = {"csv": partial(CsvWriter, bom=False), "jsonl": Writer, "parquet": ParquetWriter}
+# The insides of these are parsed by other libraries.
 NOT_OURS = (b"PK\x03\x04", b"PAR1")
+WORKBOOK = Path(__file__).parents[1] / "tests/files/samples/workbooks/long-id.xlsx"
 
 _FILES = [
     "As Kh Qd\n2c 3d 5h, As Ah Ad\r\n# note\n黑桃456，方块145 vs ♠A K Q\n",
@@ -42,9 +59,19 @@ _FILES = [
     '["As Kh Qd", "2c 3d 5h"]\n[[1, 2, 3], [17, 18, 19]]\n',
     "0x01 0x02 0x0D, 17 18 19\n",
     'a,b\n"[2, 3, 4]",0x12 0x13 0x14\n',
+    "game,seat,hand\n1,3,As Kh Qd\n2,0,9s 9h RJ\n1,1,4c 4d 5h\n",
+    '{"g": 1, "players": [{"seat": 4, "cards": "As Kh Qd"}, {"seat": 1, "cards": "4c 4d 5h"}]}\n',
+    '{"g": 1, "hand": [{"suit": "s", "rank": 9}, {"suit": "h", "rank": 9}, null], "n": [1.10]}\n',
+    '{"g": 1, "s": 0, "a": [2, 3, 4]}\n{"g": 2, "s": 0, "a": [17, 18, 19]}\n',
+    '<row r="2"><c r="A2"><v>7</v></c><c t="inlineStr"><is><t>As Kh Qd</t></is></c></row>'
+    '<row><c t="e"><v>#N/A</v></c><c t="str"><f>A1</f><v>4c 4d 5h</v></c></row>',
 ]
 SEEDS = [
-    *(bytes([option, 0, 7]) + text.encode() for text in _FILES for option in range(len(OPTIONS))),
+    *(
+        bytes([at, (at + n) % 8, 7]) + text.encode()
+        for n, text in enumerate(_FILES)
+        for at in range(len(OPTIONS))
+    ),
     *(b"\0\0\5" + _FILES[2].encode(name) for name in ("gb18030", "utf-16", "utf-16-be", "utf-32")),
     b"\0\0\5" + gzip.compress(_FILES[1].encode(), mtime=0),
 ]
@@ -53,6 +80,19 @@ WORDS = [
     *["As Kh Qd", "2c3d5h", "黑桃", "红桃", "10", "0x", "\r\n", '""', " vs ", "# ", "//", "sep="],
     *["hand", "hands", "card1", "deal", "seat", "player", "result", "手牌", "局号", "座位", "牌1"],
     *["null", "true", "NaN", "1e999", "1.0", "\\ud800", "\\u0000", "[]", "{}", b"\x81\x30\x81\x30"],
+    *[
+        "RJ",
+        "大王",
+        '"players"',
+        '"suit"',
+        '"rank"',
+        ";=",
+        "<c>",
+        "</c>",
+        "<f/>",
+        "<v/>",
+        ' r="C9"',
+    ],
 ]
 
 
@@ -77,17 +117,51 @@ def read(source, options):
             fields = [field.tolist() for field in (chunk.deal, chunk.seat, chunk.line, chunk.cards)]
             hands += zip(*fields, *chunk.columns.values(), strict=True)
             assert all(bad.message.encode() for bad in chunk.bad)
-    except zjh.FileFormatError as error:
+    except (zjh.FileFormatError, zjh.CardError) as error:
+        assert isinstance(error, zjh.FileFormatError) or isinstance(source, pa.Table)
         assert str(error).encode()
         return None
     return hands
 
 
-def render(content, options, as_json):
+def as_workbook(rows):
+    file = io.BytesIO()
+    with zipfile.ZipFile(WORKBOOK) as model, zipfile.ZipFile(file, "w") as archive:
+        for name in model.namelist():
+            sheet = b"<worksheet><sheetData>%s</sheetData></worksheet>" % rows
+            archive.writestr(name, sheet if "worksheets/" in name else model.read(name))
+    return file.getvalue()
+
+
+def as_frame(content):
+    """The frame and its Parquet file, if the content is JSON Lines that have such forms."""
+    try:
+        frame = pa.Table.from_pylist([json.loads(line) for line in content.splitlines()])
+        pq.write_table(frame, file := io.BytesIO())
+    except (ValueError, TypeError, AttributeError, OverflowError, RuntimeError):
+        return None
+    return frame, file.getvalue()
+
+
+def written(content, options, form, keep_types=False):
+    """The rows that `zjh eval` writes, as lists."""
+    file = io.BytesIO()
     with ExitStack() as stack:
-        evaluation = Evaluation([io.BytesIO(content)], make_options(**options), stack)
-        steps = evaluation.steps(zjh.Evaluator(), "en", as_json)
-        return "".join(str(step.render(step.rows), "utf-8") for step in steps)
+        inputs = Inputs(io.BytesIO(content), make_options(**options, keep_types=keep_types), stack)
+        writer = WRITERS[form](file, inputs, "en")
+        stack.callback(writer.close)
+        for step in inputs.steps(writer.forms):
+            writer.write(step)
+        writer.finish()
+    if form == "parquet":
+        table = pq.ParquetFile(file).read(use_threads=False)
+        return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
+    text = file.getvalue().decode()
+    if form == "jsonl":
+        return [list(json.loads(line, parse_int=str).values()) for line in text.split("\n")[:-1]]
+    # Python 3.10's reader refuses a zero. A lone surrogate is in no decoded text.
+    lines = io.StringIO(text.replace("\0", "\ud800"), newline="")
+    return [[cell.replace("\ud800", "\0") for cell in row] for row in csv.reader(lines)][1:]
 
 
 def check_deals(hands):
@@ -95,22 +169,33 @@ def check_deals(hands):
     assert places == sorted(set(places))
     dealt = [(deal, card) for deal, _, _, cards, *_ in hands for card in cards]
     assert len(set(dealt)) == len(dealt)
-    assert all(card < 52 for _, card in dealt)
+    assert all(card < 54 for _, card in dealt)
 
 
-def check_output(hands, content, options, as_json):
-    text = render(content, options, as_json)
-    if as_json:
-        rows = [list(json.loads(line).values()) for line in text.split("\n")[:-1]]
-    else:
-        # Python 3.10's reader refuses a zero. A lone surrogate is in no decoded text.
-        lines = io.StringIO(text.replace("\0", "\ud800"), newline="")
-        rows = [[cell.replace("\ud800", "\0") for cell in row] for row in csv.reader(lines)]
-    for row, (deal, seat, _, cards, *others) in zip(rows, hands, strict=True):
-        assert (int(row[0]), int(row[1]), row[2]) == (deal, seat, str(zjh.Hand(cards)))
-        for written, cell in zip(row[6:], others, strict=True):
-            # A CSV cell that a spreadsheet would run as a formula gets an apostrophe.
-            assert written in (cell, f"'{cell}")
+def check_results(rows, hands):
+    expected = [(deal, seat, str(zjh.Hand(c, jokers=True))) for deal, seat, _, c, *_ in hands]
+    assert [(int(deal), int(seat), hand) for deal, seat, hand, *_ in rows] == expected
+
+
+def check_output(hands, content, options, form):
+    rows = written(content, options, form)
+    check_results(rows, hands)
+    for row, hand in zip(rows, hands, strict=True):
+        for ours, cell in zip(row[6:], hand[4:], strict=True):
+            # What a spreadsheet would run as a formula gets an apostrophe in CSV.
+            assert ours == cell or (
+                form == "csv" and ours.replace("'", "") == cell.replace("'", "")
+            )
+    check_results(written(content, options, form, keep_types=True), hands)
+
+
+def check_frame(frame, options):
+    hands = read(frame, options)
+    if hands:
+        check_deals(hands)
+        results = zjh.evaluate(frame, **{"gather": False, "split_lists": False, **options})
+        rows = zip(*(column.to_pylist() for column in results.columns[:3]), strict=True)
+        check_results(sorted(rows), hands)
 
 
 def check(data):
@@ -119,15 +204,20 @@ def check(data):
         return
     options = {
         **OPTIONS[option % len(OPTIONS)],
-        "encoding": ENCODINGS[(flags >> 2) % len(ENCODINGS)],
+        "encoding": ENCODINGS[(flags >> 3) % len(ENCODINGS)],
         "skip_bad": bool(flags & 1),
         "notify": str.encode,
     }
-    hands = read(io.BytesIO(content), options)
-    piped = read(Pipe(blocks_of(content, cut)), options)
-    # A guess at the encoding rests on what has arrived, so only a named one must agree.
-    if options["encoding"] not in (None, "utf-16"):
-        assert piped == hands
-    if hands:
-        check_deals(hands)
-        check_output(hands, content, options, as_json=bool(flags & 2))
+    contents = [as_workbook(content) if content.startswith(b"<row") else content]
+    if content.startswith(b"{") and (typed := as_frame(content)):
+        check_frame(typed[0], options)
+        contents.append(typed[1])
+    for content in contents:
+        hands = read(io.BytesIO(content), options)
+        piped = read(Pipe(blocks_of(content, cut)), options)
+        # A guess at the encoding rests on what has arrived, so only a named one must agree.
+        if options["encoding"] not in (None, "utf-16"):
+            assert piped == hands
+        if hands:
+            check_deals(hands)
+            check_output(hands, content, options, list(WRITERS)[(flags >> 1 & 3) % len(WRITERS)])

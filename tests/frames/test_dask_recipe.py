@@ -114,6 +114,13 @@ def test_the_results_cannot_replace_the_log(script, tmp_path):
     assert part.exists()
 
 
+def test_files_with_other_columns_are_refused(recipe, log):
+    (log / "log-3.csv").write_text("id,east,sooth,west,result\n")
+    with pytest.raises(ValueError, match="differ in their columns"):
+        recipe["read_log"](str(log / "log-*.csv"))
+
+
+@pytest.mark.filterwarnings("ignore:Length of header")
 def test_seats_follow_their_names_in_any_order_and_before_a_last_comma(script, tmp_path):
     (tmp_path / "a.csv").write_text("id,east,west\n1,As Ah Ad,2c 4d 7h\n")
     (tmp_path / "b.csv").write_text("west,east,id\n2c 4d 7h,As Ah Ad,2\n")
@@ -135,7 +142,9 @@ def test_deals_whose_rows_lie_in_several_parquet_parts(script, tmp_path):
     (folder := tmp_path / "log").mkdir()
     for part in range(4):
         pd.DataFrame(rows[150 * part : 150 * part + 150]).to_parquet(folder / f"{part}.parquet")
-    _, *results = script(folder, "--hands", "cards", "--deal-column", "room+game", "--codec", "wanghu")
+    _, *results = script(
+        folder, "--hands", "cards", "--deal-column", "room+game", "--codec", "wanghu"
+    )
     whole = zjh.evaluate(pd.DataFrame(rows), hands="cards", deal_column="room+game", codec="wanghu")
     assert sorted(results) == sorted(rows_of(whole.to_csv(index=False))[1:])
     assert sum(row[5] == "win" for row in results) == len(decks)

@@ -13,7 +13,7 @@ from zjh.errors import FileFormatError, quote
 from zjh.files.extras import require
 from zjh.files.header import divide, report, without_remarks
 from zjh.files.options import SAMPLE_ROWS, Options
-from zjh.files.plan import Plan, plan_rows
+from zjh.files.plan import AnyPlan, Plan, plan_rows
 from zjh.files.sources import hidden_cells
 from zjh.files.streams import unpacking
 from zjh.frames.layout.cells import Classifier, Kind, Row, fold
@@ -23,7 +23,7 @@ from zjh_fast.options import option
 _Sheet = Callable[[], Iterator[Row]]  # gives its rows from the top
 
 
-def plan_workbook(file: IO[bytes], options: Options) -> Plan:
+def plan_workbook(file: IO[bytes], options: Options) -> AnyPlan:
     calamine = require("python_calamine", "xlsx")
 
     def load(name: str) -> _Sheet:
