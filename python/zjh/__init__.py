@@ -1,6 +1,7 @@
 """Zha Jin Hua (炸金花): a fast hand evaluator, exact odds and a betting table.
 
-The names in `__all__` are the public interface. The submodules are not.
+The public interface is the names in `__all__`, and `pettingzoo_env`, which needs an extra. The
+submodules are not part of it.
 """
 
 from importlib import import_module
@@ -23,6 +24,7 @@ __version__ = "1.0.0"
 
 __all__ = [
     "BadDeal",
+    "Bot",
     "CardError",
     "Category",
     "Codec",
@@ -37,13 +39,21 @@ __all__ = [
     "LegalAction",
     "Odds",
     "OddsBatch",
+    "PolicyError",
+    "Range",
     "Ranking",
     "Rules",
     "RulesError",
+    "Score",
+    "Seal",
     "SeatView",
+    "Simulation",
+    "Strategy",
     "Table",
+    "VerificationError",
     "View",
     "ZjhError",
+    "evaluate",
     "format_card",
     "kernel",
     "odds",
@@ -51,29 +61,37 @@ __all__ = [
     "parse_card",
     "parse_cards",
     "parse_hands",
+    "percentile",
+    "pledge",
     "read_deals",
+    "simulate",
+    "solve",
+    "verify",
 ]
 
 # These load on first use, so that a program pays only for the parts that it calls.
 _LAZY_MODULES = {
-    "zjh.equity.ranges": ("Range",),
-    "zjh.fairness.auditing": ("audit",),
-    "zjh.fairness.verifier": ("VerificationError", "verify"),
-    "zjh.files.evaluating": ("evaluate",),
-    "zjh.strategy.bot": ("Bot",),
-    "zjh.strategy.simulation": ("simulate",),
-    "zjh.strategy.solver": ("solve",),
-    "zjh.table.seals": ("Seal", "pledge"),
     "zjh.codecs": ("Codec",),
     "zjh.equity.batch": ("OddsBatch", "odds_batch"),
-    "zjh.equity.single": ("Odds", "odds"),
+    "zjh.equity.ranges": ("Range",),
+    "zjh.equity.single": ("Odds", "odds", "percentile"),
+    "zjh.fairness.auditing": ("audit",),
+    "zjh.fairness.verifier": ("VerificationError", "verify"),
     "zjh.files.chunks": ("DealChunk", "read_deals"),
+    "zjh.files.evaluating": ("evaluate",),
     "zjh.files.reader": ("BadDeal",),
     "zjh.frames.hands": ("parse_hands",),
+    "zjh.strategy.bot": ("Bot",),
+    "zjh.strategy.environment": ("pettingzoo_env",),
+    "zjh.strategy.simulation": ("PolicyError", "Simulation", "simulate"),
+    "zjh.strategy.solved": ("Strategy",),
+    "zjh.strategy.solver": ("solve",),
     "zjh.table.actions": ("LegalAction",),
     "zjh.table.events": ("Event",),
     "zjh.table.game": ("Game",),
     "zjh.table.rules": ("Rules",),
+    "zjh.table.scores": ("Score",),
+    "zjh.table.seals": ("Seal", "pledge"),
     "zjh.table.table": ("Table",),
     "zjh.table.views": ("SeatView", "View"),
 }
@@ -82,14 +100,24 @@ TYPE_CHECKING = False  # importing it from typing would cost more than all the r
 if TYPE_CHECKING:
     from zjh.codecs import Codec
     from zjh.equity.batch import OddsBatch, odds_batch
-    from zjh.equity.single import Odds, odds
+    from zjh.equity.ranges import Range
+    from zjh.equity.single import Odds, odds, percentile
+    from zjh.fairness.verifier import VerificationError, verify
     from zjh.files.chunks import DealChunk, read_deals
+    from zjh.files.evaluating import evaluate
     from zjh.files.reader import BadDeal
     from zjh.frames.hands import parse_hands
+    from zjh.strategy.bot import Bot
+    from zjh.strategy.environment import pettingzoo_env as pettingzoo_env
+    from zjh.strategy.simulation import PolicyError, Simulation, simulate
+    from zjh.strategy.solved import Strategy
+    from zjh.strategy.solver import solve
     from zjh.table.actions import LegalAction
     from zjh.table.events import Event
     from zjh.table.game import Game
     from zjh.table.rules import Rules
+    from zjh.table.scores import Score
+    from zjh.table.seals import Seal, pledge
     from zjh.table.table import Table
     from zjh.table.views import SeatView, View
 else:
