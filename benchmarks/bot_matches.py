@@ -86,6 +86,8 @@ STRATEGIES = {
     "never look, raise then compare": Simple("raise, compare", BLIND),
     "look, always call": Simple(strong="call"),
     "look, always raise the most": Simple(),
+    "look, always double the stake": Simple(strong="double"),
+    "look, limp then raise the most": Simple(strong="limp, raise"),
     "look, always compare": Simple(strong="compare"),
     "look, raise once then fold": Simple(strong_from=TOP_10, weak="steal"),
     "look, limp, raise once then fold": Simple(strong_from=TOP_10, weak="limp, steal"),
@@ -98,6 +100,10 @@ STRATEGIES = {
     "top 10% double the stake": Simple(strong_from=TOP_10, strong="double"),
     "top 10% raise, and as many bluffs": Simple(strong_from=TOP_10, bluffs=0.13),
     "top 10% raise, pairs compare": Simple(strong_from=TOP_10, middling_from=PAIR),
+    "top 10% limp then raise": Simple(strong_from=TOP_10, strong="limp, raise"),
+    "top 10% raise, top half call if cheap": Simple(
+        strong_from=TOP_10, middling="call if cheap", middling_from=0.5
+    ),
     "top 3% raise the most": Simple(strong_from=TOP_3),
     "top 3% raise, top half compare": Simple(strong_from=TOP_3, middling_from=0.5),
     "top 3% raise, pairs compare": Simple(strong_from=TOP_3, middling_from=PAIR),

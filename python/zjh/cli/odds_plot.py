@@ -81,7 +81,7 @@ def _frame(
             axes.axvline(left, color="lightgrey", linewidth=0.8, zorder=0)
             is_narrow = band.max() - left < width / 8
             if start or not is_narrow:
-                place, angle = (0.02, 90) if is_narrow else (1.02, 0)
+                place, angle = (0.02 + category % 2 / 4, 90) if is_narrow else (1.02, 0)
                 axes.text(left + width / 200, place, category.english, rotation=angle, color="grey")
     axes.set(xlim=(start, 100 + width / 100), ylim=(-0.02, 1.07), xlabel="percentile of the hand")
     axes.yaxis.set_major_formatter(PercentFormatter(1))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from zjh.equity.question import Cards, pose
 from zjh.equity.ranges import Hands
 from zjh.errors import check_errors_option
+from zjh_fast.lookup import lookup_for
 from zjh_fast.ranking import Ranking
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def odds_batch(
     from zjh.equity import arrays
 
     check_errors_option(errors)
-    question = pose(opponents, dead, known, ranking, samples, seed, threads, against)
+    question = pose(opponents, dead, known, lookup_for(ranking), samples, seed, threads, against)
     if hands is None:
         cards = arrays.every_hand(question)
     else:

@@ -65,14 +65,14 @@ class Matchup:
                 return weigh_deals(opposition, own, values)
             return weigh_duels(opposition, *values)
 
-        gone = self.gone | own if isinstance(own, int) else self.gone
         ranges = ranges if isinstance(own, int) else [own, *ranges]
-        if any(weights.lightest < 1 for weights in ranges):
-            ranges = [weights.without(gone) for weights in ranges]
-        return _weigh_precisely(count, ranges)
+        return _weigh_precisely(count, ranges, self._gone_beside(own))
+
+    def _gone_beside(self, own: int | Weights) -> int:
+        return self.gone | own if isinstance(own, int) else self.gone
 
     def _refuse_emptied(self, own: int | Weights) -> None:
-        gone = self.gone | own if isinstance(own, int) else self.gone
+        gone = self._gone_beside(own)
         named = {f"against[{place}]": held for place, held in enumerate(self.question.ranges)}
         for name, held in {"the player's range": own, **named}.items():
             if isinstance(held, Weights) and not held.without(gone).total:
@@ -132,15 +132,18 @@ def _in_order(
     return [results[task] for task in range(len(blocks))]
 
 
-def _weigh_precisely(count: Callable[[list[Weights]], _Tally], ranges: list[Weights]) -> _Tally:
+def _weigh_precisely(
+    count: Callable[[list[Weights]], _Tally], ranges: list[Weights], gone: int = 0
+) -> _Tally:
     """Where heavy hands clash, rounding would drown the light ones, so they are weighed apart."""
     tally = count(ranges)
     uneven = min(range(len(ranges)), key=lambda seat: ranges[seat].lightest)
     weights = ranges[uneven]
     if weights.lightest == 1:
         return tally
-    product = math.prod(held.total for held in ranges)
-    if sum(tally) < _LEAST_TRUSTED * product:
+    if sum(tally) < _LEAST_TRUSTED * math.prod(held.total for held in ranges):
+        if gone:  # the weight that is missing may only be that of hands which nobody can hold
+            return _weigh_precisely(count, [held.without(gone) for held in ranges])
         if not any(count([Weights(np.sign(held.values)) for held in ranges])):
             return [0] * len(tally)
         if weights.lightest < _LIKE_WEIGHTS:

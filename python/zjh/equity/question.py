@@ -15,7 +15,7 @@ from zjh.errors import DuplicateCardError, RulesError, ZjhError, quote
 from zjh_fast.equity.counter import MOST_EXACT_OPPONENTS, MOST_EXACT_WITH_WILD_CARDS, Opposition
 from zjh_fast.equity.weighted import MOST_EXACT_RANGES
 from zjh_fast.hand import Hand, card_name, check_in_deck, parse_cards
-from zjh_fast.lookup import lookup_for
+from zjh_fast.lookup import Lookup
 from zjh_fast.ranking import Ranking
 
 if TYPE_CHECKING:
@@ -57,18 +57,16 @@ def pose(
     opponents: int | None,
     dead: Cards,
     known: Iterable[Cards],
-    ranking: Ranking | str,
+    lookup: Lookup,
     samples: int | None,
     seed: int | None,
     threads: int | None,
     against: Iterable[Hands | None] | None,
     for_range: bool = False,
 ) -> Question:
-    lookup = lookup_for(ranking)
     ranking = lookup.ranking
-    with located("dead"):
-        dead_cards = read_cards(dead, ranking)
-    known_hands = _read_known(known, ranking)
+    dead_cards = () if _is_default(dead) else _read_dead(dead, ranking)
+    known_hands = [] if _is_default(known) else _read_known(known, ranking)
     ranges = [] if against is None else _read_ranges(against, ranking)
     places = _place_cards(dead_cards, known_hands)
     random_hands = _count_random_hands(
@@ -103,8 +101,8 @@ def read_hand(cards: Cards, ranking: Ranking) -> Hand:
 
 
 def read_cards(cards: Cards, ranking: Ranking) -> tuple[int, ...]:
-    if ids := parse_cards(cards, jokers=ranking.jokers > 0):
-        check_in_deck(ids, ranking)
+    ids = parse_cards(cards, jokers=ranking.jokers > 0)
+    check_in_deck(ids, ranking)
     return ids
 
 
@@ -124,6 +122,16 @@ def located(place: str) -> Iterator[None]:
     except (ZjhError, TypeError) as error:
         kind = type(error) if isinstance(error, ZjhError) else TypeError
         raise kind(f"{place}: {error}") from None
+
+
+def _is_default(argument: object) -> bool:
+    """Reading no cards would take a good part of the quickest call."""
+    return type(argument) is tuple and not argument
+
+
+def _read_dead(dead: Cards, ranking: Ranking) -> tuple[int, ...]:
+    with located("dead"):
+        return read_cards(dead, ranking)
 
 
 def _read_known(known: Iterable[Cards], ranking: Ranking) -> list[Hand]:

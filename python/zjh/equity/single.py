@@ -61,10 +61,11 @@ def odds(
         seed: makes an estimate repeatable, on any number of threads.
         threads: the most that an estimate uses. By default one for each CPU.
     """
-    ranking = lookup_for(ranking).ranking
+    lookup = lookup_for(ranking)
+    ranking = lookup.ranking
     held = weights_under(hand, ranking) if isinstance(hand, Range) else read_hand(hand, ranking)
     is_range = not isinstance(held, Hand)
-    question = pose(opponents, dead, known, ranking, samples, seed, threads, against, is_range)
+    question = pose(opponents, dead, known, lookup, samples, seed, threads, against, is_range)
     own = question.cards_of(held) if isinstance(held, Hand) else held
     samples = question.samples
     if question.ranges or not isinstance(own, int):

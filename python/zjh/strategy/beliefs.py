@@ -25,14 +25,14 @@ class _Temper(NamedTuple):
     wariness: float  # how fast the range narrows with each further bet at a raised stake
 
 
-_TEMPERS = (_Temper(1.84, 0.95), _Temper(1, 1.9), _Temper(0.54, 3.8))
-_WIDTH_BY_KIND = {"call": 1.3, "compare": 1.8, "all_in": 1.8}  # until the stake is raised
-_WIDTH_WHEN_RAISED = 0.7
-_STEEPEST_PRICE = 0.46  # more is paid to make others fold, and not for the odds
+_TEMPERS = (_Temper(1.8, 0.9), _Temper(1, 1.8), _Temper(0.55, 3.6))
+_WIDTH_BY_KIND = {"call": 1.15, "compare": 1.8, "all_in": 1.8}  # until the stake is raised
+_WIDTH_WHEN_RAISED = 0.78
+_STEEPEST_PRICE = 0.48  # more is paid to make others fold, and not for the odds
 _HIGHEST_FLOOR = 0.999
-_BLUFFING = 0.19
-_MORE_BLUFFING = 0.06  # few honest hands keep betting, while a reckless player always does
-_STAYING_BLIND = 0.1
+_BLUFFING = 0.2
+_MORE_BLUFFING = 0.08  # few honest hands keep betting, while a reckless player always does
+_STAYING_BLIND = 0.05
 _BETS = ("call", "raise_to", "shove")
 
 
