@@ -61,8 +61,8 @@ class Game:
         self._result = _UNFINISHED
         self._history: list[saved.Step] = []
         self._log = EventLog(betting)
-        if betting.actor is None:
-            self._finish()
+        self._legal: tuple[LegalAction, ...] = ()  # the actor's
+        self._move_on()
 
     def __repr__(self) -> str:
         state = "over" if self.is_over else f"seat {self.actor} to act, pot {self.pot}"
@@ -154,8 +154,7 @@ class Game:
 
     def legal_actions(self) -> tuple[LegalAction, ...]:
         """What the actor may do. A view lists its viewer's, such as a look out of turn."""
-        actor = self._betting.actor
-        return () if actor is None else legal_actions(self._betting, actor)
+        return self._legal
 
     # What one viewer may know
 
@@ -163,7 +162,8 @@ class Game:
         """The game as a seat sees it, or with None as a spectator does."""
         viewer = self._checked_viewer(viewer)
         shown = self._cards.shown_to(viewer)
-        return build_view(viewer, self._betting, shown, self._result, len(self._log))
+        legal = () if viewer is None else self._legal_for(viewer)
+        return build_view(viewer, self._betting, shown, legal, self._result, len(self._log))
 
     def events(self, viewer: int | None, since: int = 0) -> list[Event]:
         """What has happened, as the viewer may know it, from the event whose index is `since`."""
@@ -183,6 +183,9 @@ class Game:
     def _checked_viewer(self, viewer: int | None) -> int | None:
         return None if viewer is None else checked_seat(self._betting, viewer)
 
+    def _legal_for(self, seat: int) -> tuple[LegalAction, ...]:
+        return self._legal if seat == self._betting.actor else legal_actions(self._betting, seat)
+
     # Actions
 
     def apply(self, seat: int, message: object) -> None:
@@ -192,7 +195,8 @@ class Game:
         `message` is an `IllegalActionError`. It may also be a `LegalAction`, which if it is a
         raise goes to its `min_stake`.
         """
-        seat = checked_seat(self._betting, seat)
+        if type(seat) is not int or seat != self._betting.actor:
+            seat = checked_seat(self._betting, seat)
         kind, number, turn = read_message(message)
         # A hand is shown after the last turn, so that message can't be a late one.
         if turn is not None and turn != self.turn and kind != "show":
@@ -249,14 +253,16 @@ class Game:
         self._log.moment = betting.turn, betting.round, betting.stake
         self._log.add("void")
         betting.void()
-        self._finish()
+        self._move_on()
 
     def _act(self, seat: int, kind: StepKind, number: int = 0) -> None:
         """Check an action, play it, and log it with whatever cards it brings into play."""
         betting, log = self._betting, self._log
-        if type(seat) is not int or seat != betting.actor:
+        if type(seat) is int and seat == betting.actor:
+            price = price_of(betting, self._legal, seat, kind, number)
+        else:
             seat = checked_seat(betting, seat)
-        price = price_of(betting, seat, kind, number)
+            price = price_of(betting, self._legal_for(seat), seat, kind, number)
         self._history.append((seat, kind, number))
         log.moment = betting.turn, betting.round, number if kind == "raise_to" else betting.stake
         if kind == "leave" and seat in betting.seats_in:
@@ -274,8 +280,7 @@ class Game:
             return self._cards.show_to_all(seat, log.add(kind, seat))
         else:
             log.add(kind, seat, price)
-        if betting.actor is None:
-            self._finish()
+        self._move_on()
 
     def _compare_hands(self, kind: StepKind, price: int) -> None:
         betting = self._betting
@@ -287,6 +292,14 @@ class Game:
             price = 0
             if betting.rules.loser_sees_own_hand:
                 self._cards.show_own(loser, event)
+
+    def _move_on(self) -> None:
+        actor = self._betting.actor
+        if actor is None:
+            self._legal = ()
+            self._finish()
+        else:
+            self._legal = legal_actions(self._betting, actor)
 
     def _finish(self) -> None:
         betting, cards, log = self._betting, self._cards, self._log

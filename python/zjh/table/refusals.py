@@ -239,9 +239,9 @@ WORDS: dict[str, tuple[Code, str, str]] = {
 
 
 def refusal(cause: str, **values: Any) -> IllegalActionError:
-    """The error for one of the causes in `WORDS`."""
+    """The error for one of the causes in `WORDS`. Its details are the values that it names."""
     code, english, chinese = WORDS[cause]
-    details = {name: _sendable(value) for name, value in values.items()}
+    details = {name: _sendable(value) for name, value in values.items() if f"{{{name}}}" in english}
     shown = {**details, "player": quote(values.get("player"))}
     in_chinese = {**shown, "action": _CHINESE_KINDS.get(values.get("action", ""))}
     return IllegalActionError(

@@ -6,7 +6,6 @@ from typing import Any
 from zjh.table.actions import LegalAction
 from zjh.table.betting import Betting, Reason
 from zjh.table.dealt import Hands, hand_to_json
-from zjh.table.legality import legal_actions
 from zjh.table.settlement import Result
 from zjh_fast.codec import Codec
 from zjh_fast.hand import Hand
@@ -103,7 +102,12 @@ class View:
 
 
 def build_view(
-    viewer: int | None, betting: Betting, shown: Hands, result: Result, event_count: int
+    viewer: int | None,
+    betting: Betting,
+    shown: Hands,
+    legal: tuple[LegalAction, ...],
+    result: Result,
+    event_count: int,
 ) -> View:
     """Put a view together from the public state and the hands that the viewer is shown."""
     seats = tuple(
@@ -133,7 +137,7 @@ def build_view(
         cap=betting.cap,
         pot=betting.pot,
         seats=seats,
-        legal_actions=() if viewer is None else legal_actions(betting, viewer),
+        legal_actions=legal,
         event_count=event_count,
         reason=result.reason,
         winners=result.winners,
