@@ -17,9 +17,9 @@ import zjh
 PLAYERS = 6
 
 
-def play_zjh(rules, actions):
+def play_zjh(rules, actions, rng):
     """The cards come from the operating system's randomness, as they would on a server."""
-    rng, games = random.Random(0), 1
+    games = 1
     game = zjh.Game(rules, [1000] * PLAYERS)
     for _ in range(actions):
         if game.is_over:
@@ -29,8 +29,8 @@ def play_zjh(rules, actions):
     return games
 
 
-def play_rlcard(actions):
-    rng, games = random.Random(0), 1
+def play_rlcard(actions, rng):
+    games = 1
     game = LimitHoldemGame(num_players=PLAYERS)
     state, _ = game.init_game()
     for _ in range(actions):
@@ -44,10 +44,11 @@ def play_rlcard(actions):
 @pytest.mark.parametrize("preset", ["classic", "yimu"])
 def test_random_play(race, size, preset):
     rules, actions = zjh.Rules.preset(preset, max_players=PLAYERS), max(size(5000), 300)
+    rng = random.Random(0)  # never reset, so that no round repeats the games of the last
     ours, theirs = race(
         f"random play under {preset}, an action",
-        lambda: play_zjh(rules, actions),
-        {"rlcard's limit hold'em, with no payouts": lambda: play_rlcard(actions)},
+        lambda: play_zjh(rules, actions, rng),
+        {"rlcard's limit hold'em, with no payouts": lambda: play_rlcard(actions, rng)},
         items=actions,
         rounds=31,
         goal=1.5,

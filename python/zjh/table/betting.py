@@ -7,6 +7,7 @@ trust: `legality` says which may be taken, and at what price.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Literal
 
 from zjh.errors import RulesError, quote
@@ -28,11 +29,8 @@ class Betting:
         self.rules = rules
         self.starting_stacks = _checked_stacks(rules, stacks)
         players = len(self.starting_stacks)
-        self.dealer = dealer = number_within("the dealer's seat", dealer, 0, players - 1)
-        if rules.direction == "clockwise":
-            self.order = (*range(dealer + 1, players), *range(dealer + 1))
-        else:
-            self.order = (*reversed(range(dealer)), *reversed(range(dealer, players)))
+        self.dealer = number_within("the dealer's seat", dealer, 0, players - 1)
+        self.order = _order_of_play(players, self.dealer, rules.direction)
 
         shortest = min(self.starting_stacks)
         self.cap = shortest if isinstance(rules.cap, str) else rules.cap
@@ -40,13 +38,15 @@ class Betting:
         self.ante = ante = ante if self.cap is None else min(ante, self.cap)
         antes = rules.max_stake_antes
         self.max_stake = min(ante * antes, LARGEST_NUMBER) if antes else self.cap
-        self.ladder = rules.stakes and tuple(ante * rung for rung in rules.stakes)
+        self.ladder = tuple([ante * rung for rung in rules.stakes]) if rules.stakes else ()
 
         self.stacks = [stack - ante for stack in self.starting_stacks]
         self.paid = [ante] * players
         self.bets = [0] * players
         self.looked = [False] * players
         self.seats_in = list(self.order)  # in the order of play
+        # The same two as a bit for each seat, by which lists of comparisons are remembered.
+        self.looked_mask, self.in_mask = 0, (1 << players) - 1
         self.stake = ante
         self.actor: int | None = self.order[0]
         self.turn = 0
@@ -83,8 +83,9 @@ class Betting:
 
     def play(self, seat: int, kind: StepKind, cost: int = 0, number: int = 0) -> None:
         """Pay for an action and carry it out. `number` is a raise's stake, or the target."""
-        self.stacks[seat] -= cost
-        self.paid[seat] += cost
+        if cost:
+            self.stacks[seat] -= cost
+            self.paid[seat] += cost
         if kind == "compare":
             self.duel = seat, number
         elif kind == "call" or kind == "raise_to":
@@ -93,6 +94,7 @@ class Betting:
             self._pass_turn(seat, self.seats_in.index(seat) + 1)
         elif kind == "look":
             self.looked[seat] = True
+            self.looked_mask |= 1 << seat
         elif kind == "fold" or kind == "forfeit":
             self._put_out(seat)
         elif kind == "all_in":
@@ -117,6 +119,7 @@ class Betting:
         self.duel = None
         place = seats_in.index(loser)
         del seats_in[place]
+        self.in_mask ^= 1 << loser
         if loser == challenger:
             self.all_in_by = None
         if len(seats_in) == 1:
@@ -137,6 +140,7 @@ class Betting:
     def _put_out(self, seat: int) -> None:
         place = self.seats_in.index(seat)
         del self.seats_in[place]
+        self.in_mask ^= 1 << seat
         if len(self.seats_in) == 1:
             self._end("fold", ends_turn=seat == self.actor)
         elif seat == self.actor:
@@ -163,6 +167,12 @@ class Betting:
         self.turn += ends_turn
 
 
+@cache
+def _order_of_play(players: int, dealer: int, direction: str) -> tuple[int, ...]:
+    step = 1 if direction == "clockwise" else -1
+    return tuple((dealer + step * place) % players for place in range(1, players + 1))
+
+
 def _checked_stacks(rules: Rules, stacks: Iterable[int]) -> tuple[int, ...]:
     checked = listed("stacks", stacks)
     if not 2 <= len(checked) <= rules.max_players:
@@ -171,7 +181,7 @@ def _checked_stacks(rules: Rules, stacks: Iterable[int]) -> tuple[int, ...]:
         )
     least = rules.ante or 1
     for seat, stack in enumerate(checked):
-        if type(stack) is not int or not least <= stack <= LARGEST_NUMBER:
+        if type(stack) is not int or stack < least or stack > LARGEST_NUMBER:
             stack = checked[seat] = savable_number(f"the stack of seat {seat}", stack)
             if stack < least and not rules.credit:
                 raise RulesError(

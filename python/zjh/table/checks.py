@@ -35,6 +35,8 @@ def savable_number(name: str, value: object) -> int:
 
 def number_within(name: str, value: object, lowest: int, highest: int | None = None) -> int:
     """`value` as a plain int in a range that includes its ends."""
+    if type(value) is int and lowest <= value <= (LARGEST_NUMBER if highest is None else highest):
+        return value
     number = savable_number(name, value)
     if number < lowest or (highest is not None and number > highest):
         allowed = f"at least {lowest}" if highest is None else f"from {lowest} to {highest}"

@@ -11,7 +11,6 @@ from zjh.table.checks import listed
 from zjh.table.rules import Rules
 from zjh_fast.category import Category
 from zjh_fast.codec import Codec, codec_for
-from zjh_fast.evaluator import Evaluator
 from zjh_fast.hand import Hand, card_name, check_in_deck
 from zjh_fast.ranking import Ranking
 
@@ -28,7 +27,7 @@ class DealtCards:
     def __init__(self, rules: Rules, hands: tuple[Hand, ...]) -> None:
         self.all_hands = hands
         self._rules = rules
-        self._evaluator = Evaluator(rules.ranking)
+        self._evaluator = rules._evaluator
         self._first_seen: dict[int, int] = {}  # seat: the event that showed it its own hand
         self._compared: tuple[tuple[int, int], ...] = ()
         self._public: tuple[int, ...] = ()

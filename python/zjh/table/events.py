@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 from zjh.table.actions import StepKind
@@ -55,6 +56,13 @@ class Event:
         }
 
 
+@lru_cache(maxsize=256)
+def _opening(order: tuple[int, ...], ante: int) -> tuple[_Fact, ...]:
+    start = 0, 1, ante
+    antes: list[_Fact] = [("ante", start, seat, ante, None, None, None) for seat in order]
+    return ("deal", start, order[-1], 0, None, None, None), *antes
+
+
 class EventLog:
     """The public facts of a game, from the deal on. Cards join them when read for a viewer.
 
@@ -65,10 +73,8 @@ class EventLog:
     __slots__ = ("_facts", "moment")
 
     def __init__(self, betting: Betting) -> None:
-        ante = betting.ante
-        self.moment = start = (0, 1, ante)
-        self._facts: list[_Fact] = [("deal", start, betting.dealer, 0, None, None, None)]
-        self._facts += [("ante", start, seat, ante, None, None, None) for seat in betting.order]
+        self.moment = 0, 1, betting.ante
+        self._facts = list(_opening(betting.order, betting.ante))
 
     def __len__(self) -> int:
         return len(self._facts)

@@ -14,7 +14,7 @@ from zjh.table.betting import Betting, Reason
 from zjh.table.checks import PlayerId, checked_players, meta_text, whole_number
 from zjh.table.dealt import DealtCards, checked_hands, hand_to_json
 from zjh.table.events import Event, EventLog
-from zjh.table.legality import check_running, checked_seat, legal_actions, price_of
+from zjh.table.legality import actors_actions, check_running, checked_seat, legal_actions, price_of
 from zjh.table.refusals import refusal
 from zjh.table.rules import Rules, checked_rules
 from zjh.table.settlement import Result, settle
@@ -53,7 +53,7 @@ class Game:
         self._players = None if players is None else checked_players(players, seats)
         self._meta = meta_text(meta)
         if hands is None:
-            dealt = deal_hands((betting.dealer, *betting.order[:-1]), rng, rules.ranking.deck)
+            dealt = deal_hands((betting.dealer, *betting.order[:-1]), rng, rules._deck)
         else:
             dealt = checked_hands(hands, seats, rules.ranking)
         self._cards = DealtCards(rules, dealt)
@@ -61,8 +61,10 @@ class Game:
         self._result = _UNFINISHED
         self._history: list[saved.Step] = []
         self._log = EventLog(betting)
-        self._legal: tuple[LegalAction, ...] = ()  # the actor's
-        self._move_on()
+        if betting.actor is None:
+            self._finish()
+        else:
+            self._legal = actors_actions(betting, betting.actor, {})
 
     def __repr__(self) -> str:
         state = "over" if self.is_over else f"seat {self.actor} to act, pot {self.pot}"
@@ -195,8 +197,12 @@ class Game:
         `message` is an `IllegalActionError`. It may also be a `LegalAction`, which if it is a
         raise goes to its `min_stake`.
         """
-        if type(seat) is not int or seat != self._betting.actor:
-            seat = checked_seat(self._betting, seat)
+        if type(seat) is int and seat == self._betting.actor:
+            for action in self._legal:
+                if action is message:  # our own offer needs no checking
+                    number = action.min_stake or action.target or 0
+                    return self._play(seat, action.kind, action.cost, number)
+        seat = checked_seat(self._betting, seat)
         kind, number, turn = read_message(message)
         # A hand is shown after the last turn, so that message can't be a late one.
         if turn is not None and turn != self.turn and kind != "show":
@@ -253,56 +259,46 @@ class Game:
         self._log.moment = betting.turn, betting.round, betting.stake
         self._log.add("void")
         betting.void()
-        self._move_on()
+        self._finish()
 
     def _act(self, seat: int, kind: StepKind, number: int = 0) -> None:
-        """Check an action, play it, and log it with whatever cards it brings into play."""
-        betting, log = self._betting, self._log
-        if type(seat) is int and seat == betting.actor:
-            price = price_of(betting, self._legal, seat, kind, number)
+        if type(seat) is int and seat == self._betting.actor:
+            legal = self._legal
         else:
-            seat = checked_seat(betting, seat)
-            price = price_of(betting, self._legal_for(seat), seat, kind, number)
+            seat = checked_seat(self._betting, seat)
+            legal = self._legal_for(seat)
+        self._play(seat, kind, price_of(self._betting, legal, seat, kind, number), number)
+
+    def _play(self, seat: int, kind: StepKind, price: int, number: int) -> None:
+        """Carry out a legal step, and log it with whatever cards it brings into play."""
+        betting, log = self._betting, self._log
         self._history.append((seat, kind, number))
         log.moment = betting.turn, betting.round, number if kind == "raise_to" else betting.stake
-        if kind == "leave" and seat in betting.seats_in:
-            log.add(kind, seat)
-            betting.play(seat, kind)
-            kind = "forfeit"
-        else:
-            betting.play(seat, kind, price, number)
-
-        if betting.duel is not None:
-            self._compare_hands(kind, price)
-        elif kind == "look":
-            self._cards.show_own(seat, log.add(kind, seat))
-        elif kind == "show":
-            return self._cards.show_to_all(seat, log.add(kind, seat))
-        else:
-            log.add(kind, seat, price)
-        self._move_on()
-
-    def _compare_hands(self, kind: StepKind, price: int) -> None:
-        betting = self._betting
+        forfeits = kind == "leave" and seat in betting.seats_in
+        betting.play(seat, kind, price, number)
+        if betting.duel is None:
+            event = log.add(kind, seat, price)
+            if kind == "look":
+                self._cards.show_own(seat, event)
+            elif kind == "show":
+                return self._cards.show_to_all(seat, event)
+            elif forfeits:
+                log.add("forfeit", seat)
         while betting.duel is not None:
-            challenger, target = betting.duel
-            loser = self._cards.loser(challenger, target)
+            target = betting.duel[1]
+            loser = self._cards.loser(seat, target)
             betting.decide(loser)
-            event = self._log.add(kind, challenger, price, target, loser)
-            price = 0
+            event, price = log.add(kind, seat, price, target, loser), 0
             if betting.rules.loser_sees_own_hand:
                 self._cards.show_own(loser, event)
-
-    def _move_on(self) -> None:
-        actor = self._betting.actor
-        if actor is None:
-            self._legal = ()
+        if betting.actor is None:
             self._finish()
         else:
-            self._legal = legal_actions(self._betting, actor)
+            self._legal = actors_actions(betting, betting.actor, {})
 
     def _finish(self) -> None:
         betting, cards, log = self._betting, self._cards, self._log
+        self._legal = ()
         winners = [] if betting.reason == "void" else betting.seats_in
         if len(winners) > 1:
             log.add("showdown", reason=betting.reason)

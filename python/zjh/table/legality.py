@@ -16,38 +16,30 @@ from zjh.table.refusals import refusal
 
 # A cause from `refusals.WORDS`, with the values that it names besides the seat.
 _Note = tuple[str, dict[str, Any]]
-# By kind of action, or by the target of a comparison.
-_WhyNot = dict[str | int, _Note]
+# By kind of action; or for a comparison, by whether its target is "seen" or "blind".
+_WhyNot = dict[str, _Note]
+_Actions = tuple[LegalAction, ...]
 
 # Listing actions is the busiest job here, and the same few immutable values come up all the time.
-_action = lru_cache(maxsize=4096)(LegalAction)
-_LOOK, _FOLD, _SHOW = LegalAction("look"), LegalAction("fold"), LegalAction("show")
+_remember = lru_cache(maxsize=4096)
+_action = _remember(LegalAction)
+_LOOK, _FOLD, _SHOW = (LegalAction("look"),), (LegalAction("fold"),), (LegalAction("show"),)
 _UNLIMITED = LARGEST_NUMBER + 1
 
 
-def legal_actions(
-    betting: Betting, seat: int, why_not: _WhyNot | None = None
-) -> tuple[LegalAction, ...]:
+def legal_actions(betting: Betting, seat: int, why_not: _WhyNot | None = None) -> _Actions:
     """All that `seat` may do now, in turn or out of it."""
-    if why_not is None:
-        why_not = {}
-    if seat != betting.actor:
-        return _out_of_turn(betting, seat, why_not)
-    if betting.shove_price is None:
-        paying = _paying_actions(betting, seat, why_not)
-    else:
-        paying = [_action("shove", betting.shove_price)]
-        why_not |= dict.fromkeys(PLAYER_KINDS, ("shove_pending", {"cost": betting.shove_price}))
-    return (_LOOK, *paying, _FOLD) if _may_look(betting, seat, why_not) else (*paying, _FOLD)
+    listing = actors_actions if seat == betting.actor else _out_of_turn
+    return listing(betting, seat, {} if why_not is None else why_not)
 
 
-def _out_of_turn(betting: Betting, seat: int, why_not: _WhyNot) -> tuple[LegalAction, ...]:
+def _out_of_turn(betting: Betting, seat: int, why_not: _WhyNot) -> _Actions:
     absence = _absence(betting, seat)
     why_not |= dict.fromkeys(PLAYER_KINDS, absence or ("not_your_turn", {"actor": betting.actor}))
     if absence:
-        return (_SHOW,) if _may_show(betting, seat, why_not) else ()
-    may_look = betting.rules.look_out_of_turn and _may_look(betting, seat, why_not)
-    return (_LOOK,) * may_look + (_FOLD,) * betting.rules.fold_out_of_turn
+        return _show(betting, seat, why_not)
+    look = _look(betting, seat, why_not) if betting.rules.look_out_of_turn else ()
+    return look + _FOLD if betting.rules.fold_out_of_turn else look
 
 
 def _absence(betting: Betting, seat: int) -> _Note | None:
@@ -56,17 +48,17 @@ def _absence(betting: Betting, seat: int) -> _Note | None:
     return None if seat in betting.seats_in else ("player_out", {})
 
 
-def _may_look(betting: Betting, seat: int, why_not: _WhyNot) -> bool:
+def _look(betting: Betting, seat: int, why_not: _WhyNot) -> _Actions:
     if betting.looked[seat]:
         why_not["look"] = "already_looked", {}
     elif betting.round <= betting.rules.blind_rounds:
         why_not["look"] = "early_look", {"round": betting.rules.blind_rounds + 1}
     else:
-        return True
-    return False
+        return _LOOK
+    return ()
 
 
-def _may_show(betting: Betting, seat: int, why_not: _WhyNot) -> bool:
+def _show(betting: Betting, seat: int, why_not: _WhyNot) -> _Actions:
     if not betting.rules.allow_show:
         why_not["show"] = "no_showing", {}
     elif betting.actor is not None:
@@ -76,61 +68,94 @@ def _may_show(betting: Betting, seat: int, why_not: _WhyNot) -> bool:
     elif seat in betting.shown:
         why_not["show"] = "already_shown", {}
     else:
-        return True
-    return False
+        return _SHOW
+    return ()
 
 
-def _paying_actions(betting: Betting, seat: int, why_not: _WhyNot) -> list[LegalAction]:
-    """The actor's calls, raises and comparisons, or else an all-in; and a shove."""
-    rules, stake, looked = betting.rules, betting.stake, betting.looked
+def actors_actions(betting: Betting, seat: int, why_not: _WhyNot) -> _Actions:
+    """`legal_actions` for the seat whose turn it is."""
+    look = _look(betting, seat, why_not)
+    if betting.shove_price is not None:
+        for kind in ("call", "raise_to", "compare", "all_in"):
+            why_not[kind] = "shove_pending", {"cost": betting.shove_price}
+        return look + (_action("shove", betting.shove_price),) + _FOLD
+
+    rules = betting.rules
     factor, dearest_call, room = _price_terms(betting, seat)
     stack = _UNLIMITED if rules.credit else betting.stacks[seat]
-    call = stake * factor if stake * factor < dearest_call else dearest_call
+    call = betting.stake * factor
     has_bets = betting.bets[seat] != rules.max_bets
-    actions = []
+    actions: _Actions = ()
+    if call > dearest_call:
+        call = dearest_call
 
     if not has_bets:
         why_not["call"] = why_not["raise_to"] = "no_bets_left", {"max_bets": rules.max_bets}
     elif call > stack:
-        why_not["call"] = "not_enough_chips", {"cost": call, "stack": stack}
+        why_not["call"] = _too_dear(call, stack)
     else:
-        actions.append(_action("call", call))
-        highest = betting.max_stake or _UNLIMITED
-        if dearest_call > stack and highest * factor > stack:
+        highest = betting.max_stake
+        if highest is None and rules.credit:
+            highest = betting.ladder[-1]
+        elif highest is None or (dearest_call > stack and highest * factor > stack):
             highest = stack // factor
-        for lowest in betting.ladder or (stake + 1,):
-            if stake < lowest <= highest:
-                price = lowest * factor if lowest * factor < dearest_call else dearest_call
-                top = lowest if betting.ladder else highest
-                actions.append(_action("raise_to", price, None, lowest, top))
+        actions = _bets(betting.stake, highest, betting.ladder, factor, dearest_call)
 
     last_two = len(betting.seats_in) == 2
     early = betting.round < rules.compare_from_round
-    if has_bets and early and not (last_two and rules.last_two_compare_early):
-        why_not["early"] = "early_compare", {"round": rules.compare_from_round}
+    if early and has_bets and not (last_two and rules.last_two_compare_early):
+        why_not["seen"] = why_not["blind"] = "early_compare", {"round": rules.compare_from_round}
     else:
-        shield = has_bets and rules.blind_targets != "always" and _shield(betting, seat, last_two)
+        others = betting.in_mask ^ (1 << seat)
+        seen = others & betting.looked_mask
+        blind = others ^ seen
         seen_price = call * (rules.final_compare_factor if last_two else rules.compare_factor)
-        for target in sorted(betting.seats_in):
-            if target == seat:
-                continue
-            price = seen_price if looked[target] else seen_price * rules.blind_target_factor
-            if price > room:
-                price = room
-            if shield and not looked[target]:
-                why_not[target] = shield
-            elif price > stack:
-                why_not[target] = "not_enough_chips", {"cost": price, "stack": stack}
-            else:
-                actions.append(_action("compare", price, target))
+        blind_price = seen_price * rules.blind_target_factor
+        if blind_price > room:
+            seen_price, blind_price = min(seen_price, room), room
+        if seen_price > stack:
+            seen, why_not["seen"] = 0, _too_dear(seen_price, stack)
+        if blind_price > stack:
+            blind, why_not["blind"] = 0, _too_dear(blind_price, stack)
+        if rules.blind_targets != "always" and has_bets and (note := _shield(betting, seat)):
+            blind, why_not["blind"] = 0, note
+        actions += _comparisons(seen, seen_price, blind, blind_price)
 
-    if actions:
-        why_not["all_in"] = "all_in_not_needed", {"action": actions[0].kind}
-    else:
-        actions.append(_action("all_in", stack))
+    if not actions:
+        actions = (_action("all_in", stack),)
     if rules.shove_from_round:
         actions += _first_shove(betting, rules.shove_from_round, call, why_not)
-    return actions
+    return look + actions + _FOLD
+
+
+@_remember
+def _bets(
+    stake: int, highest: int, ladder: tuple[int, ...], factor: int, dearest_call: int
+) -> _Actions:
+    """A call, and the raises up to `highest`: one for each rung, or else one for them all."""
+    spans = [(rung, rung) for rung in ladder] or [(stake + 1, highest)]
+    raises = [
+        _action("raise_to", min(lowest * factor, dearest_call), None, lowest, top)
+        for lowest, top in spans
+        if stake < lowest <= highest
+    ]
+    return (_action("call", min(stake * factor, dearest_call)), *raises)
+
+
+@_remember
+def _comparisons(seen: int, seen_price: int, blind: int, blind_price: int) -> _Actions:
+    """One for each seat in the two masks."""
+    targets = seen | blind
+    actions = [
+        _action("compare", seen_price if seen >> target & 1 else blind_price, target)
+        for target in range(targets.bit_length())
+        if targets >> target & 1
+    ]
+    return tuple(actions)
+
+
+def _too_dear(price: int, stack: int) -> _Note:
+    return "not_enough_chips", {"cost": price, "stack": stack}
 
 
 def _price_terms(betting: Betting, seat: int) -> tuple[int, int, int]:
@@ -147,17 +172,15 @@ def _bet_price(betting: Betting, seat: int, stake: int) -> int:
     return min(stake * factor, dearest_call)
 
 
-def _shield(betting: Betting, seat: int, last_two: bool) -> _Note | None:
+def _shield(betting: Betting, seat: int) -> _Note | None:
     """Why `seat` may not challenge a blind player, where `blind_targets` protects them."""
-    rule = betting.rules.blind_targets
+    rule, last_two = betting.rules.blind_targets, len(betting.seats_in) == 2
     if (last_two and rule != "blind_only") or (not betting.looked[seat] and rule != "last_two"):
         return None
     return "seen_against_blind" if rule == "blind_only" else "blind_until_last_two", {}
 
 
-def _first_shove(
-    betting: Betting, first_round: int, call: int, why_not: _WhyNot
-) -> list[LegalAction]:
+def _first_shove(betting: Betting, first_round: int, call: int, why_not: _WhyNot) -> _Actions:
     price = min(betting.stacks[seat] for seat in betting.seats_in)
     if betting.cap is not None:
         price = min(price, betting.cap - max(betting.paid[seat] for seat in betting.seats_in))
@@ -166,16 +189,14 @@ def _first_shove(
     elif price < call:
         why_not["shove"] = "shove_too_small", {"cost": price, "call": call}
     else:
-        return [_action("shove", price)]
-    return []
+        return (_action("shove", price),)
+    return ()
 
 
 # Refusing
 
 
-def price_of(
-    betting: Betting, legal: tuple[LegalAction, ...], seat: int, kind: StepKind, number: int
-) -> int:
+def price_of(betting: Betting, legal: _Actions, seat: int, kind: StepKind, number: int) -> int:
     """What a step costs, given the seat's `legal` actions. `number` is a stake or a target."""
     for action in legal:
         if action.kind == kind:
@@ -198,17 +219,19 @@ def price_of(
 def _why_not(betting: Betting, seat: int, kind: StepKind, number: int) -> _Note:
     """The words for an action that is not on the list."""
     why_not: _WhyNot = {}
-    legal_actions(betting, seat, why_not)
-    _may_show(betting, seat, why_not)  # the list doesn't ask while the seat is playing
+    paying = [a.kind for a in legal_actions(betting, seat, why_not) if a.kind != "look"]
+    _show(betting, seat, why_not)  # the list doesn't ask while the seat is playing
     if kind in why_not:
         return why_not[kind]
+    if kind == "all_in":
+        return "all_in_not_needed", {"action": paying[0]}
     if kind == "shove":
         return "no_shoving", {}
     if kind == "raise_to":
         return _why_not_stake(betting, seat, number)
     if number == seat or number not in betting.seats_in:
         return "bad_target", {"target": number}
-    return why_not.get(number) or why_not["early"]
+    return why_not["seen" if betting.looked[number] else "blind"]
 
 
 def _why_not_stake(betting: Betting, seat: int, stake: int) -> _Note:
@@ -218,8 +241,7 @@ def _why_not_stake(betting: Betting, seat: int, stake: int) -> _Note:
         return "high_stake", {"stake": stake, "limit": betting.max_stake}
     if betting.ladder and stake not in betting.ladder:
         return "off_the_ladder", {"stake": stake, "stakes": ", ".join(map(quote, betting.ladder))}
-    price = _bet_price(betting, seat, stake)
-    return "not_enough_chips", {"cost": price, "stack": betting.stacks[seat]}
+    return _too_dear(_bet_price(betting, seat, stake), betting.stacks[seat])
 
 
 def _refusal(seat: int, note: _Note) -> IllegalActionError:

@@ -6,12 +6,14 @@ import dataclasses
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from zjh.errors import RulesError, quote
 from zjh.table import rule_types as types
 from zjh.table.checks import MOST_CHIPS, checked_switch, number_within
 from zjh_fast.category import Category
+from zjh_fast.evaluator import Evaluator
 from zjh_fast.ranking import Ranking
 
 if TYPE_CHECKING:
@@ -197,6 +199,16 @@ class Rules:
             _refuse_unknown(ranking, (*RANKING_FIELDS, "preset"), "ranking field")
             changes["ranking"] = Ranking.from_dict(ranking, preset=preset.get("ranking", "classic"))
         return cls(**{**preset, **changes})
+
+    # Every deal needs these two, and they would be a fifth of its cost.
+
+    @cached_property
+    def _deck(self) -> tuple[int, ...]:
+        return self.ranking.deck
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(self.ranking)
 
 
 FIELDS = tuple(rule.name for rule in dataclasses.fields(Rules))

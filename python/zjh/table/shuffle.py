@@ -5,6 +5,7 @@ import random
 from collections.abc import Sequence
 
 from zjh.table.checks import whole_number
+from zjh_fast.deal import cards_at, hands_from
 from zjh_fast.hand import Hand
 from zjh_fast.ranking import Ranking
 
@@ -32,23 +33,15 @@ def draw_cards(
 ) -> list[int]:
     """The top `count` card ids of a shuffled deck.
 
-    One uniform number picks among all the orders that those cards can come in, and its digits in
-    the mixed radix 52, 51, 50, ... each take a card. That is as fair as a Fisher-Yates shuffle,
-    and asks the operating system for randomness about once instead of once for each card.
+    One uniform number picks among all the orders that those cards can come in. That is as fair as
+    a Fisher-Yates shuffle, and asks the operating system for randomness about once instead of once
+    for each card.
     """
-    order = randomness(rng).randrange(math.perm(len(deck), count))
-    take = list(deck).pop
-    cards = []
-    for left in range(len(deck), len(deck) - count, -1):
-        order, position = divmod(order, left)
-        cards.append(take(position))
-    return cards
+    return cards_at(randomness(rng).randrange(math.perm(len(deck), count)), count, deck)
 
 
 def deal_hands(
     seats: Sequence[int], rng: random.Random | int | None, deck: Sequence[int]
 ) -> tuple[Hand, ...]:
     """Deal one card at a time to `seats` in the order given, and return the hands by seat."""
-    players = len(seats)
-    cards = draw_cards(_HAND_SIZE * players, rng, deck)
-    return tuple([Hand(cards[seats.index(s) :: players], jokers=True) for s in range(players)])
+    return hands_from(draw_cards(_HAND_SIZE * len(seats), rng, deck), seats)

@@ -1,0 +1,6 @@
+from collections.abc import Sequence
+
+from zjh_fast.hand import Hand
+
+def cards_at(order: int, count: int, deck: Sequence[int]) -> list[int]: ...
+def hands_from(cards: list[int], seats: Sequence[int]) -> tuple[Hand, ...]: ...
