@@ -103,3 +103,61 @@ def test_a_seat_that_is_not_in_the_game_is_bad_usage(capsys, seat):
     with pytest.raises(SystemExit, match="2"):
         main(["replay", str(GAME), "--seat", seat])
     assert "seats 0 to 5" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("lang", "expected"),
+    [
+        (
+            "en",
+            [
+                "Players: ann for seat 0, 张三 for seat 1, 7 for seat 2.",
+                "   1. Seat 0 shoved, paying 190.",
+                "   2. Seat 1 left the table.",
+                "      Seat 1 forfeited.",
+                "Everyone still in had shoved, which forced a showdown.",
+                "   5. Seat 0 chose to show.",
+            ],
+        ),
+        (
+            "zh",
+            [
+                "   1. 0号位全压，付 190。",
+                "   2. 1号位离桌。",
+                "在局的玩家都已全压，强制开牌。",
+                "   5. 0号位亮牌。",
+            ],
+        ),
+    ],
+)
+def test_a_shove_a_leaver_and_a_show(capsys, lang, expected):
+    assert main(["replay", str(HERE / "saved" / "game-v2.json"), "--lang", lang]) == 0
+    assert [line for line in capsys.readouterr().out.splitlines() if line in expected] == expected
+
+
+def test_a_void_game_with_a_wild_hand(replay):
+    table = zjh.Table(zjh.Rules.preset("yimu", ranking=zjh.Ranking(wild_ranks="2")))
+    for player in ("ann", "bo\x1b[2J", "cy"):
+        table.join(player, 99)
+    game = table.deal(dealer=0, hands=["9s 9h 2c", "Ks 8d 3c", "Qs 8h 3d"])
+    table.leave("cy", now=True)
+    game.void()
+    assert replay(game, "--seat", "0").splitlines()[-6:-1] == [
+        "   2. The game was called off.",
+        "Seat 0 held 9s 9h 2c (leopard).",
+        "Seat 1 took back 10.",
+        "Seat 0 took back 10.",
+        "The house kept 10 from those who had left.",
+    ]
+    assert "   2. 本局解散。" in replay(game, "--lang", "zh")
+    assert "\x1b" not in replay(game)
+    assert "ann" not in replay(game, "--spectator")
+
+
+@pytest.mark.parametrize("saved", [GAME, TABLE], ids=["game", "table"])
+def test_the_size_limit_can_be_raised(tmp_path, capsys, saved):
+    path = tmp_path / "long.json"
+    path.write_bytes(saved.read_bytes() + b" " * 16 * 2**20)
+    assert main(["replay", str(path)]) == 1
+    assert "--max-size" in capsys.readouterr().err
+    assert main(["replay", str(path), "--max-size", str(10**30)]) == 0

@@ -40,11 +40,14 @@ class DealtCards:
         twin._first_seen, twin._shown_later = self._first_seen.copy(), self._shown_later.copy()
         return twin
 
-    def loser(self, challenger: int, target: int) -> int:
-        """Compare two hands, and remember that they met. The challenger loses a tie."""
+    def compare(self, challenger: int, target: int, event: int) -> int:
+        """The loser, who in a tie is the challenger. It is remembered that the two hands met."""
         self._compared += ((challenger, target),)
         outcome = self._evaluator.compare(self.all_hands[challenger], self.all_hands[target])
-        return target if outcome > 0 else challenger
+        loser = target if outcome > 0 else challenger
+        if self._rules.loser_sees_own_hand:
+            self._first_seen.setdefault(loser, event)
+        return loser
 
     def showdown(self, seats: list[int]) -> list[int]:
         """The winners among `seats`, in the same order."""

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from zjh.table.actions import StepKind
 from zjh.table.betting import Betting, Reason
 from zjh.table.dealt import DealtCards, Hands, hand_to_json
-from zjh.table.settlement import TransferKind
+from zjh.table.settlement import Result, TransferKind
 from zjh_fast.codec import Codec
 
 EventKind = Literal["deal", "ante", StepKind, "showdown", "reveal", TransferKind, "end"]
@@ -66,39 +66,32 @@ def _opening(order: tuple[int, ...], ante: int) -> tuple[_Fact, ...]:
 class EventLog:
     """The public facts of a game, from the deal on. Cards join them when read for a viewer.
 
-    Each fact is stamped with `moment`: the turn and round of the action that caused it, and the
-    stake after that action.
+    The moment of a fact is the turn and round of the step that caused it, and the stake after it.
     """
 
-    __slots__ = ("_facts", "moment")
+    __slots__ = ("facts",)
 
     def __init__(self, betting: Betting) -> None:
-        self.moment = 0, 1, betting.ante
-        self._facts = list(_opening(betting.order, betting.ante))
-
-    def __len__(self) -> int:
-        return len(self._facts)
+        self.facts = list(_opening(betting.order, betting.ante))
 
     def copy(self) -> EventLog:
         twin = EventLog.__new__(EventLog)
-        twin.moment, twin._facts = self.moment, self._facts[:]
+        twin.facts = self.facts[:]
         return twin
 
-    def add(
-        self,
-        kind: EventKind,
-        seat: int | None = None,
-        amount: int = 0,
-        target: int | None = None,
-        loser: int | None = None,
-        reason: Reason | None = None,
-    ) -> int:
-        """Record a fact, and return its index."""
-        self._facts.append((kind, self.moment, seat, amount, target, loser, reason))
-        return len(self._facts) - 1
+    def add(self, kind: EventKind, seat: int | None = None, reason: Reason | None = None) -> None:
+        """Record what follows from the latest step."""
+        self.facts.append((kind, self.facts[-1][1], seat, 0, None, None, reason))
+
+    def add_ending(self, result: Result) -> None:
+        facts, moment = self.facts, self.facts[-1][1]
+        facts.append(("reveal", moment, None, 0, None, None, None))
+        for kind, seat, amount, collector in result.transfers:
+            facts.append((kind, moment, seat, amount, collector, None, None))
+        facts.append(("end", moment, None, 0, None, None, result.reason))
 
     def read(self, cards: DealtCards, viewer: int | None, since: int) -> list[Event]:
-        facts, shown = enumerate(self._facts[since:], since), cards.shown_by_event
+        facts, shown = enumerate(self.facts[since:], since), cards.shown_by_event
         return [
             Event(index, kind, *moment, seat, amount, target, loser, reason, shown(viewer, index))
             for index, (kind, moment, seat, amount, target, loser, reason) in facts

@@ -165,7 +165,7 @@ class Game:
         viewer = self._checked_viewer(viewer)
         shown = self._cards.shown_to(viewer)
         legal = () if viewer is None else self._legal_for(viewer)
-        return build_view(viewer, self._betting, shown, legal, self._result, len(self._log))
+        return build_view(viewer, self._betting, shown, legal, self._result, len(self._log.facts))
 
     def events(self, viewer: int | None, since: int = 0) -> list[Event]:
         """What has happened, as the viewer may know it, from the event whose index is `since`."""
@@ -256,8 +256,8 @@ class Game:
         betting = self._betting
         check_running(betting)
         self._history.append((None, "void", 0))
-        self._log.moment = betting.turn, betting.round, betting.stake
-        self._log.add("void")
+        moment = betting.turn, betting.round, betting.stake
+        self._log.facts.append(("void", moment, None, 0, None, None, None))
         betting.void()
         self._finish()
 
@@ -271,26 +271,26 @@ class Game:
 
     def _play(self, seat: int, kind: StepKind, price: int, number: int) -> None:
         """Carry out a legal step, and log it with whatever cards it brings into play."""
-        betting, log = self._betting, self._log
+        betting, facts = self._betting, self._log.facts
+        turn, round_ = betting.turn, betting.round
         self._history.append((seat, kind, number))
-        log.moment = betting.turn, betting.round, number if kind == "raise_to" else betting.stake
         forfeits = kind == "leave" and seat in betting.seats_in
         betting.play(seat, kind, price, number)
+        moment = turn, round_, betting.stake
         if betting.duel is None:
-            event = log.add(kind, seat, price)
+            facts.append((kind, moment, seat, price, None, None, None))
             if kind == "look":
-                self._cards.show_own(seat, event)
+                self._cards.show_own(seat, len(facts) - 1)
             elif kind == "show":
-                return self._cards.show_to_all(seat, event)
+                return self._cards.show_to_all(seat, len(facts) - 1)
             elif forfeits:
-                log.add("forfeit", seat)
+                self._log.add("forfeit", seat)
         while betting.duel is not None:
             target = betting.duel[1]
-            loser = self._cards.loser(seat, target)
+            loser = self._cards.compare(seat, target, len(facts))
             betting.decide(loser)
-            event, price = log.add(kind, seat, price, target, loser), 0
-            if betting.rules.loser_sees_own_hand:
-                self._cards.show_own(loser, event)
+            facts.append((kind, moment, seat, price, target, loser, None))
+            price = 0
         if betting.actor is None:
             self._finish()
         else:
@@ -306,10 +306,8 @@ class Game:
         categories = cards.categories() if betting.rules.bonus else ()
         self._result = result = settle(betting, winners, categories)
         betting.stacks[:] = result.stacks
-        cards.reveal(betting, result.collectors, log.add("reveal"))
-        for transfer in result.transfers:
-            log.add(*transfer)
-        log.add("end", reason=betting.reason)
+        cards.reveal(betting, result.collectors, len(log.facts))
+        log.add_ending(result)
 
     # For the server's eyes only
 

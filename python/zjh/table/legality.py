@@ -78,7 +78,7 @@ def actors_actions(betting: Betting, seat: int, why_not: _WhyNot) -> _Actions:
     if betting.shove_price is not None:
         for kind in ("call", "raise_to", "compare", "all_in"):
             why_not[kind] = "shove_pending", {"cost": betting.shove_price}
-        return look + (_action("shove", betting.shove_price),) + _FOLD
+        return (*look, _action("shove", betting.shove_price), *_FOLD)
 
     rules = betting.rules
     factor, dearest_call, room = _price_terms(betting, seat)
@@ -200,13 +200,11 @@ def price_of(betting: Betting, legal: _Actions, seat: int, kind: StepKind, numbe
     """What a step costs, given the seat's `legal` actions. `number` is a stake or a target."""
     for action in legal:
         if action.kind == kind:
-            if action.min_stake is None or action.max_stake is None:
-                if action.target is None or action.target == number:
-                    return action.cost
-            elif action.min_stake <= number <= action.max_stake:
-                return (
-                    action.cost if number == action.min_stake else _bet_price(betting, seat, number)
-                )
+            lowest = action.min_stake or action.target or 0
+            if number == lowest:
+                return action.cost
+            if action.max_stake and lowest < number <= action.max_stake:
+                return _bet_price(betting, seat, number)
     if kind in PLAYER_KINDS:
         raise _refusal(seat, _why_not(betting, seat, kind, number))
     # The server's acts need no turn, and a player who is out can still leave.
