@@ -48,6 +48,8 @@ def test_random_games_fit():
     @given(rule_sets, seeds)
     def check(rules, seed):
         rng = random.Random(seed)
+        if not rules.credit and seed % 2:
+            rules = dataclasses.replace(rules, shove_from_round=1)
         table, codec = zjh.Table(rules, rng=rng), rng.choice([None, "wanghu"])
         for player in ("ann", 7, "张三"):
             table.join(player, rng.randint(25, 90))

@@ -45,7 +45,7 @@ class Betting:
         self.bets = [0] * players
         self.looked = [False] * players
         self.seats_in = list(self.order)  # in the order of play
-        # The same two as a bit for each seat, by which lists of comparisons are remembered.
+        # The same two as a bit for each seat, which pick out the comparisons on offer quickly.
         self.looked_mask, self.in_mask = 0, (1 << players) - 1
         self.stake = ante
         self.actor: int | None = self.order[0]

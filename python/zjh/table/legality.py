@@ -5,7 +5,9 @@ not on its list is refused with that note, so the two can't disagree. No card is
 neither can give one away.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 from zjh.errors import IllegalActionError, quote
@@ -21,8 +23,7 @@ _WhyNot = dict[str, _Note]
 _Actions = tuple[LegalAction, ...]
 
 # Listing actions is the busiest job here, and the same few immutable values come up all the time.
-_remember = lru_cache(maxsize=4096)
-_action = _remember(LegalAction)
+_remember = lru_cache(maxsize=1024)
 _LOOK, _FOLD, _SHOW = (LegalAction("look"),), (LegalAction("fold"),), (LegalAction("show"),)
 _UNLIMITED = LARGEST_NUMBER + 1
 
@@ -78,7 +79,7 @@ def actors_actions(betting: Betting, seat: int, why_not: _WhyNot) -> _Actions:
     if betting.shove_price is not None:
         for kind in ("call", "raise_to", "compare", "all_in"):
             why_not[kind] = "shove_pending", {"cost": betting.shove_price}
-        return (*look, _action("shove", betting.shove_price), *_FOLD)
+        return (*look, LegalAction("shove", betting.shove_price), *_FOLD)
 
     rules = betting.rules
     factor, dearest_call, room = _price_terms(betting, seat)
@@ -119,10 +120,10 @@ def actors_actions(betting: Betting, seat: int, why_not: _WhyNot) -> _Actions:
             blind, why_not["blind"] = 0, _too_dear(blind_price, stack)
         if rules.blind_targets != "always" and has_bets and (note := _shield(betting, seat)):
             blind, why_not["blind"] = 0, note
-        actions += _comparisons(seen, seen_price, blind, blind_price)
+        actions += _picker(seen, blind)(_comparisons(len(betting.order), seen_price, blind_price))
 
     if not actions:
-        actions = (_action("all_in", stack),)
+        actions = (LegalAction("all_in", stack),)
     if rules.shove_from_round:
         actions += _first_shove(betting, rules.shove_from_round, call, why_not)
     return look + actions + _FOLD
@@ -135,23 +136,34 @@ def _bets(
     """A call, and the raises up to `highest`: one for each rung, or else one for them all."""
     spans = [(rung, rung) for rung in ladder] or [(stake + 1, highest)]
     raises = [
-        _action("raise_to", min(lowest * factor, dearest_call), None, lowest, top)
+        LegalAction("raise_to", min(lowest * factor, dearest_call), None, lowest, top)
         for lowest, top in spans
         if stake < lowest <= highest
     ]
-    return (_action("call", min(stake * factor, dearest_call)), *raises)
+    return (LegalAction("call", min(stake * factor, dearest_call)), *raises)
 
 
 @_remember
-def _comparisons(seen: int, seen_price: int, blind: int, blind_price: int) -> _Actions:
-    """One for each seat in the two masks."""
-    targets = seen | blind
-    actions = [
-        _action("compare", seen_price if seen >> target & 1 else blind_price, target)
-        for target in range(targets.bit_length())
-        if targets >> target & 1
-    ]
+def _comparisons(players: int, seen_price: int, blind_price: int) -> _Actions:
+    """Two for each seat: the one for when it has looked, then the one for when it has not."""
+    actions: list[LegalAction] = []
+    for seat in range(players):
+        seen = LegalAction("compare", seen_price, seat)
+        actions += (
+            seen,
+            seen if blind_price == seen_price else LegalAction("compare", blind_price, seat),
+        )
     return tuple(actions)
+
+
+@_remember
+def _picker(seen: int, blind: int) -> Callable[[_Actions], _Actions]:
+    """Picks from `_comparisons` those against the seats in the two masks."""
+    targets = seen | blind
+    places = [2 * s + (blind >> s & 1) for s in range(targets.bit_length()) if targets >> s & 1]
+    if len(places) > 1:
+        return itemgetter(*places)
+    return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))  # still a tuple
 
 
 def _too_dear(price: int, stack: int) -> _Note:
@@ -189,7 +201,7 @@ def _first_shove(betting: Betting, first_round: int, call: int, why_not: _WhyNot
     elif price < call:
         why_not["shove"] = "shove_too_small", {"cost": price, "call": call}
     else:
-        return (_action("shove", price),)
+        return (LegalAction("shove", price),)
     return ()
 
 

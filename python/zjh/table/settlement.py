@@ -37,7 +37,8 @@ def settle(betting: Betting, winners: Sequence[int], categories: Sequence[Catego
         pot -= _refund(betting, winners, stacks, transfers)
     before_the_pot = stacks[:]
 
-    rake = _rake(betting, winners, pot)
+    # With no winners, what is left is what those who left a void game had paid.
+    rake = _rake(betting, winners, pot) if winners else pot
     if rake:
         transfers.append(("rake", None, rake, None))
     for place, seat in enumerate(winners):
@@ -74,8 +75,6 @@ def _refund(
 
 def _rake(betting: Betting, winners: Sequence[int], pot: int) -> int:
     rules = betting.rules
-    if not winners:
-        return pot  # what those who left a void game had paid
     if not rules.rake_percent:
         return 0
     if rules.rake_on == "winnings":
