@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from zjh_fast.columns.lists import numbers_in
 from zjh_fast.errors import CardError, check_errors_option
 
 if TYPE_CHECKING:
@@ -16,6 +17,9 @@ _MARK = 255
 # Past this an array indexed by number costs more to build than it saves.
 _LARGEST_INDEX = 1 << 16
 
+_MASKED = "the card is masked"
+_NOT_THREE = 'a hand is missing, or is not three numbers; errors="mark" keeps such rows'
+
 _Refusal = Callable[[int], CardError]
 
 
@@ -24,13 +28,15 @@ def decode(
 ) -> NDArray[np.uint8]:
     """`known` holds the codec's numbers, by card id."""
     check_errors_option(errors)
+    lists = numbers_in(numbers)
+    numbers = numbers if lists is None else lists
     values = _integer_array(numbers)
     cards = _look_up(values.reshape(-1), np.array(known, np.int64)).reshape(values.shape)
     if np.ma.is_masked(numbers):
         cards[np.ma.getmaskarray(np.asanyarray(numbers))] = _MARK
     if errors == "raise" and cards.max(initial=0) == _MARK:
         index = int(cards.argmax())
-        _refuse_masked(numbers)
+        _refuse_masked(numbers, _MASKED if lists is None else _NOT_THREE)
         raise CardError(f"{_place(index, values.shape)}{refusal(int(values.flat[index]))}")
     return cards
 
@@ -70,10 +76,10 @@ def _integer_array(values: ArrayLike) -> NDArray[np.integer[Any]]:
     return array
 
 
-def _refuse_masked(values: ArrayLike) -> None:
+def _refuse_masked(values: ArrayLike, cause: str = _MASKED) -> None:
     if np.ma.is_masked(values):
         mask = np.ma.getmaskarray(np.asanyarray(values))
-        raise CardError(_place(int(mask.argmax()), mask.shape) + "the card is masked")
+        raise CardError(_place(int(mask.argmax()), mask.shape) + cause)
 
 
 def _place(flat_index: int, shape: tuple[int, ...]) -> str:

@@ -179,3 +179,18 @@ def test_bad_files_are_named(tmp_path, text, message):
 def test_single_cards_need_no_numpy():
     script = "import sys, zjh; zjh.Codec.preset('wanghu').decode(1); print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize("maker", ["pyarrow.array", "polars.Series", "pandas.Series"])
+def test_a_column_of_lists_decodes(maker):
+    library, name = maker.split(".")
+    column_of = getattr(pytest.importorskip(library), name)
+    codec, hands = Codec.preset("wanghu"), [[0x31, 0x2D, 0x0C], [2, 3, 0x15]]
+    expected = codec.decode_batch(hands).tolist()
+    assert codec.decode_batch(column_of(hands)).tolist() == expected
+    assert codec.decode_batch(column_of([bytes(hand) for hand in hands])).tolist() == expected
+    assert codec.decode_batch(column_of([hands, hands])).tolist() == [expected, expected]
+    damaged = column_of([*hands, None, [2, 3]])
+    assert codec.decode_batch(damaged, errors="mark").tolist() == [*expected, [255] * 3, [255] * 3]
+    with pytest.raises(zjh.CardError, match=r"at \[2, 0\]: a hand is missing"):
+        codec.decode_batch(damaged)
