@@ -58,7 +58,7 @@ class Node:
         if self.children:
             shape = len(self.children), len(tree.classes) if self.looked[self.actor] else 1
             self.regrets, self.sums = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
-            self.learned, self.kept = 0, 1.0
+            self.kept = 1.0
         else:
             win, tie, lose = tree.payoffs[ending, 0, 0].tolist()
             self.terms = terms(win, tie, lose), terms(-lose, -tie, -win)
@@ -68,14 +68,12 @@ class Node:
 
 
 def proportions(weights):
-    chances = np.maximum(weights, 0)
-    total = chances.sum(0)
+    total = weights.sum(0)
     unused = total < 1e-30
     if unused.any():
-        chances += unused
+        weights = weights + unused
         total += unused * np.float32(len(weights))
-    chances /= total
-    return chances
+    return weights / total
 
 
 class DenseSolver:
@@ -95,7 +93,7 @@ class DenseSolver:
     def fill_in(self):
         nodes = [self.root]
         for node in nodes:
-            node.sums += 0.01 * self.iterations**2 * proportions(node.regrets)
+            node.sums += 0.01 * self.iterations**4.0 * proportions(node.regrets)
             nodes += [child for child in node.children if child.children]
 
     def best_response(self, player):
@@ -141,7 +139,7 @@ class DenseSolver:
         parts = proportions(node.regrets if self.learns else node.sums)
         parts *= reach
         if self.learns:
-            node.sums += self.iterations**2 * parts
+            node.sums += self.iterations**4.0 * parts
         merged = {}
         for child, part, taken in zip(node.children, parts, parts.any(1), strict=True):
             if taken and not child.children and all(child.looked):
@@ -155,16 +153,11 @@ class DenseSolver:
         if self.learns:
             regrets = node.regrets
             value = np.einsum("ac,ac->c", proportions(regrets), values)
-            positive = np.float32(self.kept / node.kept)
-            negative = np.float32(0.5 ** min(self.iterations - node.learned, 32))
-            node.kept, node.learned = self.kept, self.iterations
-            gains = np.maximum(regrets, 0)
-            regrets -= gains
-            regrets *= negative
-            gains *= positive
-            regrets += gains
+            regrets *= self.kept / node.kept
+            node.kept = self.kept
             values -= value
             regrets += values
+            np.maximum(regrets, 0, out=regrets)
         else:
             value = values.max(0)
         out += value if len(value) == len(out) else value @ self.shares

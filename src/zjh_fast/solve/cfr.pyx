@@ -11,7 +11,7 @@ from math import comb
 import numpy as np
 
 cimport cython
-from libc.math cimport ldexp, pow
+from libc.math cimport pow
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t
 from libc.string cimport memcpy, memset
 
@@ -42,7 +42,7 @@ cdef extern from "solve/rows.h" nogil:
         float* parts, size_t stride, float* sums, float importance)
     void mix "zjh_mix"(
         float* weights, size_t actions, size_t width, const float* values, size_t stride,
-        float* out, bint adds, const float* discounts)
+        float* out, bint adds, float discount)
     void best "zjh_best"(
         size_t actions, size_t width, const float* values, size_t stride, float* out, bint adds)
     void price "zjh_price"(
@@ -52,9 +52,9 @@ cdef extern from "solve/rows.h" nogil:
     bint is_empty "zjh_is_empty"(const float* reach, size_t width)
 
 
-# After iteration t, positive regrets shrink by t^ALPHA / (t^ALPHA + 1) and negative ones by half.
+# After iteration t, positive regrets shrink by t^ALPHA / (t^ALPHA + 1) and negative ones to zero.
 # Its strategy counts t^GAMMA times in the average.
-cdef double ALPHA = 1.5, GAMMA = 2
+cdef double ALPHA = 1.5, GAMMA = 4
 cdef double TRACE = 0.01  # of an iteration
 
 cdef enum Mode:
@@ -67,8 +67,7 @@ cdef enum:
 
 cdef struct Node:
     int64_t offset  # of its rows among the regrets and the sums
-    int64_t learned  # the iteration that last changed its regrets
-    double kept  # the product of all positive discounts up to then
+    double kept  # the product of all discounts when its regrets last changed
     int32_t size  # of its subtree
     int32_t actions
     int32_t ending
@@ -409,18 +408,15 @@ cdef class Solver:
 
     cdef void decide(self, Node* node, const float* values, float* out, bint adds) noexcept nogil:
         cdef size_t width = self.width_at(node)
-        cdef float discounts[2]
         if self.mode == RESPOND:
             best(node.actions, width, values, self.width, out, adds)
         elif self.mode == FOLLOW:
-            mix(self.sums + node.offset, node.actions, width, values, self.width, out, adds, NULL)
-        else:  # This makes up for the iterations in which the rival never came here.
-            discounts[0] = self.kept / node.kept
-            discounts[1] = ldexp(1, max(node.learned - self.iterations, -32))
-            node.kept, node.learned = self.kept, self.iterations
+            mix(self.sums + node.offset, node.actions, width, values, self.width, out, adds, 0)
+        else:  # The discount makes up for the iterations in which the rival never came here.
             mix(
                 self.regrets + node.offset, node.actions, width, values, self.width, out, adds,
-                discounts)
+                self.kept / node.kept)
+            node.kept = self.kept
 
 
 cdef inline void put_one_value(Target target, float value) noexcept nogil:

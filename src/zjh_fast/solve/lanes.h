@@ -64,6 +64,5 @@ STEP void transpose(lanes *to, size_t to_step, const lanes *from, size_t from_st
 #endif
 
 #define SPLAT(x) ((lanes){0} + (float)(x))
-#define POSITIVE(x) WHERE((x) > 0, x)
 
 #endif

@@ -1,7 +1,7 @@
 /* The arithmetic of one node, for all classes of hand at once.
  *
  * A node has a row of `weights` for each action: its regrets, or the sums of its strategies.
- * Either way it takes each action in proportion to the positive weight, or evenly if none is.
+ * Either way it takes each action in proportion to its weight, or evenly if all are zero.
  * Those rows are `width` floats apart, and rows of reach or value are `stride` apart. */
 #ifndef ZJH_ROWS_H
 #define ZJH_ROWS_H
@@ -14,11 +14,11 @@
 /* Far below any weight that matters, and far above the floats that are slow or overflow. */
 #define TINY 1e-30f
 
-/* An action's chance is (POSITIVE(its weight) + even) * scale. */
+/* An action's chance is (its weight + even) * scale. */
 STEP void proportions(const float *weights, size_t actions, size_t width, size_t i, lanes *even,
                       lanes *scale) {
     lanes total = SPLAT(0);
-    for (size_t a = 0; a < actions; a++) total += POSITIVE(AT(weights, a, width));
+    for (size_t a = 0; a < actions; a++) total += AT(weights, a, width);
     *even = WHERE(total < TINY, SPLAT(1));
     *scale = 1 / (total + *even * (float)actions);
 }
@@ -39,7 +39,7 @@ STEP void split(const float *weights, size_t actions, size_t width, const float 
         proportions(weights, actions, width, i, &even, &scale);
         scale *= AT(reach, 0, 0);
         for (size_t a = 0; a < actions; a++) {
-            lanes part = (POSITIVE(AT(weights, a, width)) + even) * scale;
+            lanes part = (AT(weights, a, width) + even) * scale;
             AT(parts, a, stride) = part;
             if (sums) AT(sums, a, width) += part * importance;
         }
@@ -53,29 +53,27 @@ HOT void zjh_split(const float *weights, size_t actions, size_t width, const flo
 }
 
 STEP void mix(float *weights, size_t actions, size_t width, const float *values, size_t stride,
-              float *out, int adds, const float *discounts) {
-    const float positive = discounts ? discounts[0] : 0, negative = discounts ? discounts[1] : 0;
+              float *out, int adds, float discount) {
     EACH_LANES(width) {
         lanes even, scale, value = SPLAT(0);
         proportions(weights, actions, width, i, &even, &scale);
         for (size_t a = 0; a < actions; a++)
-            value += (POSITIVE(AT(weights, a, width)) + even) * AT(values, a, stride);
+            value += (AT(weights, a, width) + even) * AT(values, a, stride);
         value *= scale;
-        for (size_t a = 0; discounts && a < actions; a++) {
-            lanes regret = AT(weights, a, width), gain = POSITIVE(regret);
-            AT(weights, a, width) =
-                gain * positive + (regret - gain) * negative + (AT(values, a, stride) - value);
+        for (size_t a = 0; discount > 0 && a < actions; a++) {
+            lanes regret = AT(weights, a, width) * discount + (AT(values, a, stride) - value);
+            AT(weights, a, width) = WHERE(regret > 0, regret);
         }
         if (adds) value += AT(out, 0, 0);
         AT(out, 0, 0) = value;
     }
 }
 
-/* The node's value from those of its actions. With `discounts`, for positive and for negative
- * regrets, the weights are regrets and take in this iteration's. */
+/* The node's value from those of its actions. With a `discount` above zero, the weights are
+ * regrets, and take in this iteration's. */
 HOT void zjh_mix(float *weights, size_t actions, size_t width, const float *values, size_t stride,
-                 float *out, int adds, const float *discounts) {
-    WITH_CONSTANT(actions, mix(weights, actions, width, values, stride, out, adds, discounts))
+                 float *out, int adds, float discount) {
+    WITH_CONSTANT(actions, mix(weights, actions, width, values, stride, out, adds, discount))
 }
 
 /* The value of the best action. */
