@@ -1,11 +1,15 @@
 """The solver, against dense NumPy and against its own time on a smaller tree."""
 
+import time
+
 import pytest
 from dense_cfr import DenseSolver, dense_matrices
+from timing import Seconds
 
 import zjh
 from zjh.strategy.solver import converge
 from zjh.strategy.tree import Tree
+from zjh_fast.solve.cfr import Solver
 from zjh_fast.solve.classes import classes_of
 
 STACKS = [1000, 1000]
@@ -42,3 +46,28 @@ def test_solving(race, pytestconfig):
         goal=10,
     )
     assert ours.value == pytest.approx(theirs.best_response(0), abs=4 * tolerance)
+
+
+def time_for_a_node(tree):
+    solver = Solver(tree.classes, tree.tiers, tree.nodes, tree.payoffs)
+    solver.iterate()  # touches all its memory for the first time
+
+    def iterate():
+        start = time.perf_counter()
+        for _ in range(5):
+            solver.iterate()
+        return Seconds((time.perf_counter() - start) / 5 / tree.root.nodes)
+
+    return iterate
+
+
+def test_time_grows_in_step_with_the_tree(race, pytestconfig):
+    """A ratio of 1 is in step. Only the smaller tree fits in a processor's cache."""
+    rounds = 3 if pytestconfig.getoption("small") else 6
+    large, small = Tree(game(stakes=(1, 2, 3), max_rounds=rounds), STACKS), Tree(game(), STACKS)
+    race(
+        f"an iteration of the solver, for each of {large.root.nodes:,} nodes",
+        time_for_a_node(large),
+        {f"the same with {small.root.nodes:,} nodes": time_for_a_node(small)},
+        rounds=5,
+    )

@@ -1,4 +1,5 @@
 import pickle
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -36,6 +37,19 @@ def test_the_published_figure(published):
     assert published.nodes == 311
     assert round(published.value, 4) == -0.0529
     assert 0 < published.exploitability <= 1e-4
+
+
+def test_memory_is_as_stated():
+    rules = replace(PUBLISHED, stakes=(1, 2))
+    classes_of(rules.ranking)
+    tracemalloc.start()
+    try:
+        strategy = zjh.solve(rules, STACKS, max_iterations=1)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert (strategy.nodes, strategy.memory // strategy.nodes) == (1925, 9165)
+    assert strategy.memory < peak < strategy.memory + 4 * 2**20
 
 
 def test_the_value_agrees_with_simulation():

@@ -170,7 +170,7 @@ cdef class Solver:
         records = np.zeros(self.width, layout)
         records["size"][:count] = classes.sizes
         records["shares"][:count] = classes.shares * [-1, -1, -1, 1, 1, 1]
-        records["parts"][:count] = classes.parts
+        records["parts"][:count] = classes.parts * ROW_UNIT
         self.deck.classes = <HandClass*>self.keep(records, layout)
         tie_ends = np.cumsum(np.unique(classes.strengths, return_counts=True)[1])
         self.deck.tie_ends = <int32_t*>self.keep(tie_ends, np.int32)

@@ -24,12 +24,12 @@ STEP void proportions(const float *weights, size_t actions, size_t width, size_t
 }
 
 /* A constant count lets the compiler unroll the loops over actions, and keep them in registers. */
-#define WITH_CONSTANT(actions, call)              \
-    switch (actions) {                            \
+#define WITH_CONSTANT(actions, call)                   \
+    switch (actions) {                                 \
     case 2: { const size_t actions = 2; call; } break; \
     case 3: { const size_t actions = 3; call; } break; \
     case 4: { const size_t actions = 4; call; } break; \
-    default: call;                                \
+    default: call;                                     \
     }
 
 STEP void split(const float *weights, size_t actions, size_t width, const float *reach,
@@ -119,7 +119,7 @@ HOT double zjh_total(const float *a, const float *b, const float *c, size_t widt
     return total;
 }
 
-/* Whether a range holds no hand. The search starts at both ends, where most ranges have one. */
+/* Whether a range holds no hand. Most have the weakest or one of the strongest. */
 HOT int zjh_is_empty(const float *reach, size_t width) {
     if (reach[0] > 0) return 0;
     for (size_t stop = width; stop > 0; stop -= ZJH_ROW_UNIT) {

@@ -17,7 +17,7 @@ enum { ZJH_PARTS = 6, ZJH_BATCH = 8 };
 typedef struct {
     float size;
     float shares[ZJH_PARTS];   /* negative for the cards, positive for the pairs of cards */
-    uint16_t parts[ZJH_PARTS]; /* where their sums are kept */
+    uint16_t parts[ZJH_PARTS]; /* the offsets of their sums, a unit to each kind of part */
 } zjh_class;
 
 typedef struct {
@@ -28,14 +28,19 @@ typedef struct {
     float *scratch;                /* ZJH_ROW_UNIT * (3 * width + part_count) floats, zeroed */
 } zjh_deck;
 
+/* Offsets count floats, which an address can scale for nothing. */
+#define PART(sums, hand, part) (*(lanes *)((float *)(sums) + (hand).parts[part]))
+
+#define OVERLAP(sums, hand)                         \
+    ((PART(sums, hand, 0) + PART(sums, hand, 1)) +  \
+     (PART(sums, hand, 2) + PART(sums, hand, 3)) +  \
+     (PART(sums, hand, 4) + PART(sums, hand, 5)))
+
 STEP void add_parts(lanes *sums, const zjh_class *hand, const lanes *weight) {
     const lanes each = *weight;
-    for (int part = 0; part < ZJH_PARTS; part++) sums[hand->parts[part]] += each * hand->shares[part];
+    for (int part = 0; part < ZJH_PARTS; part++)
+        PART(sums, *hand, part) += each * hand->shares[part];
 }
-
-#define OVERLAP(sums, hand)                                                               \
-    ((sums[(hand).parts[0]] + sums[(hand).parts[1]]) + (sums[(hand).parts[2]] + sums[(hand).parts[3]]) + \
-     (sums[(hand).parts[4]] + sums[(hand).parts[5]]))
 
 /* Corrects the order of strength for `hands`, which win (1) or lose (-1) against all `rivals`. */
 STEP void upset(const zjh_deck *deck, const int32_t *hands, size_t hand_count,
@@ -43,7 +48,7 @@ STEP void upset(const zjh_deck *deck, const int32_t *hands, size_t hand_count,
     lanes *range = (lanes *)deck->scratch, *beaten = range + deck->width;
     lanes *held = beaten + deck->width, *sums = held + deck->width;
     lanes total = SPLAT(0);
-    memset(sums, 0, deck->part_count * sizeof(lanes));
+    memset(sums, 0, deck->part_count * ZJH_ROW_UNIT * sizeof(float));
     for (const int32_t *rival = rivals; rival < rivals + rival_count; rival++) {
         add_parts(sums, &deck->classes[*rival], &range[*rival]);
         total += range[*rival] * deck->classes[*rival].size;
@@ -67,7 +72,7 @@ HOT void zjh_sweep(const zjh_deck *deck, const float *ranges, size_t count, floa
             transpose(range + block * LANES, 1, (const lanes *)ranges + first * row + block, row);
 
         lanes total = SPLAT(0);
-        memset(sums, 0, deck->part_count * sizeof(lanes));
+        memset(sums, 0, deck->part_count * ZJH_ROW_UNIT * sizeof(float));
         const int32_t *tie_end = deck->tie_ends;
         for (size_t start = 0, end; start < class_count; start = end) {
             end = (size_t)*tie_end++;
@@ -82,20 +87,21 @@ HOT void zjh_sweep(const zjh_deck *deck, const float *ranges, size_t count, floa
                 held[i] = total - range[i] + OVERLAP(sums, classes[i]);
         }
 
-        lanes *out = (lanes *)outcomes + first * ZJH_OUTCOMES * row;
+        const size_t step = ZJH_OUTCOMES * row;
+        lanes *out = (lanes *)outcomes + first * step;
         for (size_t block = 0; block < row; block++) {
             lanes met[LANES];
             for (size_t lane = 0, i = block * LANES; lane < LANES; lane++, i++)
                 met[lane] = total - range[i] + OVERLAP(sums, classes[i]);
-            transpose(out + ZJH_MET * row + block, ZJH_OUTCOMES * row, met, 1);
+            transpose(out + ZJH_MET * row + block, step, met, 1);
         }
         if (deck->special_count) {
             upset(deck, deck->specials, deck->special_count, deck->prey, deck->prey_count, 1);
             upset(deck, deck->prey, deck->prey_count, deck->specials, deck->special_count, -1);
         }
         for (size_t block = 0; block < row; block++) {
-            transpose(out + ZJH_BEATEN * row + block, ZJH_OUTCOMES * row, beaten + block * LANES, 1);
-            transpose(out + ZJH_HELD * row + block, ZJH_OUTCOMES * row, held + block * LANES, 1);
+            transpose(out + ZJH_BEATEN * row + block, step, beaten + block * LANES, 1);
+            transpose(out + ZJH_HELD * row + block, step, held + block * LANES, 1);
         }
     }
 }
