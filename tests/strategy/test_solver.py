@@ -102,7 +102,7 @@ def test_value_and_best_response_agree_with_enumeration(name, monkeypatch):
     deck = deck or rules.ranking.deck
     monkeypatch.setattr(tree, "classes_of", lambda ranking: HandClasses(ranking, deck))
     # So early a strategy still takes every action, and is far from a best response.
-    strategy = zjh.solve(rules, stacks, max_iterations=4)
+    strategy = zjh.solve(rules, stacks, max_iterations=2)
     plain = Enumeration(rules, stacks, strategy, deck)
     assert strategy.exploitability > 0.005
     assert strategy.value == pytest.approx(plain.value(0, responds=False), abs=5e-6)

@@ -55,14 +55,11 @@ def run(args: argparse.Namespace) -> int:
     )
     classes = classes_of(rules.ranking)
     first = opening(strategy)
-    _print_turn("The first actor", first)
-    _print_looks(first, classes)
+    _print_turn("The first actor", first, classes)
     for action, chance in first.blind.items():
         if action.kind != "look" and chance >= _LEAST_SHOWN:
-            reply = opening(strategy, action)
-            _print_turn(f"The dealer, facing a blind {_name(action)}", reply)
-            if reply.blind.get(LegalAction("look"), 0) >= _LEAST_SHOWN:
-                _print_looks(reply, classes)
+            title = f"The dealer, facing a blind {_name(action)}"
+            _print_turn(title, opening(strategy, action), classes)
     return 0
 
 
@@ -73,15 +70,12 @@ def _ladder(text: str) -> tuple[int, ...]:
         raise argparse.ArgumentTypeError(f"{text!r} is not a list such as 1,2,5") from None
 
 
-def _print_turn(title: str, turn: Turn) -> None:
+def _print_turn(title: str, turn: Turn, classes: HandClasses) -> None:
     if turn.blind:
         print(f"\n{title}")
         _print_chances("blind", turn.blind)
-
-
-def _print_looks(turn: Turn, classes: HandClasses) -> None:
-    if turn.seen:
-        print("After a look")
+    # What follows a look that is never taken is not pinned down by the equilibrium.
+    if turn.blind.get(LegalAction("look"), 0) >= _LEAST_SHOWN:
         for name, held in _groups(classes):
             sizes = classes.sizes[held]
             chances = {a: sizes @ by_class[held] / sizes.sum() for a, by_class in turn.seen.items()}
