@@ -4,7 +4,6 @@ from zjh_fast.scan.handrows import HandRows
 from zjh_fast.scan.notation import Notation
 
 MAX_LINE_BYTES: int
-MAX_SEATS: int
 
 @disjoint_base
 class Scanner:

@@ -7,7 +7,7 @@ from libc.string cimport memchr, memmove
 
 from zjh_fast.scan.buffer cimport append, reserve
 from zjh_fast.scan.handrows cimport HandRow, HandRows
-from zjh_fast.lookup cimport MAX_SEATS as SEAT_LIMIT
+from zjh_fast.lookup cimport MAX_SEATS
 from zjh_fast.scan.notation cimport Held, Notation, Seating
 from zjh_fast.text.cards cimport read_usual_hand
 from zjh_fast.text.spans cimport (
@@ -20,7 +20,6 @@ from zjh_fast.hand import card_name
 from zjh_fast.options import option
 
 MAX_LINE_BYTES = LINE_LIMIT
-MAX_SEATS = SEAT_LIMIT
 
 cdef enum:
     TIDY_REACH = 10  # a hand, and the two bytes that say what follows it
@@ -66,7 +65,7 @@ cdef class Scanner:
         cdef HandRows rows = HandRows(self.width)
         self.rows, self.fault_count = rows, 0
         with nogil:
-            reserve(&rows.hands, BATCH_BYTES + 2 * SEAT_LIMIT * sizeof(HandRow))
+            reserve(&rows.hands, BATCH_BYTES + 2 * MAX_SEATS * sizeof(HandRow))
             reached = self.scan(Span(self.discard(text), text.end))
         self.rows = None
         self.position = reached - self.pending.data
@@ -145,7 +144,7 @@ cdef const uint8_t* scan_tidy_lines(Scanner scanner, Span text) noexcept nogil:
     cdef uint64_t dealt = absent
     cdef uint8_t seat = 0
     cdef uint8_t cards[3]
-    # No card repeats, so a deal has at most SEAT_LIMIT hands, and `pull` left room for one deal more.
+    # No card repeats, so a deal has at most MAX_SEATS hands, and `pull` left room for one deal more.
     while text.end - at >= TIDY_REACH:
         if not (read_usual_hand(at, 8, cards) and take_cards(&dealt, cards)):
             break

@@ -9,7 +9,7 @@ from itertools import chain
 from zjh.errors import FileFormatError, quote
 from zjh.files.header import Parts, divide, has_heading_word, report, without_remarks
 from zjh.files.options import MAX_TITLE_ROWS, SAMPLE_ROWS, Options
-from zjh.files.plan import Plan
+from zjh.files.plan import AnyPlan, Plan
 from zjh.frames.layout.cells import Classifier, Kind, Row
 from zjh.frames.layout.columns import Layout, check_decoded, column_kinds, lay_out, no_hands_message
 from zjh_fast.options import option
@@ -25,7 +25,7 @@ _JSON_RECORD = re.compile(rb'^\{"[^"\n]+": ?[^\n]*\}\r?$', re.M)
 _SAMPLE_BYTES = 2 * MAX_LINE_BYTES
 
 
-def plan_delimited(blocks: Iterator[bytes], options: Options) -> Plan:
+def plan_delimited(blocks: Iterator[bytes], options: Options) -> AnyPlan:
     sample, final, blocks = _take_sample(blocks, options.header or 0)
     if _JSON_RECORD.search(sample, 0, 4096) and options.delimiter is None:
         from zjh.files.sources.jsonfile import plan_json
