@@ -14,7 +14,8 @@ from zjh_fast.options import naming_options, option
 from zjh_fast.text.nulls import is_null
 from zjh_fast.text.pairs import card_of
 
-RANKS = "two three four five six seven eight nine ten jack queen king ace".split()
+RANKS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+RANKS += ["jack", "queen", "king", "ace"]
 SUITS = ["diamond", "club", "heart", "spade"]
 SPELLINGS = {
     "words": lambda rank, suit: f"the {RANKS[rank].title()} of {SUITS[suit].title()}s",

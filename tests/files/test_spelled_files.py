@@ -70,8 +70,13 @@ def test_a_stray_hand_in_words_is_not_carried():
     assert_refused(evaluate(text), "line 11", "--hands")
 
 
+def test_a_hand_column_needs_no_name_beside_named_numbers():
+    assert evaluate("wins,\n99,As Kh Qd\n").column("wins") == ["99"]
+    assert_refused(evaluate("ann,,x\nbo,As Kh Qd,y\n"), "line 1")
+
+
 def test_ranks_and_suits_by_name():
-    text = "a,b,c,d,e,f\nK,H,K,C,3,S\n"
+    text = "a,b,c,d,e,f\nK,H,13.0,C,3,S\n"
     assert evaluate(text, "--hands", "a+b+c+d+e+f").column("hand") == ["Kh Kc 3s"]
     assert_refused(evaluate(text + "K,H,K,X,3,S\n", "--hands", "a+b+c+d+e+f"), "line 3", "'K X'")
 
@@ -82,7 +87,7 @@ def test_ranks_and_suits_in_dealing_order_are_refused():
 
 
 def test_python_is_told_of_keywords_and_not_of_flags():
-    with pytest.raises(zjh.FileFormatError, match="name their codec with codec=$"):
+    with pytest.raises(zjh.FileFormatError, match=r"name their codec with codec=$"):
         list(zjh.read_deals(io.BytesIO(b"As Kh Qd\n1 2 3\n")))
 
 

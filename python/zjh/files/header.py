@@ -21,8 +21,8 @@ from zjh_fast.scan.footers import is_row_count
 
 _HEADING_WORD = re.compile(
     r"(?<![a-z])(hands?|cards?|seats?|players?|deals?|games?|rounds?|tables?|id|name|winner|time"
-    r"|north|east|south|west|[phc]\d)(?![a-z])"
-    r"|(?<![弃棄看无無没沒暗闷])牌|座|家|局|桌|号|號|序|名|时间|時間"
+    r"|suit|north|east|south|west|[phc]\d)(?![a-z])"
+    r"|(?<![弃棄看无無没沒暗闷])牌|座|家|局|桌|号|號|序|名|时间|時間|花色"
 )
 _LABEL = re.compile(
     r"[cdhs]([01]?\d|[2-6][1-3])", re.I
@@ -195,9 +195,10 @@ def _can_head(row: Row, body: Sequence[Row], kinds: list[Kind], classify: Classi
         and (_counts_from(0, names) or _counts_from(1, names))
     ):
         return not any(row.cell(c).strip().isdigit() for c in used if c not in hands)  # seats
-    if hands == [0] and not names:  # pandas gives its index no name
-        names = [row.cell(c).strip() for c in used[1:] if _has_only_numbers(body, c)]
-    filled = sum(bool(cell.strip()) for cell in row.cells) + (hands == [0] and not row.cell(0))
+    filled = sum(bool(cell.strip()) for cell in row.cells)
+    if len(hands) == 1 and not names:  # pandas gives its index no name
+        names = [row.cell(c).strip() for c in used if c not in hands and _has_only_numbers(body, c)]
+        filled += 1
     if not names or filled < min(2, len(used)) or not all(_is_name(n, classify) for n in names):
         return False
     if any(map(_NO_HAND.match, names)):

@@ -254,6 +254,8 @@ cdef inline void read_card_cells(
 cdef Span joined(Span first, Span second, uint8_t* room) noexcept nogil:
     """A rank and a suit from two cells, as one text. One that is too long is left to fail alone."""
     first, second = trimmed(first), trimmed(second)
+    if size_of(first) > 2 and starts_with(Span(first.end - 2, first.end), b".0"):  # from a float
+        first.end -= 2
     if means_nothing(second) or size_of(first) + size_of(second) >= JOINED_ROOM:
         return first
     memcpy(room, first.start, size_of(first))

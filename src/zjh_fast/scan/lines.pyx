@@ -144,7 +144,7 @@ cdef const uint8_t* scan_tidy_lines(Scanner scanner, Span text) noexcept nogil:
     cdef uint64_t dealt = absent
     cdef uint8_t seat = 0
     cdef uint8_t cards[3]
-    # No card repeats, so a deal has at most MAX_SEATS hands, and `pull` left room for one deal more.
+    # No card repeats, so a deal has at most MAX_SEATS hands, for which `pull` left room.
     while text.end - at >= TIDY_REACH:
         if not (read_usual_hand(at, 8, cards) and take_cards(&dealt, cards)):
             break
