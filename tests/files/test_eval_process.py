@@ -1,11 +1,14 @@
 """What only a real process shows: pipes, signals, terminals, locales, imports and memory."""
 
+import gzip
 import os
 import signal
 import subprocess
 import sys
 from contextlib import suppress
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from files_helpers import CHINESE
 
@@ -98,23 +101,43 @@ def test_text_files_load_no_heavy_library(tmp_path):
     assert after_eval(heavy, tmp_path / "log") == "[]\n"
 
 
+def text(start, row, pack=bytes):
+    def write(path, rows):
+        path.write_bytes(pack((start + row * rows + "]" * (start == "[")).encode("gbk")))
+
+    return write
+
+
+def parquet(path, rows):
+    pq.write_table(pa.table({"note": ["x" * 20] * rows, "hand": ["As Kh Qd"] * rows}), path)
+
+
+RECORD = '{"note": "%s", "hands": ["As Kh Qd"]}' % ("x" * 4000)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
 @pytest.mark.parametrize(
-    ("start", "row", "count"),
+    ("write", "count", "arguments", "most"),
     [
-        ("", "As Kh Qd\n", 500_000),
-        ("id,hand\n", "1,黑桃456\n", 300_000),
-        ("[", '{"note": "%s", "hands": ["As Kh Qd"]},' % ("x" * 4000), 7000),
+        pytest.param(text("", "As Kh Qd\n"), 500_000, [], 100, id="plain"),
+        pytest.param(text("id,hand\n", "1,黑桃456\n"), 300_000, [], 100, id="csv"),
+        pytest.param(text("[", RECORD + ","), 7000, [], 100, id="json"),
+        pytest.param(text("", RECORD + "\n", gzip.compress), 2500, [], 100, id="jsonl.gz"),
+        pytest.param(
+            text("id,hand\n", "".join(f"{n},As Kh Qd\n" for n in range(1000))),
+            *(300, ["--deal-column", "id"], 100),
+            id="keyed",
+        ),
+        pytest.param(parquet, 400_000, [], 300, id="parquet"),
     ],
-    ids=["plain", "table", "json"],
 )
-def test_ten_times_the_size_takes_the_same_memory(tmp_path, start, row, count):
+def test_ten_times_the_size_takes_the_same_memory(tmp_path, write, count, arguments, most):
     peak = "[line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line][0]"
     peaks = []
     for rows in (count, 10 * count):
-        (tmp_path / "log").write_text(start + row * rows + "]" * (start == "["), "gbk")
-        peaks.append(int(after_eval(peak, tmp_path / "log")) / 1024)
+        write(tmp_path / "log", rows)
+        peaks.append(int(after_eval(peak, tmp_path / "log", *arguments)) / 1024)
     # In MiB. A small run may not fill the read-ahead, and without the GIL the peak for one input
     # varies by about 25 from run to run.
     slack = 32 if "t" in sys.abiflags else 12
-    assert peaks[1] < min(peaks[0] + slack, 100)
+    assert peaks[1] < min(peaks[0] + slack, most)
