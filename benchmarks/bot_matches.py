@@ -111,6 +111,9 @@ STRATEGIES = {
     "blind until raised, then top 10% raise": Simple(
         looks_in=6, looks_if_raised=True, strong_from=TOP_10
     ),
+    "blind 2 rounds, then raise once or fold": Simple(
+        looks_in=3, looks_if_raised=True, strong_from=TOP_10, weak="steal"
+    ),
     "blind 1 round, top 10% raise, pairs compare": Simple(
         looks_in=2, looks_if_raised=True, strong_from=TOP_10, middling_from=PAIR
     ),
