@@ -10,13 +10,10 @@ from functools import cache
 
 import zjh
 
-# Levels are shares of the pot against one random hand.
-PAIR, TOP_10, TOP_3, NEVER = 0.744, 0.9, 0.97, 2
+# Percentiles of hands. Every pair is above the first, and every high card below it.
+PAIR, TOP_HALF, TOP_10, TOP_3, NEVER = 74.38, 50, 90, 97, 101
 
-
-@cache
-def level_of(hand, ranking):
-    return zjh.odds(hand, ranking=ranking).share
+percentile = cache(zjh.percentile)
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class Simple:
         if hand is None:
             looks = view.round >= self.looks_in or (self.looks_if_raised and is_raised(view))
             return act(view, "look" if looks else self.blind)
-        level = level_of(hand, self.ranking)
+        level = percentile(hand, self.ranking)
         if level >= self.strong_from or level < self.bluffs * PAIR:
             return act(view, self.strong)
         return act(view, self.middling if level >= self.middling_from else self.weak)
@@ -102,10 +99,10 @@ STRATEGIES = {
     "top 10% raise, pairs compare": Simple(strong_from=TOP_10, middling_from=PAIR),
     "top 10% limp then raise": Simple(strong_from=TOP_10, strong="limp, raise"),
     "top 10% raise, top half call if cheap": Simple(
-        strong_from=TOP_10, middling="call if cheap", middling_from=0.5
+        strong_from=TOP_10, middling="call if cheap", middling_from=TOP_HALF
     ),
     "top 3% raise the most": Simple(strong_from=TOP_3),
-    "top 3% raise, top half compare": Simple(strong_from=TOP_3, middling_from=0.5),
+    "top 3% raise, top half compare": Simple(strong_from=TOP_3, middling_from=TOP_HALF),
     "top 3% raise, pairs compare": Simple(strong_from=TOP_3, middling_from=PAIR),
     "blind 2 rounds, then pairs raise": Simple(looks_in=3, strong_from=PAIR),
     "blind until raised, then top 10% raise": Simple(
