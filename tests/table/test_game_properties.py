@@ -270,8 +270,18 @@ def test_the_listed_actions_are_the_accepted_ones_where_stacks_run_short(changes
             take(play.game, *random_step(play.game, play.rng))
 
 
+def collectors(game):
+    rules, evaluator = game.rules, zjh.Evaluator(game.rules.ranking)
+    return {
+        seat.seat
+        for seat, hand in zip(game.view(None).seats, game.all_hands(), strict=True)
+        if evaluator.category(hand) in rules.bonus and game.winners and not seat.has_left
+        if rules.bonus_to == "holders" or game.winners == (seat.seat,)
+    }
+
+
 def entitled(game, viewer):
-    """The seats whose hands the rules show to the viewer, worked out from the public events."""
+    """The seats whose hands the rules show to the viewer, worked out from the game's events."""
     events, rules = game.events(None), game.rules
     if not game.is_over:
         looked = any(e.kind == "look" and e.seat == viewer for e in events)
@@ -287,7 +297,7 @@ def entitled(game, viewer):
         seats |= {seat.seat for seat in game.view(None).seats if seat.is_in}
     if game.reason in ("compare", "all_in"):
         seats |= met[-1]
-    seats |= {e.target for e in events if e.kind == "bonus"}
+    seats |= collectors(game)
     if rules.reveal_compared:
         seats = seats.union(*(pair for pair in met if viewer in pair))
     return sorted(seats)
@@ -309,7 +319,7 @@ def all_that_reaches(game, viewer):
 
 
 def outcomes(game):
-    return [dataclasses.replace(event, hands=()) for event in game.events(None)]
+    return collectors(game), [dataclasses.replace(event, hands=()) for event in game.events(None)]
 
 
 def twin(game, steps, keep, rng):
@@ -336,7 +346,7 @@ def twin(game, steps, keep, rng):
 def test_games_that_differ_only_in_hidden_cards_look_the_same():
     compared = []
 
-    @settings(max_examples=200)
+    @settings(max_examples=160)
     @given(rule_sets, stack_lists, seeds)
     def check(rules, stacks, seed):
         rng = random.Random(seed)

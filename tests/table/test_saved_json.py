@@ -182,6 +182,7 @@ def test_a_damaged_table_is_refused_with_the_place_named(path, value, cause):
         (["scores", 1, "player"], "ann", "score 2: 'ann' has a score already"),
         (["games_void"], 2, "games_void must be from 0 to 1"),
         (["dealer_chair"], 6, "dealer_chair must be from 0 to 5"),
+        (["seal", "seal", "rules", "ranking", "jokers"], MISSING, 'seal: .*"jokers" is missing'),
         (["seals_made"], 7, "the pending seal: it is not this table's latest"),
     ],
 )
@@ -204,3 +205,11 @@ def test_any_one_change_is_refused_or_gives_a_document_that_saves_and_loads(kind
             if "meta" not in path and "seal" not in path:  # those may hold anything, or less
                 assert value is not MISSING or isinstance(path[-1], int) or "bonus" in path
                 assert not isinstance(value, float) or (text, path[-1]) == (GAME_V2, "rake_percent")
+
+
+@pytest.mark.parametrize("field", ["ante", "stakes"])
+def test_a_huge_number_is_not_quoted_in_full(field):
+    value = [10**4000] if field == "stakes" else 10**4000
+    with pytest.raises(zjh.FileFormatError) as caught:
+        zjh.Game.from_json(changed(GAME_V2, ["rules", field], value))
+    assert len(str(caught.value)) < 200

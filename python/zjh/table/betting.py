@@ -185,6 +185,6 @@ def _checked_stacks(rules: Rules, stacks: Iterable[int]) -> tuple[int, ...]:
             stack = checked[seat] = savable_number(f"the stack of seat {seat}", stack)
             if stack < least and not rules.credit:
                 raise RulesError(
-                    f"seat {seat} has {quote(stack)} chips, and the ante takes {least}"
+                    f"seat {seat} has {quote(stack)} chips, and the ante takes {quote(least)}"
                 )
     return tuple(checked)

@@ -39,7 +39,7 @@ def number_within(name: str, value: object, lowest: int, highest: int | None = N
         return value
     number = savable_number(name, value)
     if number < lowest or (highest is not None and number > highest):
-        allowed = f"at least {lowest}" if highest is None else f"from {lowest} to {highest}"
+        allowed = f"at least {lowest}" if highest is None else f"from {lowest} to {quote(highest)}"
         raise RulesError(f"{name} must be {allowed}, not {quote(number)}")
     return number
 

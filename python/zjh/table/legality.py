@@ -75,6 +75,7 @@ def _show(betting: Betting, seat: int, why_not: _WhyNot) -> _Actions:
 
 def actors_actions(betting: Betting, seat: int, why_not: _WhyNot) -> _Actions:
     """`legal_actions` for the seat whose turn it is."""
+    # Every turn of every game comes here, so the usual case makes few calls.
     look = _look(betting, seat, why_not)
     if betting.shove_price is not None:
         for kind in ("call", "raise_to", "compare", "all_in"):
@@ -96,7 +97,7 @@ def actors_actions(betting: Betting, seat: int, why_not: _WhyNot) -> _Actions:
         why_not["call"] = _too_dear(call, stack)
     else:
         highest = betting.max_stake
-        if highest is None and rules.credit:
+        if highest is None and rules.credit:  # then the rules have a ladder
             highest = betting.ladder[-1]
         elif highest is None or (dearest_call > stack and highest * factor > stack):
             highest = stack // factor

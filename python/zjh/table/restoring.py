@@ -83,5 +83,6 @@ def _restore_seal(table: Table, record: saved.Record) -> None:
     with saved.reading("the pending seal"):
         players = [sitter.player for sitter in table._next_players()]
         table._sealed = sealed = SealedDeck.from_record(record["seal"], table.rules, players)
+        saved.checked_rule_fields(sealed.seal.rules)
         if (sealed.seal.serial, sealed.seal.game) != (table._seals_made, table.games_dealt + 1):
             raise FileFormatError("it is not this table's latest, or not for its next game")

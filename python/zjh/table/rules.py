@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, get_args
 
 from zjh.errors import RulesError, quote
 from zjh.table import rule_types as types
@@ -242,11 +242,11 @@ def _conflicts(rules: Rules) -> Iterator[str]:
             f"lowest_rank and jokers, has {cards} cards: enough for {cards // 3} players"
         )
     if rules.ante is not None and isinstance(rules.cap, int) and rules.ante > rules.cap:
-        yield f"the ante of {rules.ante} is above the cap of {rules.cap}"
+        yield f"the ante of {quote(rules.ante)} is above the cap of {quote(rules.cap)}"
     if rules.stakes and rules.max_stake_antes and rules.stakes[-1] > rules.max_stake_antes:
         yield (
-            f"stakes go up to {rules.stakes[-1]} antes, "
-            f"above the max_stake_antes of {rules.max_stake_antes}"
+            f"stakes go up to {quote(rules.stakes[-1])} antes, "
+            f"above the max_stake_antes of {quote(rules.max_stake_antes)}"
         )
     if rules.credit:
         yield from _credit_conflicts(rules)
@@ -299,6 +299,8 @@ def _cap(value: object) -> int | str:
 
 
 def _rake_percent(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, (float, SupportsIndex)):
+        raise TypeError(f"rake_percent must be an int or a float, not {quote(value)}")
     if not isinstance(value, float):
         return number_within("rake_percent", value, 0, 100)
     if not 0 <= value <= 100 or round(value * 100) / 100 != value:

@@ -122,12 +122,17 @@ def checked_list(record: Record, name: str) -> list[Any]:
     return value
 
 
-def read_rules(value: object, version: int = FORMAT_VERSION) -> Rules:
+def checked_rule_fields(value: object, version: int = FORMAT_VERSION) -> Record:
     """Rules in full: a default in place of a lost field would change the game without a word."""
+    record = checked_object(value, _RULE_FIELDS[version])
+    with reading("ranking"):
+        checked_object(record["ranking"], _RANKING_FIELDS[version])
+    return record
+
+
+def read_rules(value: object, version: int = FORMAT_VERSION) -> Rules:
     with reading("rules"):
-        record = checked_object(value, _RULE_FIELDS[version])
-        with reading("ranking"):
-            checked_object(record["ranking"], _RANKING_FIELDS[version])
+        record = checked_rule_fields(value, version)
         if version == 1:
             whole_number("rake_percent", record["rake_percent"])
         return Rules.from_dict(record)

@@ -7,7 +7,7 @@ import random
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from zjh.errors import RulesError
+from zjh.errors import RulesError, quote
 from zjh.table import saved
 from zjh.table.actions import read_number
 from zjh.table.chairs import Chairs, Sitter
@@ -292,7 +292,9 @@ class Table:
             raise refusal("table_finished", games=self._rules.games)
         ready = self._ready()
         if len(ready) < 2:
-            chips = "" if self._rules.credit else f" with at least {self._least_stack()} chips"
+            chips = (
+                "" if self._rules.credit else f" with at least {quote(self._least_stack())} chips"
+            )
             raise RulesError(
                 f"a game needs 2 players who sit in{chips}; this table has {len(ready)}"
             )
