@@ -1,111 +1,97 @@
-"""`parse_hands` against the quickest way that we found to do the same in each library.
+"""Typed logs against polars: a million deals of three hands, with two carried columns.
 
-The baselines read only the one notation that they are given, and don't check for repeated cards.
+Files are timed as whole processes that write the same rows. polars may use every core.
 """
 
-from concurrent.futures import ThreadPoolExecutor
+import filecmp
+import itertools
 from functools import cache
 
 import numpy as np
 import polars as pl
+import polars_baseline
 import pytest
+from polars.testing import assert_frame_equal
+from test_files import every_hand, folder, process, random_deals, texts  # noqa: F401
 
 import zjh
 
-ROWS = 1_000_000
-
-
-def card_names(style):
-    return [zjh.format_card(card, style) for card in range(52)]
+DEALS = 1_000_000
+CODEC = zjh.Codec.preset("wanghu")
 
 
 @cache
-def hands(style):
-    """Random hands as ids, and as a polars column of texts."""
-    cards = np.random.default_rng(1).integers(52, size=(2 * ROWS, 3), dtype=np.uint8)
-    cards = cards[(cards != np.roll(cards, 1, axis=1)).all(axis=1)][:ROWS]
-    names = pl.Series(card_names(style))
-    texts = pl.select(pl.concat_str([names.gather(ids) for ids in cards.T], separator=" "))
-    return cards, texts.to_series().rechunk()
+def log_of(shape, count):
+    deals = random_deals(count, 3)
+    log = pl.select(
+        game=pl.int_range(count) + 80_000_000,
+        room="room-" + (pl.int_range(count) * 7 % 200).cast(pl.String),
+    )
+    if shape == "flat":
+        hands = np.split(deals, 3, axis=1)
+        return log.with_columns(**{f"hand{n}": texts(h, "ascii") for n, h in enumerate(hands)})
+    names = pl.Series(CODEC.numbers if shape == "numbers" else map(zjh.format_card, range(52)))
+    cards = names.gather(deals.ravel()).reshape((count, 3, 3))
+    return log.with_columns(hands=cards.cast(pl.List(pl.List(names.dtype))))
 
 
-def measure(benchmark, parse, column, expected):
-    benchmark.extra_info["items"] = len(expected)
-    cards = benchmark.pedantic(parse, (column,), rounds=7, warmup_rounds=1)
-    assert np.array_equal(cards, expected)
+def known_hands(shape):
+    numbers = CODEC.encode_batch(list(itertools.permutations(range(52), 3)))
+    return every_hand("ascii").select(
+        "hand",
+        "category",
+        pl.col("strength").cast(pl.Int16),
+        key=pl.Series(numbers @ np.int32([1, 64, 64**2])) if shape == "numbers" else "text",
+        kind=pl.col("special").cast(pl.Int8) + 2 * pl.col("leopard").cast(pl.Int8),
+    )
 
 
-@pytest.mark.benchmark(group="frames: a polars column")
-def test_frames_polars_column_zjh(benchmark):
-    cards, texts = hands("ascii")
-    measure(benchmark, zjh.parse_hands, texts, cards)
+def race_processes(race, work, shape, log, ending, count, goal):
+    ours, theirs = log.with_name(f"ours{ending}"), log.with_name(f"theirs{ending}")
+    known_hands(shape).write_ipc(known := log.with_name("hands.arrow"))
+    codec = ["--codec", "wanghu"] * (shape == "numbers")
+    race(
+        work,
+        process("-m", "zjh", "eval", log, *codec, "-o", ours),
+        {"streaming polars": process(polars_baseline.__file__, shape, log, known, theirs)},
+        items=count,
+        rounds=3,
+        goal=goal,
+    )
+    return ours, theirs
 
 
-@pytest.mark.benchmark(group="frames: a polars column")
-def test_frames_polars_column_polars(benchmark):
-    """Slicing beats splitting, and beats one lookup among all 132,600 texts."""
-    cards, texts = hands("ascii")
-    deck = pl.Enum(card_names("ascii"))
-    ids = [pl.first().str.slice(3 * n, 2).cast(deck).to_physical().alias(str(n)) for n in range(3)]
-    measure(benchmark, lambda column: column.to_frame().select(ids).to_numpy(), texts, cards)
+@pytest.mark.parametrize("shape", ["flat", "nested"])
+def test_json_lines(race, size, folder, shape):  # noqa: F811
+    log_of(shape, size(DEALS)).write_ndjson(log := folder / "log.jsonl")
+    work = f"`zjh eval`, {shape} JSON Lines to CSV"
+    assert filecmp.cmp(*race_processes(race, work, shape, log, ".csv", size(DEALS), 1), False)
 
 
-@pytest.mark.benchmark(group="frames: a polars column")
-def test_frames_polars_column_limit(benchmark):
-    """A copy of as many bytes as the column holds, 16 to a row."""
-    views = np.ones((ROWS, 16), dtype=np.uint8)
-    measure(benchmark, np.copy, views, views)
+@pytest.mark.parametrize(
+    ("shape", "hands"),
+    [("flat", "texts"), ("nested", "lists of texts"), ("numbers", "lists of numbers")],
+)
+def test_parquet(race, size, folder, shape, hands):  # noqa: F811
+    log_of(shape, size(DEALS)).write_parquet(log := folder / "log.parquet")
+    work = f"`zjh eval`, Parquet to Parquet, hands as {hands}"
+    outputs = race_processes(race, work, shape, log, ".parquet", size(DEALS), 1.5)
+    assert_frame_equal(*map(pl.read_parquet, outputs))
 
 
-@pytest.mark.benchmark(group="frames: a Chinese polars column")
-def test_frames_chinese_column_zjh(benchmark):
-    cards, texts = hands("chinese")
-    measure(benchmark, zjh.parse_hands, texts, cards)
-
-
-@pytest.mark.benchmark(group="frames: a Chinese polars column")
-def test_frames_chinese_column_polars(benchmark):
-    cards, texts = hands("chinese")
-    deck = pl.Enum(card_names("chinese"))
-
-    def parse(column):
-        return column.str.split(" ").explode().cast(deck).to_physical().to_numpy().reshape(-1, 3)
-
-    measure(benchmark, parse, texts, cards)
-
-
-@pytest.mark.benchmark(group="frames: a list")
-def test_frames_list_zjh(benchmark):
-    cards, texts = hands("ascii")
-    measure(benchmark, zjh.parse_hands, texts.to_list(), cards)
-
-
-@pytest.mark.benchmark(group="frames: a list")
-def test_frames_list_numpy(benchmark):
-    """Joins the texts and looks up each pair of bytes, which is far quicker than a dict."""
-    cards, texts = hands("ascii")
-    table = np.full(1 << 16, 255, dtype=np.uint8)
-    table[np.array(card_names("ascii"), "S2").view("<u2")] = range(52)
-
-    def parse(column):
-        joined = " ".join(column).encode()
-        return table.take(np.ndarray((len(column), 3), "<u2", joined, strides=(9, 3)))
-
-    measure(benchmark, parse, texts.to_list(), cards)
-
-
-@pytest.mark.benchmark(group="frames: scaling")
-def test_scaling_frames_ten_times_the_rows(benchmark):
-    cards, texts = hands("ascii")
-    column = pl.concat([texts] * 10, rechunk=True)
-    measure(benchmark, zjh.parse_hands, column, np.tile(cards, (10, 1)))
-
-
-@pytest.mark.benchmark(group="frames: scaling")
-def test_scaling_frames_two_threads(benchmark):
-    cards, texts = hands("ascii")
-    half = pl.concat([texts] * 5, rechunk=True)
-    benchmark.extra_info["items"] = 2 * len(half)
-    with ThreadPoolExecutor(2) as pool:
-        halves = benchmark(lambda: list(pool.map(zjh.parse_hands, [half, half.clone()])))
-    assert np.array_equal(np.concatenate(halves), np.tile(cards, (10, 1)))
+def test_a_polars_frame(race, size):
+    log, known = log_of("flat", size(DEALS)), known_hands("flat")
+    query = polars_baseline.evaluate(log.lazy(), known, "flat", polars_baseline.CARRIED)
+    ours, theirs = race(
+        "`zjh.evaluate` on a polars frame",
+        lambda: zjh.evaluate(log),
+        {
+            "polars joins": lambda: query.collect(engine="in-memory"),
+            "streaming polars joins": lambda: query.collect(engine="streaming"),
+        },
+        items=len(log),
+        rounds=7,
+        goal=3,
+    )
+    for rows in theirs:
+        assert_frame_equal(ours, rows)
