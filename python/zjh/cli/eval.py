@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import stat
 import sys
@@ -59,6 +60,7 @@ def run(args: argparse.Namespace) -> int:
     output_format = args.format or _format_of(args.output or "")
     skipped = 0
     with ExitStack() as stack:
+        _tune_interpreter(stack)
         file = _open_output(args, output_format, sources, stack)
         inputs = Inputs(sources, options, stack)
         writer = stack.enter_context(closing(_writer(output_format, file, inputs, args)))
@@ -74,6 +76,15 @@ def run(args: argparse.Namespace) -> int:
     if skipped:
         note(f"skipped {skipped:,} bad deal{'s' if skipped > 1 else ''}")
     return 1 if skipped else 0
+
+
+def _tune_interpreter(stack: ExitStack) -> None:
+    """Parsed JSON is many brief lists, which the collector would search while the writer waits."""
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own maps pages afresh
+    stack.callback(gc.set_threshold, *gc.get_threshold())
+    stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+    gc.set_threshold(100_000)
+    sys.setswitchinterval(0.0002)
 
 
 def _format_of(path: str) -> str:

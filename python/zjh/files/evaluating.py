@@ -89,7 +89,7 @@ def _evaluated(
     results = Results(Origins() if form == "origin" else CarriedTexts() for form in forms.values())
     causes: dict[int, str] = {}
     evaluator = cache(Evaluator)
-    for step in inputs.steps(forms, mark=mark):
+    for step in inputs.steps(forms, mark=mark, ahead=True):
         results.add(evaluator(step.heading.ranking), step.rows)
         for bad in step.bad:
             causes[bad.deal] = bad.message

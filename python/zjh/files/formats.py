@@ -12,6 +12,7 @@ from itertools import chain
 
 from zjh.errors import FileFormatError
 from zjh.files.decoding import utf8_blocks
+from zjh.files.extras import require
 from zjh.files.options import Options
 from zjh.files.plan import AnyPlan, Plan
 from zjh.files.streams import Stream, unpacked
@@ -42,6 +43,7 @@ def plan_for(stream: Stream, options: Options, stack: ExitStack) -> AnyPlan:
 
         return plan_workbook(stack.enter_context(stream.seekable()), options)
     if magic == b"PAR1":
+        require("pyarrow.parquet", "parquet")
         from zjh.files.sources.parquet import plan_parquet
 
         return plan_parquet(stack.enter_context(stream.seekable()), options)

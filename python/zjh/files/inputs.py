@@ -44,7 +44,7 @@ class Inputs:
         self.shelf: deque[Shelved] = deque()  # the batches from which typed values are taken
         self.readers: list[Any] = []
         self._rows_shelved = self._bytes_shelved = 0
-        self._has_only_files = all(map(_is_on_disk, sources))
+        self._cannot_hang = all(_is_on_disk(item) or library_of(item) for item in sources)
         self._error = CardError if any(map(library_of, sources)) else FileFormatError
         self._key_size = 0
         for item in sources:
@@ -68,7 +68,7 @@ class Inputs:
         With `ahead`, each step is read while the one before it is used, unless reading could hang.
         """
         steps = self._until_bad(self._steps(forms, mark), mark)
-        return read_ahead(steps) if ahead and self._has_only_files else steps
+        return read_ahead(steps) if ahead and self._cannot_hang else steps
 
     def _until_bad(self, steps: Iterator[Step], mark: bool) -> Generator[Step, None, None]:
         for step in steps:

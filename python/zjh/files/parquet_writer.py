@@ -73,18 +73,30 @@ class ParquetWriter(writers.Writer):
 
     def _open(self, table: Any) -> Any:
         fields = [f.with_type(pa.string()) if f.type == pa.null() else f for f in table.schema]
-        is_coded = [pa.types.is_dictionary(field.type) for field in fields]
-        writer = pq.ParquetWriter(
+        texts = {*RESULT_COLUMNS[1:]}
+        texts |= {
+            new
+            for new, form in zip(self._names, self.forms.values(), strict=True)
+            if form == "text"
+        }
+        return pq.ParquetWriter(
             self._sink,
             pa.schema(fields),
             store_schema=False,  # by which a dictionary would be read back as one
-            use_dictionary=["seat", "strength", *(f.name for f, c in zip(fields, is_coded) if c)],
-            dictionary_pagesize_limit=1 << 30,
+            use_dictionary=[
+                n for n in table.schema.names[1:] if n in RESULT_COLUMNS or _repeats(table[n])
+            ],
             column_encoding={"deal": "DELTA_BINARY_PACKED"},
-            write_statistics=["deal", *(f.name for f, c in zip(fields[6:], is_coded[6:]) if not c)],
+            write_statistics=[name for name in table.schema.names if name not in texts],
             write_batch_size=1 << 14,
         )
-        return writer
+
+
+def _repeats(column: Any) -> bool:
+    """Whether a dictionary is worth trying. A column of ids is smaller without one."""
+    return not pa.types.is_dictionary(column.type) or 20 * len(column.chunk(0).dictionary) < len(
+        column
+    )
 
 
 def _fitted(column: Any, field: Any) -> Any:

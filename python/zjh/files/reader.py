@@ -10,6 +10,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from zjh.errors import FileFormatError, quote
+from zjh.files.extras import require
 from zjh.files.formats import plan_for
 from zjh.files.options import Options, make_options
 from zjh.files.plan import Plan
@@ -85,6 +86,7 @@ class DealReader:
 
                 plan: Plan | TypedPlan = FramePlan(source, library, options)
             elif isinstance(source, (str, os.PathLike)) and os.path.isdir(source):
+                require("pyarrow.parquet", "parquet")
                 from zjh.files.sources.parquet import plan_folder
 
                 plan = plan_folder(source, options)

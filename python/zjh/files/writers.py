@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from zjh.frames.typed import Form
 
 
-_ROW_GROUP_BYTES = 32 << 20
+_ROW_GROUP_BYTES = 8 << 20
 
 
 class Writer:

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 SAMPLE_ROWS = 1000
 SAMPLE_BYTES = 8 << 20
-_ROWS_FOR_NAMED_HANDS = 100  # these only tell hands from single cards
 _CHOICES = ("notation", "notify", "deal_column", "seat_column")
 
 # A cell is carried as text, as a JSON value, or as the place of the value in its column.
@@ -73,7 +72,7 @@ class TypedPlan:
         self._read, self._is_sheet = read, is_sheet
         self._sample = [] if layout else _take_sample(batches, read, not choices.skip_bad)
         self.batches = chain([batch for batch, _ in self._sample], batches)
-        self.layout = layout or _lay_out(names, self._sample, choices)
+        self.layout = layout or _lay_out(names, self._sample, choices, is_frame)
         self.split = self._split_columns(choices) if layout is None else frozenset()
         self._checks = self.layout.by_content or not is_frame
         del self._sample
@@ -146,9 +145,10 @@ def _take_sample(
     return sample
 
 
-def _lay_out(names: Sequence[str], sample: _Sample, choices: TypedChoices) -> Layout:
+def _lay_out(
+    names: Sequence[str], sample: _Sample, choices: TypedChoices, is_frame: bool
+) -> Layout:
     """A column called `hands` holds the hands, unless others are named."""
-    wanted = _ROWS_FOR_NAMED_HANDS if choices.hands else SAMPLE_ROWS
     rows: list[Row] = []
     for batch, columns in sample:
         count = min(len(batch.lines), SAMPLE_ROWS - len(rows))
@@ -158,7 +158,9 @@ def _lay_out(names: Sequence[str], sample: _Sample, choices: TypedChoices) -> La
         ]
         cells = zip(*texts, strict=True)
         rows += [Row(at, list(row)) for at, row in enumerate(cells) if at not in batch.complaints]
-    rows = rows[:: len(rows) // wanted or 1]
+    if is_frame:  # a call may be over in the time that a thousand rows take to classify
+        by_blanks = {tuple(map(bool, row.cells)): row for row in rows}
+        rows = rows[:: len(rows) // 100 or 1] + list(by_blanks.values()) * (len(rows) >= 200)
     implied = () if choices.hands else tuple(name for name in names if fold(name) == "hands")
     if not implied:
         return lay_out(names, rows, choices)

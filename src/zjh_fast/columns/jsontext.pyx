@@ -11,11 +11,12 @@ ctypedef fused Character:
 
 cdef struct Run:
     Py_ssize_t end  # of the last record taken
+    Py_ssize_t last_line
     Py_ssize_t keys
     Py_ssize_t count
 
 cdef enum:
-    MOST_RECORDS = 1024
+    MOST_RECORDS = 1024  # whose objects fit in the processor's cache
 
 
 def measure_run(
@@ -23,26 +24,32 @@ def measure_run(
 ):
     """The whole objects and arrays that follow one another from `start`, which is on `line`.
 
-    Gives where they end, how many keys they hold, and the line on which each begins. The run stops
-    before a record that is cut short or past a limit, and before anything but a comma or a space.
+    Gives where and on which line they end, how many keys they hold, and the line on which each
+    begins. The run stops at a record that is cut short or past a limit, and at any other text.
     """
     cdef Py_ssize_t lines[MOST_RECORDS]
     cdef Py_ssize_t size = PyUnicode_GET_LENGTH(text), width = PyUnicode_KIND(text)
     cdef const void* data = PyUnicode_DATA(text)
     cdef Run run
     start = max(start, 0)
-    if width == 1:
-        run = measure(<const uint8_t*>data, start, size, longest, deepest, lines)
-    elif width == 2:
-        run = measure(<const uint16_t*>data, start, size, longest, deepest, lines)
-    else:
-        run = measure(<const uint32_t*>data, start, size, longest, deepest, lines)
-    return run.end, run.keys, [line + lines[index] for index in range(run.count)]
+    with nogil:
+        if width == 1:
+            run = measure(<const uint8_t*>data, start, size, longest, deepest, lines)
+        elif width == 2:
+            run = measure(<const uint16_t*>data, start, size, longest, deepest, lines)
+        else:
+            run = measure(<const uint32_t*>data, start, size, longest, deepest, lines)
+    beginnings = [line + lines[index] for index in range(run.count)]
+    return run.end, line + run.last_line, run.keys, beginnings
 
 
-def count_keys(value):
-    """A parser keeps one of two equal keys, so that fewer come out of it than the text has."""
-    return keys_in(value)
+def has_keys(list records not None, Py_ssize_t count):
+    """Whether they hold `count` keys. A parser keeps only one of two that are the same."""
+    cdef Py_ssize_t outermost = 0
+    for record in records:
+        if type(record) is dict:
+            outermost += len(<dict>record)
+    return outermost == count or keys_in(records) == count
 
 
 cdef Py_ssize_t keys_in(value) except -1:
@@ -67,7 +74,7 @@ cdef Run measure(
     int deepest,
     Py_ssize_t* lines,
 ) noexcept nogil:
-    cdef Run run = Run(at, 0, 0)
+    cdef Run run = Run(at, 0, 0, 0)
     cdef Py_ssize_t opening = at, keys = 0, line = 0
     cdef int depth = 0
     cdef Character mark
@@ -99,7 +106,7 @@ cdef Run measure(
             if depth == 0:
                 if (at - opening) * (4 if sizeof(Character) > 1 else 2) > longest:
                     break  # in UTF-8, it may be
-                run = Run(at, keys, run.count + 1)
+                run = Run(at, line, keys, run.count + 1)
                 if run.count == MOST_RECORDS:
                     break
         elif mark == c":":

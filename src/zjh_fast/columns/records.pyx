@@ -36,18 +36,21 @@ def to_columns(list records not None, tuple names not None):
         found = 0
         for column in range(len(names)):
             value = PyDict_GetItemWithError(flat, names[column])
-            if value != NULL:
-                (<list>columns[column])[row] = <object>value
-                found += 1
+            (<list>columns[column])[row] = None if value == NULL else <object>value
+            found += value != NULL
         if found < len(flat):
             others[row] = flat
     return columns, others
 
 
+cdef inline bint is_nested(field) except -1:
+    return type(field) is dict or (type(field) is list and holds_objects(field))
+
+
 cdef dict flattened(dict record, int depth):
     cdef dict flat = {}, inner
     for field in record.values():
-        if type(field) is dict or (type(field) is list and holds_objects(field)):
+        if is_nested(field):
             break
     else:
         return record

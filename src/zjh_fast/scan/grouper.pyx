@@ -24,7 +24,7 @@ from zjh_fast.options import option
 
 cdef enum:
     DEAL_LIMIT = 20 * LINE_LIMIT
-    RECENT_KEYS = 1 << 16  # a deal that comes back is noticed within about this many others
+    KEY_SLOTS = 1 << 16  # each has the first key to fall in it and the last, to notice a comeback
     BETWEEN_PARTS = 0xFF  # of a compound key; no text holds it
 
 # A deal's rows are a chain: `steps` has the distance from each to the next.
@@ -70,7 +70,7 @@ cdef class Grouper:
         self.skip_bad, self.gather, self.mark = skip_bad or mark, gather, mark
         self.held, self.faults, self.sources = HandRows(width), {}, []
         self.current = self.orphan_line = -1
-        self.recent = <uint64_t*>calloc(RECENT_KEYS, sizeof(uint64_t))
+        self.recent = <uint64_t*>calloc(2 * KEY_SLOTS, sizeof(uint64_t))
         if self.recent == NULL:
             raise MemoryError
         reserve(&self.key, 0)
@@ -114,7 +114,7 @@ cdef class Grouper:
         self.seat_cell, self.seats_to_a_row = seat_cell, seats
         self.most_seats = MAX_SEATS
         if seat_cell < 0:
-            self.most_seats = min(len(source.ranking.deck) // 3, MAX_SEATS)
+            self.most_seats = min(max(len(source.ranking.deck), 52) // 3, MAX_SEATS)
         self.row_faults = {deal: message for deal, _, message in rows.faults}
         cdef uint32_t number = len(self.sources) - 1
         cdef const HandRow* hands
@@ -229,6 +229,7 @@ cdef class Grouper:
         """The deal of a key that differs from the last row's."""
         cdef Span key = contents(&self.key)
         cdef uint64_t hashed
+        cdef uint64_t* slot
         cdef uint32_t number = self.keys.count
         cdef Py_ssize_t known
         if self.gather:
@@ -238,10 +239,11 @@ cdef class Grouper:
                 append(&self.deal_by_key, &number, sizeof(number))
             return (<const uint32_t*>self.deal_by_key.data)[known]
         hashed = hash_of(key) | <uint64_t>1 << 63
-        if self.recent[hashed % RECENT_KEYS] == hashed and self.comeback is None:
+        slot = self.recent + 2 * (hashed % KEY_SLOTS)
+        if hashed in (slot[0], slot[1]) and self.comeback is None:
             with gil:
                 self.note_comeback(self.hand(start).line)
-        self.recent[hashed % RECENT_KEYS] = hashed
+        slot[slot[0] != 0] = hashed
         return self.begin(start, source)
 
     cdef inline Py_ssize_t begin(self, Py_ssize_t start, uint32_t source) except -1 nogil:

@@ -13,9 +13,13 @@ from zjh_fast.scan.buffer cimport Buffer, reserve
 from zjh_fast.scan.handrows cimport (
     ABSENT, HandRow, HandRows, cell_at, count_hands, is_stand_in, opens_with
 )
-from zjh_fast.scan.textset cimport TextSet, free_texts, number_of
+from zjh_fast.scan.textset cimport TextSet, add_text, free_texts, number_of
 from zjh_fast.scan.verdicts cimport ALONE, Verdict, judge
 from zjh_fast.text.spans cimport Span, is_utf8, size_of
+
+
+cdef enum:
+    TRIAL_CELLS = 4096
 
 
 @cython.final
@@ -47,9 +51,11 @@ cdef class Numbers:
 
 @cython.final
 cdef class CarriedTexts:
-    """A column of texts, as an int32 for each hand and the distinct texts that those number."""
+    """A column of texts, as an int32 for each hand and the texts that those number."""
 
     cdef TextSet known
+    cdef Py_ssize_t cells
+    cdef bint is_varied  # so that looking for repeats does not pay, and has stopped
     cdef readonly Numbers codes
 
     def __cinit__(self):
@@ -58,7 +64,7 @@ cdef class CarriedTexts:
     def __dealloc__(self):
         free_texts(&self.known)
 
-    def distinct(self):
+    def texts(self):
         """Their count, int32 offsets and UTF-8."""
         if self.known.count == 0:
             return 0, bytes(4), b""
@@ -73,16 +79,22 @@ cdef class CarriedTexts:
         cdef Span cell
         if self.known.texts.size + rows.text.size > 0x7FFFFFFF:
             with gil:
-                raise OverflowError("a column has over 2 GiB of distinct texts")
+                raise OverflowError("a column has over 2 GiB of texts")
         for index in range(count_hands(rows)):
             if index == 0 or hands[index].first_cell != hands[index - 1].first_cell:
                 cell = cell_at(rows, hands[index].first_cell + column)
                 code = -1
                 if is_utf8(cell) if is_stand_in(hands + index) else not opens_with(cell, ABSENT):
-                    code = <int32_t>number_of(&self.known, cell)
+                    code = <int32_t>self.number(cell)
             codes[index] = code
             self.codes.nulls += code < 0
         return 0
+
+    cdef inline Py_ssize_t number(self, Span cell) except -1 nogil:
+        self.cells += 1
+        if self.cells == TRIAL_CELLS:
+            self.is_varied = 10 * self.known.count > 9 * TRIAL_CELLS
+        return add_text(&self.known, cell) if self.is_varied else number_of(&self.known, cell)
 
 
 @cython.final

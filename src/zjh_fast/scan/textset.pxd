@@ -48,18 +48,23 @@ cdef inline Py_ssize_t number_of(TextSet* known, Span text) except -1 nogil:
     """The text's number, which for a new one is the count of those before it."""
     if 2 * <size_t>known.count >= known.slot_count:
         grow(known)
-    cdef uint32_t hashed = <uint32_t>hash_of(text), end
+    cdef uint32_t hashed = <uint32_t>hash_of(text)
     cdef size_t mask = known.slot_count - 1, at = hashed & mask
     while known.slots[at].number_from_one:
         if known.slots[at].hashed == hashed:
             if same(text, text_numbered(known, known.slots[at].number_from_one - 1)):
                 return known.slots[at].number_from_one - 1
         at = (at + 1) & mask
+    known.slots[at] = Slot(hashed, known.count + 1)
+    return add_text(known, text)
+
+
+cdef inline Py_ssize_t add_text(TextSet* known, Span text) except -1 nogil:
+    """Give a text the next number, with no look at those before it. The set can't be empty."""
     append(&known.texts, text.start, size_of(text))
-    end = <uint32_t>known.texts.size
+    cdef uint32_t end = <uint32_t>known.texts.size
     append(&known.ends, &end, sizeof(end))
     known.count += 1
-    known.slots[at] = Slot(hashed, known.count)
     return known.count - 1
 
 

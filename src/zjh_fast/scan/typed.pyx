@@ -15,7 +15,7 @@ from zjh_fast.columns.values cimport (
     BYTES, LIST, OBJECT, TEXT, Column, Store, Value, span_in
 )
 from zjh_fast.scan.buffer cimport Buffer, append, reserve
-from zjh_fast.scan.cells cimport Cell
+from zjh_fast.scan.cells cimport COLUMN_LIMIT, Cell
 from zjh_fast.scan.gridrow cimport NO_TROUBLE, RowReader, RowReading
 from zjh_fast.scan.handrows cimport (
     AS_JSON, BAD_ROW, EMPTY_ROW, SHIFTED_ROW, HandRow, HandRows, count_cells, end_cell
@@ -23,6 +23,7 @@ from zjh_fast.scan.handrows cimport (
 from zjh_fast.scan.lines cimport BATCH_BYTES, BATCH_FAULTS, LINE_LIMIT, describe_repeat, take_cards
 from zjh_fast.scan.notation cimport Held, Notation, Seating
 from zjh_fast.scan.shown cimport show, show_cards, show_json
+from zjh_fast.scan.textset cimport hash_of
 from zjh_fast.scan.typedhands cimport A_HAND, UNUSUAL, read_card, read_hand
 from zjh_fast.text.cards cimport NO_CARD
 from zjh_fast.text.spans cimport Span, is_utf8, text_of
@@ -34,6 +35,8 @@ from zjh_fast.scan.lines import describe_undecodable
 
 cdef enum:
     VALUES_AT_ONCE = 1 << 14
+    REMEMBERED = 1 << 12
+    LONGEST_REMEMBERED = 32
     WHOLE = 0xFF  # in an origin: the value is not split
     NO_ENTRY = 0xFE
 
@@ -74,6 +77,8 @@ cdef class ColumnScanner:
     cdef int seat_count
     cdef Buffer carried  # of Carried
     cdef Py_ssize_t carried_count
+    cdef uint8_t has_cards[COLUMN_LIMIT]
+    cdef uint64_t passed[REMEMBERED]  # hashes of texts
     cdef readonly int64_t deal
 
     cdef list columns
@@ -101,6 +106,8 @@ cdef class ColumnScanner:
         self.seat_count = self.reader.seat_count
         self.may_list = self.seat_count == 1 or not layout.by_content
         self.widen(len(self.reader.names))
+        for place in range(self.reader.width):
+            self.has_cards[place] = self.reader.holds_cards(place)
         cdef Carried cell
         for column, form, split in carried:
             if not 0 <= column < self.width:
@@ -273,10 +280,32 @@ cdef class ColumnScanner:
         cdef RowReading reading
         if self.reader.odd_deck and not self.notation.check_deck(&row.reading.seating, 0):
             return False
-        if not self.checks:
+        if not self.checks or self.has_passed(row, False):
             return True
         self.fill_cells(row, False)
-        return self.reader.read(self.cells, self.width, &reading)
+        return self.reader.read(self.cells, self.width, &reading) and self.has_passed(row, True)
+
+    cdef inline bint has_passed(self, const Row* row, bint just_now) noexcept nogil:
+        """Whether every text beside the hands has been found sound before. Most are repeats."""
+        cdef const Value* value
+        cdef uint64_t hashed
+        cdef Py_ssize_t column
+        for column in range(self.width):
+            value = self.value(row, column)
+            if value.kind not in (TEXT, BYTES, LIST, OBJECT):
+                continue
+            if column < COLUMN_LIMIT and self.has_cards[column]:
+                continue
+            if value.kind != TEXT or value.size > LONGEST_REMEMBERED:
+                if not just_now:
+                    return False
+                continue
+            hashed = hash_of(span_in(value)) + column + 1
+            if just_now:
+                self.passed[hashed % REMEMBERED] = hashed
+            elif self.passed[hashed % REMEMBERED] != hashed:
+                return False
+        return True
 
     cdef int read_as_cells(self, Row* row) except -1 nogil:
         cdef const Seating* seating = &row.reading.seating

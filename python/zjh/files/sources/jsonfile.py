@@ -10,7 +10,9 @@ import codecs
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice, pairwise
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -20,7 +22,7 @@ from zjh.files.options import MAX_JSON_DEPTH, Options
 from zjh.files.plan import AnyPlan
 from zjh.files.sources.records import Run, fields_of, plan_records, text_of
 from zjh.frames.layout.cells import Classifier, Kind, fold
-from zjh_fast.columns.jsontext import count_keys, measure_run
+from zjh_fast.columns.jsontext import has_keys, measure_run
 from zjh_fast.columns.values import Number
 from zjh_fast.options import option
 from zjh_fast.scan.lines import MAX_LINE_BYTES
@@ -56,6 +58,8 @@ class _Cursor:
         self._at = 0
         self._after_cr = False
         self._doubtful = 0  # records that are to be read one by one
+        self._shaped: list[msgspec.json.Decoder[Any]] = []
+        self._getters: list[attrgetter[Any]] = []
         self.line = 1
         self.repeated_key: str | None = None
 
@@ -97,23 +101,40 @@ class _Cursor:
                 if end < len(self._text) or isinstance(value, (dict, list)) or not self._fill():
                     return value, ahead + end - start
 
+    def expect(self, keys: tuple[str, ...]) -> None:
+        """Records with just these keys, and no object in them, can be parsed without dicts."""
+        fields = [(f"f{at}", Any, msgspec.field(name=key)) for at, key in enumerate(keys)]
+        with suppress(ValueError):  # of a key with a quote in it
+            shape = msgspec.defstruct("Record", fields, forbid_unknown_fields=True, gc=False)
+            self._shaped = [
+                msgspec.json.Decoder(t, float_hook=Number) for t in (shape, list[shape])
+            ]  # type: ignore[valid-type]
+            self._getters = [attrgetter(name) for name, _, _ in fields]
+
     def take_run(self, in_array: bool) -> Run | None:
         """The whole records from here on, unless one of them needs a closer look."""
         if self._doubtful:
             self._doubtful -= 1
             return None
+        if self._text.find("\n", self._at) < 0 and len(self._text) - self._at < 1000:
+            self._fill()
         limits = MAX_LINE_BYTES, MAX_JSON_DEPTH
-        end, keys, lines = measure_run(self._text, self._at, self.line, *limits)
+        end, last_line, keys, lines = measure_run(self._text, self._at, self.line, *limits)
         text = self._text[self._at : end]
-        try:
-            values = _DECODER.decode(f"[{text}]") if in_array else _DECODER.decode_lines(text)
-        except (msgspec.DecodeError, UnicodeError):
-            values = []
-        if not values or len(values) != len(lines) or count_keys(values) != keys:
+        is_shaped = keys == len(lines) * len(self._getters) > 0
+        if is_shaped and len(values := _parsed(text, self._shaped[in_array], in_array)) == len(
+            lines
+        ):
+            run = Run(lines, [], {}, len(text), [list(map(get, values)) for get in self._getters])
+        elif len(values := _parsed(text, _DECODER, in_array)) == len(lines) > 0 and has_keys(
+            values, keys
+        ):
+            run = Run(lines, values, {}, len(text))
+        else:
             self._doubtful = len(lines)
             return None
-        self.skip(len(text))
-        return Run(lines, values, {}, len(text))
+        self._at, self.line = end, last_line
+        return run
 
     def skip(self, size: int) -> None:
         self.line += self._text.count("\n", self._at, self._at + size)
@@ -135,7 +156,8 @@ class _Cursor:
         if self._after_cr:
             more = more.removeprefix("\n")
         self._after_cr = block.endswith(b"\r")
-        more = more.replace("\r\n", "\n").replace("\r", "\n")
+        if "\r" in more:
+            more = more.replace("\r\n", "\n").replace("\r", "\n")
         self._text, self._at = self._text[self._at :] + more, 0
         return bool(block or more)
 
@@ -153,6 +175,13 @@ class _Cursor:
         return f"not valid JSON ({error.msg.removesuffix(' at').lower()}) near {quote(text)}"
 
 
+def _parsed(text: str, decoder: msgspec.json.Decoder[Any], in_array: bool) -> list[Any]:
+    try:
+        return decoder.decode(f"[{text}]") if in_array else decoder.decode_lines(text)
+    except (msgspec.DecodeError, UnicodeError):
+        return []
+
+
 def _check_limits(text: str) -> None:
     if len(text) > MAX_LINE_BYTES:
         raise _Unreadable(TOO_LONG)
@@ -166,7 +195,8 @@ def _check_limits(text: str) -> None:
 
 
 def plan_json(blocks: Iterator[bytes], options: Options) -> AnyPlan:
-    return plan_records(_records(_Cursor(blocks), options), options)
+    cursor = _Cursor(blocks)
+    return plan_records(_records(cursor, options), options, cursor.expect)
 
 
 def _records(cursor: _Cursor, options: Options) -> Iterator[Run]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
@@ -20,6 +20,8 @@ from zjh_fast.ranking import Ranking
 from zjh_fast.scan.cells import MAX_COLUMNS
 from zjh_fast.scan.shown import sample_texts
 
+_BATCH_ROWS = 256
+
 
 class Run(NamedTuple):
     """Records that follow one another."""
@@ -28,6 +30,7 @@ class Run(NamedTuple):
     values: list[Any]
     complaints: dict[int, str]  # by place in the run: why one could not be read
     size: int
+    columns: list[list[Any]] | None = None  # in place of values, once the keys are known
 
 
 def fields_of(value: Any) -> dict[str, Any]:
@@ -43,8 +46,11 @@ def text_of(value: Any, options: Options) -> str:
     return sample_texts(ObjectColumn([value]), 1, options.notation)[0]
 
 
-def plan_records(runs: Iterator[Run], options: Options) -> AnyPlan:
-    first = next(_joined(runs, SAMPLE_BYTES, options), None)
+def plan_records(
+    runs: Iterator[Run], options: Options, expect: Callable[[tuple[str, ...]], None]
+) -> AnyPlan:
+    """`expect` is told the columns' names."""
+    first = next(_joined(runs, SAMPLE_ROWS, SAMPLE_BYTES, options), None)
     if first is None:
         return Plan(iter(()))
     sample = list(map(fields_of, first.values[:SAMPLE_ROWS]))
@@ -53,7 +59,8 @@ def plan_records(runs: Iterator[Run], options: Options) -> AnyPlan:
         cause = first.complaints.get(0) or f"the record {quote(first.values[0])} has no hand"
         raise FileFormatError(f"line {first.lines[0]}: {cause}")
     check_decoded(names, "the keys")
-    runs = chain([first], _joined(runs, BLOCK_BYTES, options))
+    expect(names)
+    runs = chain([first], _joined(runs, _BATCH_ROWS, BLOCK_BYTES, options))
     if (game := next(filter(None, map(_saved_game, first.values[:SAMPLE_ROWS])), None)) is not None:
         runs = _checked_games(runs, game, options)
         options = replace(options, ranking=options.ranking or _ranking_of(game))
@@ -62,34 +69,44 @@ def plan_records(runs: Iterator[Run], options: Options) -> AnyPlan:
     return plan
 
 
-def _joined(runs: Iterator[Run], most_bytes: int, options: Options) -> Iterator[Run]:
+def _joined(runs: Iterator[Run], rows: int, most_bytes: int, options: Options) -> Iterator[Run]:
     """Runs of a useful length. The deals before a fault in the document still count."""
-    lines, values, complaints, size = [], [], {}, 0  # type: ignore[var-annotated]
+    whole = Run([], [], {}, 0)
     try:
         for run in runs:
-            complaints |= {len(lines) + at: cause for at, cause in run.complaints.items()}
-            lines, values, size = lines + run.lines, values + run.values, size + run.size
+            if run.columns:
+                yield from [whole, run] if whole.lines else [run]
+                whole = Run([], [], {}, 0)
+                continue
+            if whole.lines:
+                whole.complaints.update(
+                    (len(whole.lines) + at, why) for at, why in run.complaints.items()
+                )
+                whole.lines.extend(run.lines)
+                whole.values.extend(run.values)
+                run = whole._replace(size=whole.size + run.size)
+            whole = run
             if (
-                len(lines) >= SAMPLE_ROWS
-                or size > most_bytes
-                or (complaints and not options.skip_bad)
+                len(run.lines) >= rows
+                or run.size > most_bytes
+                or (run.complaints and not options.skip_bad)
             ):
-                yield Run(lines, values, complaints, size)
-                lines, values, complaints, size = [], [], {}, 0
+                yield run
+                whole = Run([], [], {}, 0)
     except FileFormatError:
-        if lines and most_bytes == BLOCK_BYTES:
-            yield Run(lines, values, complaints, size)
+        if whole.lines and rows < SAMPLE_ROWS:
+            yield whole
         raise
-    if lines:
-        yield Run(lines, values, complaints, size)
+    if whole.lines:
+        yield whole
 
 
 def _batches(runs: Iterator[Run], names: tuple[str, ...], options: Options) -> Iterator[Batch]:
     known, mentioned = set(names), set[str]()
-    for lines, values, complaints, size in runs:
-        columns, others = to_columns(values, names)
-        classify = Classifier(options.notation)
+    for lines, values, complaints, size, ready in runs:
+        columns, others = (ready, {}) if ready else to_columns(values, names)
         for row, fields in others.items():
+            classify = Classifier(options.notation)
             if isinstance(fields, ZjhError):
                 complaints[row] = str(fields)
                 continue

@@ -48,6 +48,10 @@ def library_of(source: object) -> Library | None:
     for name in ("pandas", "polars"):
         if name in sys.modules and isinstance(source, sys.modules[name].DataFrame):
             return cast(Library, import_module(f"{__name__}.{name}"))
+    if type(source).__name__ in ("Series", "LazyFrame"):
+        raise TypeError(
+            "expected a frame: `collect` a lazy one, and give one column to `parse_hands`"
+        )
     if hasattr(source, "__arrow_c_stream__"):
         return cast(Library, import_module(f"{__name__}.arrow"))
     return None

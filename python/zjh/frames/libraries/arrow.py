@@ -75,19 +75,19 @@ def is_flat(kind: Any) -> bool:
     return kind in _TEXTS or types.is_decimal(kind) or kind == pa.null() or types.is_primitive(kind)
 
 
-def longest_texts(array: Any) -> Iterator[int]:
-    """For each column that Parquet makes of an array, the longest text in its dictionary."""
+def dictionaries(array: Any) -> Iterator[tuple[int, int]]:
+    """For each column that Parquet makes of an array, how many texts it has, and the longest."""
     kind = array.type
     if types.is_struct(kind):
         for field in array.flatten():
-            yield from longest_texts(field)
+            yield from dictionaries(field)
     elif _is_list(kind) or types.is_map(kind):
-        yield from longest_texts(array.values)
+        yield from dictionaries(array.values)
     elif types.is_dictionary(kind) and kind.value_type in (pa.string(), pa.binary()):
         ends = np.frombuffer(array.dictionary.buffers()[1], np.int32, len(array.dictionary) + 1)
-        yield int(np.diff(ends).max(initial=0))
+        yield len(ends) - 1, int(np.diff(ends).max(initial=0))
     else:
-        yield kind.byte_width if types.is_fixed_size_binary(kind) else 0
+        yield 0, kind.byte_width if types.is_fixed_size_binary(kind) else 0
 
 
 def take(column: Any, rows: NDArray[np.int64], entries: NDArray[np.uint8] | None) -> Any:

@@ -42,7 +42,7 @@ def read(column: pl.Series, exact: bool) -> Column | None:
 def take(column: pl.Series, rows: NDArray[np.int64], entries: NDArray[np.uint8] | None) -> Any:
     if isinstance(column.dtype, pl.Array) and entries is not None:
         column = column.arr.to_list()
-    taken = pl.lit(column).gather(pl.Series(rows))
+    taken = pl.lit(column.rechunk()).gather(pl.Series(rows))
     if entries is None or not isinstance(column.dtype, pl.List):
         return taken
     return taken.list.get(pl.lit(pl.Series(entries)), null_on_oob=True)
@@ -58,7 +58,10 @@ def texts(words: Sequence[str]) -> pl.Series:
 
 
 def pick(texts: pl.Series, codes: NDArray[Any]) -> Any:
-    return pl.lit(texts).gather(pl.lit(pl.Series(codes)).cast(pl.UInt32, strict=False))
+    places = pl.lit(pl.Series(codes))
+    if codes.min(initial=0) < 0:
+        places = places.cast(pl.UInt32, strict=False)
+    return pl.lit(texts).gather(places)
 
 
 def frame(names: Sequence[Any], columns: Sequence[Any], like: Any) -> pl.DataFrame:
