@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import io
 from functools import lru_cache
 from typing import IO, Any
@@ -79,10 +80,10 @@ class ParquetWriter(writers.Writer):
             for new, form in zip(self._names, self.forms.values(), strict=True)
             if form == "text"
         }
-        return pq.ParquetWriter(
+        writer = pq.ParquetWriter(
             self._sink,
             pa.schema(fields),
-            store_schema=False,  # by which a dictionary would be read back as one
+            store_schema=False,
             use_dictionary=[
                 n for n in table.schema.names[1:] if n in RESULT_COLUMNS or _repeats(table[n])
             ],
@@ -90,6 +91,13 @@ class ParquetWriter(writers.Writer):
             write_statistics=[name for name in table.schema.names if name not in texts],
             write_batch_size=1 << 14,
         )
+        # Arrow's own note of the types would have our texts read back as dictionaries.
+        types = pa.schema(
+            f.with_type(getattr(f.type, "value_type", f.type)) if f.name in texts else f
+            for f in fields
+        )
+        writer.add_key_value_metadata({"ARROW:schema": base64.b64encode(types.serialize())})
+        return writer
 
 
 def _repeats(column: Any) -> bool:
