@@ -12,6 +12,11 @@ from odds_oracles import RANKINGS, VARIANTS, cards, enumerated_ranges, figures, 
 import zjh
 from zjh import Range
 from zjh.cli import main
+from zjh_fast.equity.counter import Opposition
+from zjh_fast.equity.dealer import Pool
+from zjh_fast.equity.duel import weigh_duels
+from zjh_fast.equity.weighted import weigh_deals
+from zjh_fast.lookup import lookup_for
 
 ALL = RANKINGS | VARIANTS
 any_ranking = pytest.mark.parametrize("ranking", ALL.values(), ids=ALL)
@@ -151,6 +156,16 @@ def test_a_batch_gives_each_hand_its_own_odds():
     assert np.isnan(batch.share[2])
     with pytest.raises(zjh.RulesError, match="dealt together"):
         zjh.odds_batch(hands, against=["AAA", "AAA"])
+
+
+def test_the_core_refuses_arrays_that_it_would_overrun():
+    opposition = Opposition(lookup_for("classic"), [], 0, 1)
+    with pytest.raises(ValueError, match="a weight for every hand"):
+        weigh_deals(opposition, 0b111, (np.ones(22_100),))
+    with pytest.raises(ValueError, match="a weight for every hand"):
+        weigh_duels(opposition, np.ones(24_804), np.ones(3))
+    with pytest.raises(ValueError, match="not a card"):
+        Pool(np.array([[54, 1, 0]], np.uint8), np.ones(1))
 
 
 def test_the_command(capsys):
