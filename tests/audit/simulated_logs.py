@@ -1,10 +1,4 @@
-"""Seeded logs, fair and rigged, and how often an audit flags them.
-
-Run this file for the full study; the tests run a smaller one.
-"""
-
-import argparse
-from types import SimpleNamespace
+"""Seeded logs of hands, fair and rigged, and how often an audit flags them."""
 
 import numpy as np
 
@@ -12,18 +6,19 @@ import zjh
 from zjh.fairness.auditor import Auditor, Settings
 
 RIGGED_SEAT = 2
+CLASSIC = zjh.Ranking()
 
 
-def shuffled_decks(rng, deals):
-    return rng.permuted(np.tile(np.arange(52, dtype=np.uint8), (deals, 1)), axis=1)
+def shuffled_decks(rng, deals, ranking=CLASSIC):
+    return rng.permuted(np.tile(np.array(ranking.deck, dtype=np.uint8), (deals, 1)), axis=1)
 
 
 def hands_of(decks, seats):
     return decks[:, : 3 * seats].reshape(-1, seats, 3).copy()
 
 
-def fair(rng, deals, seats):
-    return hands_of(shuffled_decks(rng, deals), seats)
+def fair(rng, deals, seats, ranking=CLASSIC):
+    return hands_of(shuffled_decks(rng, deals, ranking), seats)
 
 
 def better_of_two(rng, deals, seats, share=0.2):
@@ -35,15 +30,38 @@ def better_of_two(rng, deals, seats, share=0.2):
     return cards[:, :-1]
 
 
-def best_at_the_table(rng, deals, seats, share=0.05):
+def best_at_the_table(rng, deals, seats, share=0.05, ranking=CLASSIC):
     """In a share of deals, one seat trades with the strongest. The deck itself stays fair."""
-    cards = fair(rng, deals, seats)
+    cards = fair(rng, deals, seats, ranking)
     rigged = np.flatnonzero(rng.random(deals) < share)
-    best = zjh.Evaluator().strength_batch(cards[rigged]).argmax(axis=1)
+    best = zjh.Evaluator(ranking).strength_batch(cards[rigged]).argmax(axis=1)
     cards[rigged, best], cards[rigged, RIGGED_SEAT] = (
         cards[rigged, RIGGED_SEAT],
         cards[rigged, best],
     )
+    return cards
+
+
+def arranged(rng, deals, seats, more=0.2, weakest=zjh.Category.FLUSH, ranking=CLASSIC):
+    """Lone strong hands move to other deals that have one, until they meet so much more often.
+
+    The log holds the very hands that were dealt, so no frequency of the whole log changes.
+    """
+    cards, evaluator = fair(rng, deals, seats, ranking), zjh.Evaluator(ranking)
+    strong = evaluator.category_batch(cards) >= weakest
+    wanted = round(more * (strong.sum(axis=1) * (strong.sum(axis=1) - 1)).sum() / 2)
+    while wanted:
+        lone = rng.permutation(np.flatnonzero(strong.sum(axis=1) == 1))
+        giver, taker = lone[: len(lone) // 2 * 2].reshape(2, -1)
+        given = strong[giver].argmax(axis=1)
+        taken = (strong[taker].argmax(axis=1) + rng.integers(1, seats, len(taker))) % seats
+        after, rows = cards[[giver, taker]], np.arange(len(giver))
+        after[0, rows, given], after[1, rows, taken] = cards[taker, taken], cards[giver, given]
+        possible = evaluator.showdown_batch(after.reshape(-1, seats, 3), errors="mark") > 0
+        chosen = np.flatnonzero(possible.reshape(2, -1).all(axis=0))[:wanted]
+        cards[giver[chosen]], cards[taker[chosen]] = after[:, chosen]
+        strong = evaluator.category_batch(cards) >= weakest
+        wanted -= len(chosen)
     return cards
 
 
@@ -64,24 +82,26 @@ def seat_players(rng, deals, seats, players):
     ]
 
 
-def audit(cards, names=None, **settings):
+def audit(cards, names=None, groups=None, ranking=CLASSIC, **settings):
     """The report on a (deals, seats, 3) array, with no file in between."""
     deals, seats, _ = cards.shape
     numbers = np.arange(1, deals + 1).repeat(seats)
-    chunk = SimpleNamespace(
+    columns = {"player_column": names, "group_column": groups}
+    given = {key: texts for key, texts in columns.items() if texts is not None}
+    chunk = zjh.DealChunk(
         cards=cards.reshape(-1, 3),
         deal=numbers,
         line=numbers,
         seat=np.tile(np.arange(seats), deals),
-        columns={} if names is None else {"player": names.ravel()},
+        columns={key: texts.ravel() for key, texts in given.items()},
         hand_columns=(),
+        column_numbers=dict.fromkeys(given, 0),
         bad=[],
+        ranking=ranking,
     )
-    auditor = Auditor(
-        Settings(row_per_hand=True, player_column=next(iter(chunk.columns), None), **settings)
-    )
-    auditor.add_file("simulated", [chunk])
-    return auditor.report()
+    auditor = Auditor(Settings(row_per_hand=True, **{key: key for key in given}, **settings))
+    auditor.add_chunks([chunk])
+    return auditor.report(["simulated"])
 
 
 def study(dealer, logs, deals, seats, players=0, alpha=0.05, seed=1):
@@ -94,29 +114,3 @@ def study(dealer, logs, deals, seats, players=0, alpha=0.05, seed=1):
         flagged += report.verdict == "flagged"
         caught += report.frequencies.seats.listed[RIGGED_SEAT].verdict == "flagged"
     return flagged / logs, caught / logs
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--logs", type=int, default=2000, help="logs in each fair row")
-    parser.add_argument("--alpha", type=float, default=0.01)
-    args = parser.parse_args()
-    print(f"{'dealer':18}  deals seats players  logs  flagged  seat {RIGGED_SEAT} flagged")
-    for dealer, deals, seats, players in [
-        (fair, 50, 5, 0),
-        (fair, 10_000, 5, 0),
-        (fair, 10_000, 5, 200),
-        (fair, 3_000, 17, 0),
-        (better_of_two, 2_000, 5, 0),
-        (better_of_two, 10_000, 5, 0),
-        (best_at_the_table, 10_000, 5, 0),
-        (naive_shuffle, 10_000, 5, 0),
-    ]:
-        logs = args.logs if dealer is fair else max(args.logs // 10, 1)
-        flagged, caught = study(dealer, logs, deals, seats, players, args.alpha)
-        shape = f"{deals:6} {seats:5} {players:7} {logs:5}"
-        print(f"{dealer.__name__:18} {shape} {flagged:8.1%} {caught:15.1%}", flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -14,8 +14,8 @@ import simulated_logs
 import reference
 import zjh
 from zjh.cli import main
-from zjh.cli.audit_words import format_p
 from zjh.fairness import counts
+from zjh.fairness.wording.words import format_p
 
 NAMES = np.array([zjh.format_card(card) for card in range(52)], dtype=object)
 TWO_SEATS = "east,west,a,b\nAs Kh Qd,2c 3c 4c,张三,李四\n9s 9h 2d,Jc 8d 4h,李四,王五\n"

@@ -9,8 +9,9 @@ from simulated_logs import RIGGED_SEAT, audit, fair, study
 import reference
 import zjh
 from zjh.fairness import exact, significance
-from zjh.fairness.counts import Counts
-from zjh.fairness.report import ENOUGH_HANDS
+from zjh.fairness.counts import Counter
+from zjh.fairness.results import ENOUGH_HANDS
+from zjh.fairness.tallies import Holdings
 
 HANDS_BY_CATEGORY = np.array([16_440, 3_744, 720, 1_096, 48, 52])
 
@@ -23,10 +24,16 @@ def rng():
 def counts_of(cards, groups):
     """Counts for (deals, seats, 3) cards, with a group for each hand."""
     deals, seats, _ = cards.shape
-    hands, counts = cards.reshape(-1, 3), Counts()
     groups = np.broadcast_to(groups, (deals, seats)).ravel()
-    counts.add(groups, np.arange(deals).repeat(seats), zjh.Evaluator().category_batch(hands), hands)
-    return counts
+    return counted(cards.reshape(-1, 3), groups, np.arange(deals).repeat(seats))
+
+
+def counted(hands, groups, deals):
+    counter = Counter()
+    counter.add(
+        Holdings(groups, deals), zjh.Evaluator().category_batch(hands), hands, zjh.Ranking()
+    )
+    return counter.counts(groups.max() + 1)
 
 
 def many_logs(rng, logs, deals, seats):
@@ -60,21 +67,23 @@ def test_a_seat_gets_exact_binomial_tests(rng, deals):
     expected = doubled_tail(stats.binom(deals, HANDS_BY_CATEGORY / 22_100), counts.categories)
     assert significance.categories(counts).p == pytest.approx(expected)
     expected = doubled_tail(stats.binom(deals, 3 / 52), counts.cards)
-    assert significance.card_sets(counts.cards, counts, 1).p == pytest.approx(expected)
+    assert significance.card_sets(counts.cards, counts.fair_cards, counts, 1).p == pytest.approx(
+        expected
+    )
 
 
 @pytest.mark.parametrize("cards_in_set", [1, 4])
 @pytest.mark.parametrize("sizes", [[1], [17], [2] * 9, [1, 1, 1, 5, 17, 17, 2, 9]])
 def test_no_count_of_cards_gets_less_than_its_true_p(rng, sizes, cards_in_set):
-    counts, chances = Counts(), np.ones(1)
+    hands, deals = np.concatenate([fair(rng, 1, n)[0] for n in sizes]), np.arange(len(sizes))
+    counts, chances = counted(hands, 0 * deals.repeat(sizes), deals.repeat(sizes)), np.ones(1)
     for size in sizes:
-        nothing = np.zeros(size, dtype=np.int64)
-        counts.add(nothing, nothing, nothing.astype(np.uint8), fair(rng, 1, size)[0])
         in_deal = stats.hypergeom(52, cards_in_set, 3 * size).pmf(range(cards_in_set + 1))
         chances = np.convolve(chances, in_deal)
     possible = np.flatnonzero(chances)
     true_p = np.minimum(1, 2 * np.minimum(chances.cumsum(), chances[::-1].cumsum()[::-1]))[possible]
-    tests = significance.card_sets(possible[np.newaxis], counts, cards_in_set)
+    expected = counts.fair_cards[:, :1] * cards_in_set
+    tests = significance.card_sets(possible[np.newaxis], expected, counts, cards_in_set)
     near_the_mean = abs(possible - tests.expected[0]) < 1
     assert (tests.p[0] >= np.where(near_the_mean, 0.03, true_p * (1 - 1e-9))).all()
     assert tests.p.min() < 0.2
@@ -110,12 +119,13 @@ def test_one_leopard_in_a_few_hands_is_luck_but_five_are_not(rng):
     assert report.frequencies.overall.most_unusual.subject == "leopard"
 
 
-def test_the_correction_spends_exactly_alpha(rng):
-    """Each test's share of alpha is its raw p over its corrected p, and the shares sum to 1."""
+@pytest.mark.parametrize(("seats", "share"), [(1, 1), (2, 0.5)])
+def test_the_correction_spends_exactly_its_share_of_alpha(rng, seats, share):
+    """Each test's share is its raw p over its corrected p. Lone hands leave no other check."""
     cards, players = fair(rng, 3_000, 2), np.tile(np.array(["a", "b"], dtype=object), (3_000, 1))
     cards[:600, 0], players[:10, 1] = [51, 50, 49], "c"
-    found = audit(cards, players, limit=5).frequencies
-    groups = [found.overall], found.seats.listed, found.players.listed
+    found = audit(cards.reshape(-1, seats, 3), players, limit=5).frequencies
+    groups = [listing.listed for listing in found.scopes.values()]
     assert found.tests == sum(len(group.tests) for scope in groups for group in scope)
     total = 0
     for scope in groups:
@@ -123,7 +133,7 @@ def test_the_correction_spends_exactly_alpha(rng):
         shares = {t.check: 2 * stats.norm.sf(abs(t.sigma)) / t.p for t in tests if 1e-250 < t.p < 1}
         shares.setdefault("spread", 6 * shares["category"])
         total += sum(shares[test.check] for test in tests)
-    assert total == pytest.approx(1)
+    assert total == pytest.approx(share)
 
 
 @pytest.mark.parametrize(("deals", "seats", "players"), [(1_000, 5, 0), (1_000, 3, 6)])

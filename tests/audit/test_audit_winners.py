@@ -1,6 +1,7 @@
 import csv
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -193,3 +194,94 @@ def test_the_winner_column_goes_by_number_too(check, header):
     rows = header + "As Kh Qd,2c 3d 5h,0\n" + "As Kh Qd,2c 3d 5h,1\n"
     found = check(rows, "--winner-column", "3", "--winner-as", "seat")
     assert (found["count"], found["flagged"]) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "reading", "checked"),
+    [
+        ("winner-names.csv", [], "column", 2),
+        ("split-pot.csv", ["--ranking", "teen_patti"], "column", 2),
+        ("names-follow-columns.csv", ["--player-column", "name1,name2"], "player", 2),
+        ("amounts.csv", [*BY_ROW, "--winner-column", "win"], "amount", 1),
+        ("float-ids.parquet", ["--player-column", "p1,p2"], "player", 2),
+    ],
+)
+def test_right_winners_are_not_accused(capsys, name, options, reading, checked):
+    log = Path(__file__).parent / "logs" / name
+    assert main(["audit", str(log), "--json", "--winner-column", "winner", *options]) == 0
+    found = json.loads(capsys.readouterr().out)["winners"]
+    assert (found["read_as"], found["count"], found["flagged"]) == ([reading], checked, 0)
+
+
+@pytest.mark.parametrize(
+    ("columns", "first", "second"),
+    [
+        (["player_hand", "dealer_hand"], "Player", " DEALER "),
+        (["playerHand", "dealerHand"], "ｐｌａｙｅｒ", "dealer wins"),
+        (["playerhand", "dealerhand"], "player", "Dealer"),
+        (["Player A Cards", "Player B Cards"], "A", "player_b"),
+        (["p1_cards", "p2_cards"], "P1", "Player 2"),
+        (["hand2", "hand1"], "2", "1"),
+        (["庄家手牌", "闲家手牌"], "庄家", "闲"),
+        (["庄牌", "闲牌"], "庄赢", "闲家"),
+    ],
+)
+def test_a_winner_names_its_column_loosely(check, columns, first, second):
+    good, bad = "As Ah 9d", "2c 4d 7h"
+    rows = [[*columns, "winner"], [good, bad, first], [bad, good, second], [good, bad, second]]
+    found = check(rows)
+    assert (found["read_as"], found["count"]) == (["column"], 3)
+    assert [deal["line"] for deal in found["listed"]] == [4]
+
+
+@pytest.mark.parametrize("word", ["Split Pot", "split_pot", "CHOP", "push", "Tied", "打平", "平手"])
+def test_the_words_for_a_tie(check, word):
+    rows = [[*COLUMNS, "winner"], [*TIE, word], [*CYCLE, word], [*CYCLE, "东家"]]
+    found = check(rows, "--ranking", "yimu")
+    assert (found["count"], [deal["line"] for deal in found["listed"]]) == (3, [3])
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("西家牌,东家牌,西家,东家", "东家,西家"),
+        ("bCards,aCards,bName,aName", "aName,bName"),
+        ("hand10,hand2,uid10,uid2", "uid2,uid10"),
+        ("hand0,hand1,name1,name2", "name1,name2"),  # no like names, so in the order given
+    ],
+)
+def test_names_go_with_the_hands_of_like_name(check, header, names):
+    found = check(f"{header},winner\nAs Ah 9d,2c 4d 7h,ann,bo,ann\n", "--player-column", names)
+    assert (found["count"], found["flagged"]) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("amounts", "checked", "flagged"),
+    [
+        (["+20", "-10", "-10"], 1, 0),
+        (["¥1,200.50", "-¥600.25", "(600.25)"], 1, 0),
+        (["19,5", "−10", ""], 1, 0),
+        (["30", "0", "0"], 1, 0),
+        (["25", "5", "-30"], 1, 0),  # a bonus leaves a loser ahead
+        (["-1.5", "-10", "-10"], 0, 0),  # so does rake leave the winner behind
+        (["-10", "20", "-10"], 1, 1),
+    ],
+)
+def test_amounts_say_who_won(check, amounts, checked, flagged):
+    by_hand = [["game", "hand", "winner"], *zip("111", TIE, amounts, strict=True)]
+    by_deal = [[*COLUMNS, "x", "y", "z"], [*TIE, *amounts]]
+    for found in check(by_hand, *BY_ROW), check(by_deal, "--winner-column", "x,y,z"):
+        assert (found["count"], found["flagged"]) == (checked, flagged)
+
+
+def test_places_are_not_taken_for_amounts(check):
+    rows = [["game", "hand", "winner"], *zip("111", TIE, ["7", "8", "9"], strict=True)]
+    assert "is not a seat" in check(rows, *BY_ROW)
+    assert check(rows, *BY_ROW, "--winner-as", "amount")["flagged"] == 1
+
+
+def test_a_winner_by_folds_shows_no_hand(check):
+    rows = [[*COLUMNS, "winner"], [*TIE, "东家"], [*TIE, "东家"], ["", *TIE[1:], "东家"]]
+    assert check(rows)["flagged"] == 1
+    found = check(rows, "--shown-only")
+    assert (found["count"], found["flagged"], found["unchecked"]) == (2, 0, 1)

@@ -2,35 +2,71 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from zjh.fairness.counts import Counts, Names
-from zjh.fairness.deals import Deals
-from zjh.fairness.frequencies import Scope, judge_frequencies
-from zjh.fairness.report import Frequencies, ImpossibleDeal, Listing, Report
-from zjh.fairness.winners import WinnerCheck
+from zjh.errors import ZjhError, quote
+from zjh.fairness.checks.best_hand import BestHandCheck, favoured_in
+from zjh.fairness.checks.frequencies import FrequencyCheck
+from zjh.fairness.checks.meetings import MeetingsCheck
+from zjh.fairness.checks.peeking import PeekingCheck
+from zjh.fairness.checks.rates import Budget
+from zjh.fairness.checks.selection import lacks_weak_hands, looks_selected
+from zjh.fairness.checks.winners import READINGS, WinnerCheck
+from zjh.fairness.counts import Names
+from zjh.fairness.deals import Deals, Texts
+from zjh.fairness.report import Report
+from zjh.fairness.results import NAMED_SCOPES, ImpossibleDeal, Listing, Scope
+from zjh.fairness.saved_games import PLAYERS, PlayedDeals, SavedGame, batches_of
+from zjh.fairness.tallies import Holdings, Integers
 from zjh.files.chunks import DealChunk
 from zjh.files.reader import BadDeal
-from zjh_fast.evaluator import Evaluator
-from zjh_fast.ranking import Ranking
+from zjh_fast.options import option
+
+# The frequencies get this much of `alpha` if any other check runs, and those share the rest.
+_FREQUENCIES_SHARE = 0.5
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The options of `zjh audit` that are not about reading a file."""
+    """The options of an audit that are not about reading a file."""
 
-    ranking: Ranking = field(default_factory=Ranking)
     alpha: float = 0.01
     limit: int = 20
     row_per_hand: bool = False
     player_column: str | None = None  # or one for each seat, with commas between
     seat_column: str | None = None
+    group_column: str | None = None
     winner_column: str | None = None
     winner_as: str | None = None
     shown_only: bool = False
+    lang: str = "en"
+
+    def __post_init__(self) -> None:
+        if not 0 < self.alpha < 1:
+            raise ZjhError(
+                f"{option('alpha')} must be between 0 and 1, such as 0.01, not {self.alpha:g}"
+            )
+        if self.limit < 1:
+            raise ZjhError(f"{option('limit')} must be at least 1, not {self.limit}")
+        if self.winner_as is not None and self.winner_column is None:
+            raise ZjhError(f"{option('winner_as')} needs {option('winner_column')}")
+        if self.winner_as not in (None, *READINGS):
+            raise ZjhError(
+                f"{option('winner_as')} must be one of {', '.join(READINGS)}, "
+                f"not {quote(self.winner_as)}"
+            )
+        if self.lang not in ("en", "zh"):
+            raise ZjhError(f"{option('lang')} must be 'en' or 'zh', not {quote(self.lang)}")
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The columns named, by argument."""
+        arguments = ("player_column", "seat_column", "group_column", "winner_column")
+        return {name: column for name in arguments if (column := getattr(self, name)) is not None}
 
 
 class Auditor:
@@ -38,39 +74,84 @@ class Auditor:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._evaluator = Evaluator(settings.ranking)
-        self._files: list[str] = []
         self._deals: Listing[ImpossibleDeal] = Listing()
-        self._overall, self._seats, self._players = Counts(), Counts(), Counts()
-        self._seat_names, self._player_names = Names("seat"), Names("player")
+        self._hands = 0
+        self._games: Counter[str] = Counter()
+        self._names = {scope: Names(scope) for scope in NAMED_SCOPES}
+        self._positions = 0
         self._hand_columns: set[tuple[str, ...]] = set()
+        self._frequencies, self._best_hand = FrequencyCheck(), BestHandCheck()
+        self._meetings, self._peeking = MeetingsCheck(), PeekingCheck()
         self._winners = None
         if settings.winner_column is not None:
             self._winners = WinnerCheck(
-                settings.winner_column, settings.winner_as, self._evaluator, settings.limit
+                settings.winner_column,
+                settings.winner_as,
+                settings.limit,
+                shown_only=settings.shown_only,
             )
 
-    def add_file(self, file: str, chunks: Iterable[DealChunk]) -> None:
-        self._files.append(file)
+    def add_chunks(self, chunks: Iterable[DealChunk]) -> None:
+        """Deals that were read in one run, of which each file counts its own from 1."""
+        settings, file, before = self._settings, None, 0
+        for chunk in chunks:
+            if chunk.source != file:
+                file = chunk.source
+                before = min([*chunk.deal[:1].tolist(), *(bad.deal for bad in chunk.bad)]) - 1
+                self._start_file()
+            self._add_impossible(file, [bad._replace(deal=bad.deal - before) for bad in chunk.bad])
+            if len(chunk):
+                chunk = replace(chunk, deal=chunk.deal - before)
+                deals = Deals(chunk, row_per_hand=settings.row_per_hand)
+                self._add_deals(deals, settings.player_column)
+
+    def add_games(self, file: str, games: Iterable[SavedGame | BadDeal]) -> None:
+        """Games bring their own rules, players and decisions."""
+        self._start_file()
+        for batch in batches_of(games, file, self._settings.columns, self._games):
+            if isinstance(batch, PlayedDeals):
+                groups = self._add_deals(batch, self._settings.player_column or PLAYERS)
+                self._peeking.add(batch, batch.decisions, groups)
+            else:
+                self._add_impossible(file, [batch])
+
+    def report(self, files: list[str]) -> Report:
+        settings, names = self._settings, self._scopes()
+        frequencies = best_hand = meetings = peeking = None
+        selected = False
+        if self._hands and not settings.shown_only:
+            # Hands can meet wherever one of them can be the best.
+            others = 2 * self._best_hand.has_trials + self._peeking.has_trials
+            budget = Budget(settings.alpha, _FREQUENCIES_SHARE if others else 1, settings.limit)
+            frequencies = self._frequencies.judge(names, budget)
+            budget = budget._replace(share=(1 - _FREQUENCIES_SHARE) / max(others, 1))
+            best_hand = self._best_hand.judge(names, budget)
+            meetings = self._meetings.judge(names, budget) if best_hand else None
+            favoured = favoured_in(best_hand)
+            peeking = self._peeking.judge(names, budget, favoured)
+            if not self._games and lacks_weak_hands(frequencies.scopes["all"].listed[0]):
+                selected = looks_selected(self._frequencies, names, favoured)
+        return Report(
+            files=files,
+            alpha=settings.alpha,
+            hands=self._hands,
+            deals=self._deals,
+            games=dict(self._games),
+            winners=self._winners.result if self._winners else None,
+            frequencies=frequencies,
+            best_hand=None if selected else best_hand,
+            meetings=None if selected else meetings,
+            peeking=peeking,
+            shown_only=settings.shown_only,
+            looks_selected=selected,
+            seats_by_position=settings.seat_column is None,
+            group_column=settings.group_column,
+            lang=settings.lang,
+        )
+
+    def _start_file(self) -> None:
         if self._winners:
             self._winners.start_file()
-        for chunk in chunks:
-            self._add_impossible(file, chunk.bad)
-            if len(chunk.cards):
-                self._add_deals(Deals(chunk, file, row_per_hand=self._settings.row_per_hand))
-
-    def report(self) -> Report:
-        hands = int(self._overall.hands.sum())
-        testable = hands and not self._settings.shown_only
-        return Report(
-            files=self._files,
-            alpha=self._settings.alpha,
-            hands=hands,
-            deals=self._deals,
-            winners=self._winners.result if self._winners else None,
-            frequencies=self._frequencies() if testable else None,
-            shown_only=self._settings.shown_only,
-        )
 
     def _add_impossible(self, file: str, bad: list[BadDeal]) -> None:
         self._deals.count += len(bad)
@@ -78,52 +159,48 @@ class Auditor:
         for deal in bad[: self._settings.limit - len(self._deals.listed)]:
             self._deals.listed.append(ImpossibleDeal(file, deal.line, deal.deal, deal.message))
 
-    def _add_deals(self, deals: Deals) -> None:
+    def _add_deals(self, deals: Deals, player_column: str | None) -> dict[Scope, Integers]:
+        """Returns each hand's group in each scope."""
         settings, chunk = self._settings, deals.chunk
         self._deals.count += len(deals.sizes)
+        self._hands += len(chunk.cards)
         self._hand_columns.add(tuple(chunk.hand_columns))
-        hands = (
-            chunk.deal - chunk.deal[0],
-            self._evaluator.category_batch(chunk.cards),
-            chunk.cards,
-        )
-        self._overall.add(np.zeros_like(chunk.deal), *hands)
-        seats = players = None
-        if settings.seat_column is None:
-            self._seats.add(chunk.seat.astype(np.int64), *hands)
-        else:
-            seats = deals.by_hand(settings.seat_column, "--seat-column")
-            self._seats.add(self._seat_names.groups(seats), *hands)
-        if settings.player_column is not None:
-            players = deals.by_hand(settings.player_column, "--player-column")
-            self._players.add(self._player_names.groups(players), *hands)
-        if self._winners:
-            self._winners.add(deals, seats, players)
+        self._positions = max(self._positions, int(chunk.seat.max()) + 1)
 
-    def _frequencies(self) -> Frequencies:
-        overall = Scope(["all hands"], self._overall)
-        by_position = self._settings.seat_column is None
-        names = self._position_names() if by_position else self._seat_names.in_order()
-        seats = _scope(names, self._seats)
-        if seats and np.array_equal(seats.counts.hands, self._overall.hands):
-            seats = None  # one seat, with the same hands again
-        players = _scope(self._player_names.in_order(), self._players)
-        return judge_frequencies(
-            overall, seats, players, alpha=self._settings.alpha, limit=self._settings.limit
-        )
+        columns = player_column, settings.group_column, settings.seat_column
+        texts: dict[Scope, Texts] = {
+            scope: deals.by_hand(column, f"{scope}_column", one_for_all=scope == "group")
+            for scope, column in zip(NAMED_SCOPES, columns, strict=True)
+            if column is not None
+        }
+        groups: dict[Scope, Integers] = {
+            "all": np.zeros_like(chunk.deal),
+            "seat": chunk.seat.astype(np.int64),
+            **{scope: self._names[scope].groups(names) for scope, names in texts.items()},
+        }
+        if self._winners:
+            self._winners.add(deals, texts.get("seat"), texts.get("player"))
+        if not settings.shown_only:
+            deal_by_hand = np.arange(len(deals.sizes)).repeat(deals.sizes)
+            held = {scope: Holdings(group, deal_by_hand) for scope, group in groups.items()}
+            for check in (self._frequencies, self._best_hand, self._meetings):
+                check.add(deals, held)
+        return groups
+
+    def _scopes(self) -> dict[Scope, Sequence[str]]:
+        """The names of the groups in each scope that has any."""
+        names: dict[Scope, Sequence[str]] = {"all": ["all hands"]}
+        names |= {scope: of.in_order() for scope, of in self._names.items()}
+        if self._settings.seat_column is None:
+            names["seat"] = self._position_names()
+        seated = self._frequencies.counts("seat", len(names["seat"])).hands
+        if seated.max(initial=0) == self._hands:
+            del names["seat"]  # one seat, with the same hands again
+        return {scope: of for scope, of in names.items() if of}
 
     def _position_names(self) -> list[str]:
         """Seat numbers, each with its column's name if every file calls it the same."""
-        seats = len(self._seats)
-        columns = next(iter(self._hand_columns))
-        if len(self._hand_columns) > 1 or len(columns) < seats:
-            return [str(seat) for seat in range(seats)]
-        return [f"{seat} ({columns[seat]})" for seat in range(seats)]
-
-
-def _scope(names: list[str], counts: Counts) -> Scope | None:
-    """The groups that have any hands."""
-    used = np.flatnonzero(counts.hands)
-    if len(used) < len(names):
-        names, counts = [names[group] for group in used], counts[used]
-    return Scope(names, counts) if names else None
+        columns = next(iter(self._hand_columns), ())
+        if len(self._hand_columns) > 1 or len(columns) < self._positions:
+            return [str(seat) for seat in range(self._positions)]
+        return [f"{seat} ({columns[seat]})" for seat in range(self._positions)]

@@ -4,36 +4,56 @@ from __future__ import annotations
 
 import json
 import re
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from zjh.errors import FileFormatError, quote
+from zjh.fairness.names import in_order_of
 from zjh.files.chunks import DealChunk
-from zjh.files.layout.columns import fold
+from zjh.frames.layout.cells import fold
 from zjh_fast.evaluator import Evaluator
+from zjh_fast.options import option
+from zjh_fast.text.nulls import is_null
 
 Texts = NDArray[np.object_]
 
-BLANKS = ("", "-", "null", "none", "nan", "na", "n/a", "\\n", "[]", "{}")
 _SEPARATORS = re.compile(r"[,;|/&+、，；｜]")
 
 
 class Deals:
     """The hands of a chunk. Arrays are by hand, but for `starts` and `sizes`, which are by deal."""
 
-    def __init__(self, chunk: DealChunk, file: str, *, row_per_hand: bool) -> None:
+    def __init__(self, chunk: DealChunk, *, row_per_hand: bool) -> None:
         self.chunk = chunk
-        self.file = file
+        self.file = chunk.source
+        self.ranking = chunk.ranking
+        self.evaluator = Evaluator(chunk.ranking)
         self.row_per_hand = row_per_hand
         self.starts = np.flatnonzero(np.diff(chunk.deal, prepend=0))
         self.sizes = np.diff(self.starts, append=len(chunk.deal))
+
+    @cached_property
+    def categories(self) -> NDArray[np.uint8]:
+        return self.evaluator.category_batch(self.chunk.cards)
+
+    @cached_property
+    def best(self) -> NDArray[np.bool_]:
+        """Whether each hand would win or share a showdown of all those dealt with it."""
+        return self._showdown(np.arange(len(self.chunk.deal)), self.sizes)
+
+    def winners(self, folded: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
+        """Whether each hand should have won or shared its deal."""
+        if folded is None or not folded.any():
+            return self.best
+        return self._showdown(np.flatnonzero(~folded), self.count(~folded))
 
     def hands_of(self, deal: int) -> slice:
         return slice(self.starts[deal], self.starts[deal] + self.sizes[deal])
 
     def place(self, hand: int) -> str:
-        return f"{self.file}: line {self.chunk.line[hand]}"
+        return f"{self.file}: {self.chunk.place} {self.chunk.line[hand]}"
 
     def count(self, hands: NDArray[np.bool_]) -> NDArray[np.int64]:
         """For each deal, how many of its hands are true."""
@@ -43,46 +63,54 @@ class Deals:
         """For each deal, whether all its hands have the same text."""
         return np.asarray(self.count(texts != texts[self.starts].repeat(self.sizes)) == 0)
 
-    def column(self, name: str, option: str) -> Texts:
-        """A carried column's texts, without spaces round them."""
+    def column(self, name: str, argument: str, hands: list[int] | None = None) -> Texts:
+        """A carried column's texts, for some hands or all, without spaces round them."""
         found = self._find(name)
         if found is None:
-            others = ", ".join(map(quote, list(self.chunk.columns)[:20])) or "none"
+            others = ", ".join(map(quote, list(self.chunk.column_numbers)[:20])) or "none"
             raise FileFormatError(
-                f"{self.file}: {option}: there is no column {quote(name)}; "
+                f"{self.file}: {option(argument)}: there is no column {quote(name)}; "
                 f"the columns beside the hands are: {others}"
             )
-        texts = map(str.strip, self.chunk.columns[found])
-        return np.fromiter(texts, dtype=object, count=len(self.chunk.deal))
+        column = self.chunk.columns[found]
+        texts = column if hands is None else map(column.__getitem__, hands)
+        return np.fromiter(map(str.strip, texts), dtype=object)
 
     def _find(self, name: str) -> str | None:
         """The column with this name, or else with this number."""
-        if name in self.chunk.columns:
-            return name
         numbers = self.chunk.column_numbers
+        if name in numbers:
+            return name
         matches = [column for column in numbers if fold(column) == fold(name)]
         matches = matches or [column for column in numbers if str(numbers[column]) == fold(name)]
         return matches[0] if len(matches) == 1 else None
 
-    def by_hand(self, names: str, option: str) -> Texts:
-        """A text for each hand, such as its player: from one column, or a column for each seat."""
-        columns = [names] if self._find(names) else re.split("[,，]", names)
+    def columns_in(self, names: str) -> list[str]:
+        return [names] if self._find(names) else re.split("[,，]", names)
+
+    def by_hand(self, names: str, argument: str, *, one_for_all: bool = False) -> Texts:
+        """A text for each hand, such as its player: from one column, or a column for each seat.
+
+        With `one_for_all`, a deal's cell may hold a single value, such as its room.
+        """
+        columns = self.columns_in(names)
         if len(columns) == 1:
-            texts = self.column(names, option)
-            return texts if self.row_per_hand else self._share_out(texts, option)
+            texts = self.column(names, argument)
+            return texts if self.row_per_hand else self._share_out(texts, argument, one_for_all)
         seats = self.chunk.seat
         if seats.max() >= len(columns):
             raise FileFormatError(
-                f"{self.place(int(seats.argmax()))}: {option} names {len(columns)} seats, "
-                f"but this deal has {seats.max() + 1}"
+                f"{self.place(int(seats.argmax()))}: {option(argument)} names {len(columns)} "
+                f"seats, but this deal has {seats.max() + 1}"
             )
         texts = np.full(len(seats), "", dtype=object)
-        for seat, column in enumerate(columns):
+        for seat, column in enumerate(in_order_of(self.chunk.hand_columns, columns)):
             if column.strip():
-                np.copyto(texts, self.column(column, option), where=seats == seat)
+                hands = np.flatnonzero(seats == seat)
+                texts[hands] = self.column(column, argument, hands.tolist())
         return texts
 
-    def _share_out(self, names: Texts, option: str) -> Texts:
+    def _share_out(self, names: Texts, argument: str, one_for_all: bool) -> Texts:
         """Where one cell serves all the hands of a deal, it lists an item for each."""
         starts, seats = self.starts.tolist(), self.chunk.seat.tolist()
         one_seat = len(self.chunk.hand_columns) <= 1
@@ -90,27 +118,27 @@ class Deals:
             hands, text = slice(start, start + size), names[start]
             if one_seat and size == 1 and _json_list(text) is None:
                 continue
-            listed = [""] * size if text.lower() in BLANKS else split_list(text)
+            listed = [""] * size if is_null(text) else split_list(text)
             if len(listed) == size:
                 names[hands] = listed
             elif len(listed) > seats[hands.stop - 1]:
                 names[hands] = [listed[seat] for seat in seats[hands]]
-            else:
+            elif not (one_for_all and len(listed) == 1):
                 raise FileFormatError(
                     f"{self.place(hands.start)}: {quote(text)} does not list one item for each of "
-                    f"{size} hands; give {option} a column for each seat, as in {option} a,b"
+                    f"{size} hands; give {option(argument)} a column for each seat, as in "
+                    f"{option(argument, 'a,b')}"
                 )
         return names
 
-    def showdown(self, evaluator: Evaluator, folded: NDArray[np.bool_] | None) -> NDArray[np.bool_]:
-        """Whether each hand wins or shares its deal, among those that have not folded."""
+    def _showdown(self, live: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """The winners among the `live` hands, of which the deals have `sizes`."""
         wins = np.zeros(len(self.chunk.deal), dtype=np.bool_)
-        live = np.arange(len(wins)) if folded is None else np.flatnonzero(~folded)
-        sizes = self.sizes if folded is None else self.count(~folded)
         starts = sizes.cumsum() - sizes
-        for size in np.unique(sizes[sizes > 0]).tolist():
+        for size in (np.flatnonzero(np.bincount(sizes)[1:]) + 1).tolist():
             hands = live[starts[sizes == size, np.newaxis] + np.arange(size)]
-            winners = evaluator.showdown_batch(self.chunk.cards.take(hands, axis=0))
+            cards = self.chunk.cards.take(hands, axis=0)
+            winners = self.evaluator.showdown_batch(cards, shared_cards=True)  # checked when read
             wins[hands] = winners[:, np.newaxis] >> np.arange(size, dtype=np.uint32) & 1
         return wins
 

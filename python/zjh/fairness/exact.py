@@ -1,50 +1,78 @@
-"""What a fair deal gives, counted from all 22,100 hands."""
+"""What a fair deal gives under a ranking, counted from all the hands of its deck."""
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 from itertools import combinations
 from math import comb
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from zjh_fast.category import Category
 from zjh_fast.evaluator import Evaluator
+from zjh_fast.ranking import Ranking
 
-_HANDS = comb(52, 3)
-_HANDS_LEFT = comb(49, 3)
-
-
-@cache
-def _hands_by_category() -> tuple[NDArray[np.uint8], ...]:
-    # Rankings order the categories differently, but all put a hand in the same one.
-    hands = np.array(list(combinations(range(52), 3)), dtype=np.uint8)
-    categories = Evaluator().category_batch(hands)
-    return tuple(hands[categories == category] for category in range(6))
+_CLASSIC = Ranking()
+_remembered = lru_cache(maxsize=256)
 
 
-def category_chances() -> NDArray[np.float64]:
+class StrongHands(NamedTuple):
+    """The hands of some category or a better one."""
+
+    categories: NDArray[np.bool_]  # by `Category` value
+    chance: float
+    chance_beside: float  # once another hand of the deal is known to be one
+
+
+def category_chances(ranking: Ranking = _CLASSIC) -> NDArray[np.float64]:
     """The chance that a hand is in each category, by `Category` value."""
-    return np.array([len(hands) / _HANDS for hands in _hands_by_category()])
+    return np.array([_chances(ranking, (category,))[0] for category in sorted(Category)])
 
 
-@cache
-def category_correlations() -> tuple[float, ...]:
+def category_correlations(ranking: Ranking = _CLASSIC) -> list[float]:
     """For each category, the correlation of being in it between two hands of one deal.
 
-    It is small and positive: a flush in one hand leaves the other three suits richer.
+    It is small: a flush in one hand leaves the other three suits richer, and a wild card in one
+    hand is not in the next.
     """
-    correlations = []
-    for hands in _hands_by_category():
-        chance = len(hands) / _HANDS
-        both = _disjoint_pairs(hands) / (_HANDS * _HANDS_LEFT)
-        correlations.append((both - chance**2) / (chance * (1 - chance)))
-    return tuple(correlations)
+    return [correlation(*_chances(ranking, (category,))) for category in sorted(Category)]
+
+
+def strong_hands(ranking: Ranking, weakest: Category) -> StrongHands:
+    order = sorted(Category)
+    if ranking.straight_beats_flush:
+        order[Category.STRAIGHT], order[Category.FLUSH] = Category.FLUSH, Category.STRAIGHT
+    strong = tuple(order[order.index(weakest) :])
+    categories = np.array([category in strong for category in sorted(Category)])
+    return StrongHands(categories, *_chances(ranking, strong))
+
+
+def correlation(chance: float, chance_beside: float) -> float:
+    return (chance_beside - chance) / (1 - chance) if chance < 1 else 0
+
+
+@_remembered
+def _chances(ranking: Ranking, categories: tuple[Category, ...]) -> tuple[float, float]:
+    """The chance that a hand is in these categories: alone, and beside another that is."""
+    every_hand, category_of = _every_hand(ranking)
+    hands = every_hand[np.isin(category_of, categories)]
+    if not len(hands):
+        return 0, 0
+    hands_left = comb(len(ranking.deck) - 3, 3)
+    return len(hands) / len(every_hand), _disjoint_pairs(hands) / (len(hands) * hands_left)
+
+
+@_remembered
+def _every_hand(ranking: Ranking) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    hands = np.array(list(combinations(ranking.deck, 3)), dtype=np.uint8)
+    return hands, Evaluator(ranking).category_batch(hands)
 
 
 def _disjoint_pairs(hands: NDArray[np.uint8]) -> int:
     """Ordered pairs of these hands with no card in common, by inclusion and exclusion."""
     low, middle, high = hands.astype(np.int64).T
     with_card = np.bincount(hands.ravel())
-    with_two = np.bincount(np.concatenate([52 * low + middle, 52 * low + high, 52 * middle + high]))
+    with_two = np.bincount(np.concatenate([low << 8 | middle, low << 8 | high, middle << 8 | high]))
     return int(len(hands) ** 2 - with_card @ with_card + with_two @ with_two - len(hands))

@@ -1,0 +1,1 @@
+"""The checks of an audit, a file for each."""

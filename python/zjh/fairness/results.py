@@ -1,0 +1,181 @@
+"""What each check of an audit found, and its JSON form."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+Verdict = Literal["flagged", "clear", "too_little_data"]
+Entry = TypeVar("Entry")
+# The ways to gather hands. "all" has one group, the whole log.
+Scope = Literal["all", "seat", "player", "group"]
+
+NAMED_SCOPES: tuple[Scope, ...] = ("player", "group", "seat")
+# Five are then expected of the rarest category. The tests hold with fewer, but see only gross bias.
+ENOUGH_HANDS = 2303
+
+
+@dataclass
+class Listing(Generic[Entry]):
+    """Complete counts of things looked at and flagged, and a list of limited length."""
+
+    count: int = 0
+    flagged: int = 0
+    listed: list[Entry] = field(default_factory=list)
+
+    def to_dict(self, describe: Callable[[Entry], dict[str, Any]]) -> dict[str, Any]:
+        listed = [describe(entry) for entry in self.listed]
+        return {"count": self.count, "flagged": self.flagged, "listed": listed}
+
+
+@dataclass(frozen=True)
+class ImpossibleDeal:
+    file: str
+    line: int
+    deal: int
+    message: str
+
+
+@dataclass(frozen=True)
+class WrongWinner:
+    file: str
+    line: int
+    deal: int
+    recorded: str
+    showdown: str  # what the log should have recorded, in its own terms
+    hands: list[str]
+    winners: list[int]  # positions in `hands`
+    place: str  # what `line` counts: "line" or "row"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name != "place"}
+
+
+@dataclass
+class Winners:
+    column: str
+    read_as: list[str] = field(default_factory=list)  # several if the files differ
+    unchecked: int = 0  # deals with a lone hand, or with no winner recorded
+    deals: Listing[WrongWinner] = field(default_factory=Listing)
+
+
+class Test(NamedTuple):
+    """One count against what a fair deal gives."""
+
+    check: str  # "category", "rank", "card" or "spread"
+    subject: str  # such as "leopard", "A" or "As"
+    observed: float
+    expected: float
+    sigma: float
+    p: float  # corrected for the number of tests
+    flagged: bool
+
+
+@dataclass(frozen=True)
+class Group:
+    """All the hands of the log, or of a seat, a player or a value of the group column."""
+
+    scope: Scope
+    name: str
+    hands: int
+    tests: list[Test]
+
+    def of(self, check: str) -> list[Test]:
+        return [test for test in self.tests if test.check == check]
+
+    @property
+    def most_unusual(self) -> Test:
+        return most_unusual(self.tests)
+
+    @property
+    def flagged(self) -> bool:
+        return self.most_unusual.flagged
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.flagged:
+            return "flagged"
+        return "clear" if self.hands >= ENOUGH_HANDS else "too_little_data"
+
+    def to_dict(self) -> dict[str, Any]:
+        # Seventy tests for each of thousands of players would bury the few that matter.
+        every_test = self.scope != "player"
+        tests = [t for t in self.tests if every_test or t.flagged or t.check == "category"]
+        return {
+            "name": self.name,
+            "hands": self.hands,
+            "verdict": self.verdict,
+            "p": self.most_unusual.p,
+            "cards": {test.subject: test.observed for test in self.of("card")},
+            "tests": [test._asdict() for test in tests],
+        }
+
+
+def most_unusual(tests: list[Test]) -> Test:
+    """The test with the smallest corrected p; where none is below 1, the furthest from fair."""
+    return min(tests, key=lambda test: (test.p, -abs(test.sigma), -test.observed / test.expected))
+
+
+class Rate(NamedTuple):
+    """How often something befell a group of hands, against how often a fair game lets it."""
+
+    scope: Scope
+    name: str
+    subject: str
+    trials: int
+    observed: int
+    expected: float
+    p: float  # corrected for the number of tests
+    flagged: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in self._asdict().items() if name != "scope"}
+
+
+Result = TypeVar("Result", Group, Rate)
+
+
+@dataclass(frozen=True)
+class Check(Generic[Result]):
+    """A statistical check: in each scope that it covered, the most unusual groups of hands."""
+
+    tests: int
+    scopes: dict[Scope, Listing[Result]]
+
+    @property
+    def flagged(self) -> bool:
+        return any(listing.flagged for listing in self.scopes.values())
+
+    @property
+    def overall(self) -> Result | None:
+        return self.scopes["all"].listed[0] if "all" in self.scopes else None
+
+    @property
+    def seats(self) -> Listing[Result] | None:
+        return self.scopes.get("seat")
+
+    @property
+    def players(self) -> Listing[Result] | None:
+        return self.scopes.get("player")
+
+    @property
+    def groups(self) -> Listing[Result] | None:
+        return self.scopes.get("group")
+
+    def to_dict(self) -> dict[str, Any]:
+        named = {"seats": self.seats, "players": self.players, "groups": self.groups}
+        return {
+            "tests": self.tests,
+            "overall": self.overall and self.overall.to_dict(),
+            **{key: of and of.to_dict(lambda entry: entry.to_dict()) for key, of in named.items()},
+        }
+
+
+@dataclass(frozen=True)
+class Peeking(Check[Rate]):
+    # False if the decisions tested may only have answered the bets of somebody else who peeks.
+    direct: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**super().to_dict(), "direct": self.direct}

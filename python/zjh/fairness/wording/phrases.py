@@ -1,0 +1,294 @@
+"""Everything that a report says, in English and in Chinese."""
+
+PHRASES = {
+    # Things counted. The English takes an s for more than one.
+    "deal": ("{} deal", "{} 局"),
+    "hand": ("{} hand", "{} 手牌"),
+    "file": ("{} file", "{} 个文件"),
+    "seat": ("{} seat", "{} 个座位"),
+    "player": ("{} player", "{} 名玩家"),
+    "group": ("{} group", "{} 个分组"),
+    "impossible deal": ("{} impossible deal", "{} 局发牌有误"),
+    "recorded winner": ("{} recorded winner", "{} 局赢家不符"),
+    "void game": ("{} void game", "{} 局解散的牌局"),
+    "unfinished game": ("{} unfinished game", "{} 局未结束的牌局"),
+    # Joints
+    "comma": (", ", "、"),
+    "semicolon": ("; ", "；"),
+    "space": (" ", ""),
+    "pair of": ("{}: {}", "{}：{}"),
+    "reason": ("{} ({})", "{}（{}）"),
+    # The verdict
+    "flagged": ("Flagged: {}.", "发现异常：{}。"),
+    "flagged as selected": (
+        "Flagged: the log has far too few weak hands, so it can't be used to accuse anyone.",
+        "发现异常：日志里的小牌少得太多，不能据此指认任何人。",
+    ),
+    "clear": ("Clear: nothing is flagged.", "未发现异常。"),
+    "too_little_data": (
+        "Too little data: nothing is flagged, but {} can't clear a log.",
+        "数据太少：未发现异常，但 {}不足以说明没有问题。",
+    ),
+    "flagged frequencies": ("the frequencies of all hands", "全部手牌的频率"),
+    "flagged meetings": ("how often strong hands meet", "冤家牌的次数"),
+    "flagged peeking": ("decisions that follow unseen cards", "疑似透视"),
+    "checked": ("Checked: {}.", "已检查：{}。"),
+    "not checked": ("Not checked: {}.", "未检查：{}。"),
+    # What can be checked
+    "about deals": ("that every deal is possible", "每局的牌是否可能"),
+    "about winners": ("recorded winners", "记录的赢家"),
+    "about frequencies": ("how often cards and categories come", "牌和牌型的频率"),
+    "about best_hand": ("who gets the best hand", "谁拿到全场最大的牌"),
+    "about meetings": ("how often strong hands meet", "冤家牌"),
+    "about peeking": ("peeking at unseen cards", "透视（偷看暗牌）"),
+    "about players": ("each player", "各个玩家"),
+    "about groups": ("each group", "各个分组"),
+    "about ever": (
+        "collusion, a predictable shuffle, or peeking at hands already looked at",
+        "串通打伙牌、可预测的洗牌、偷看别人已看过的牌",
+    ),
+    "why ever": ("no audit of a log sees them", "日志审计查不出这些"),
+    "why no winner column": ("no winner column was named", "未指定赢家列"),
+    "why no winners": (
+        "no deal has both a winner and two hands",
+        "没有一局既有赢家又有两手牌",
+    ),
+    "why no names": ("no player column was named, or it is empty", "未指定玩家列，或该列为空"),
+    "why no hands": ("the log has no hands", "日志里没有手牌"),
+    "why no rivals": ("no deal has two hands that differ", "没有一局有两手大小不同的牌"),
+    "why no strong hands": ("no strong hand had a rival", "没有带对手的大牌"),
+    "why shown": ("the log has only the hands that were shown", "日志只有亮过的牌"),
+    "why selected": ("the log seems to leave out weak hands", "日志似乎漏掉了小牌"),
+    "why no actions": (
+        "it needs the actions, as in JSON Lines of saved games",
+        "需要下注记录，即每行一局的牌局存档",
+    ),
+    "why all seen": (
+        "no decision turned on a hand that nobody had seen",
+        "没有一次决定取决于无人看过的牌",
+    ),
+    # Who
+    "who all": ("The whole log", "整份日志"),
+    "who seat": ("Seat {}", "座位 {}"),
+    "who column": ("Seat {} “{}”", "座位 {}“{}”"),
+    "who player": ("Player “{}”", "玩家“{}”"),
+    "who group": ("Group “{}”", "分组“{}”"),
+    "who anyone": ("A player", "有玩家"),
+    # Findings
+    "found selected": (
+        "Only {seen} of the hands are high cards; fair is {fair}. Either the log leaves out hands "
+        "that were folded unseen, or the deck is stacked for everyone. If it has only shown hands, "
+        "audit it with the shown-only option.",
+        "单张只占 {seen}，公平发牌应为 {fair}。"
+        "要么日志漏掉了没亮就弃掉的牌，要么所有人的牌都被调大了。"
+        "如果日志只有亮过的牌，请加 shown-only 选项重查。",
+    ),
+    "found impossible": (
+        "{} of {} could not have been dealt, or could not be read.",
+        "{1}中有 {0} 局不可能发出，或无法读取。",
+    ),
+    "found winners": (
+        "In {} of {} the recorded winner did not hold the best hand.",
+        "{1}中有 {0} 局记录的赢家并非牌最大的人。",
+    ),
+    "found best_hand": (
+        "{who} held the best hand in {seen} of deals; fair is {fair}. That is {observed} of "
+        "{trials} deals, against {expected}.",
+        "{who}在 {seen} 的牌局中拿到全场最大的牌，公平发牌应为 {fair}。"
+        "{trials} 局中有 {observed} 局，应约 {expected} 局。",
+    ),
+    "found meetings all": (
+        "Two hands of {subject} met {observed} times; fair is {expected}. "
+        "That is {more} too often.",
+        "两手{subject}的牌相遇（冤家牌）{observed} 次，公平发牌应约 {expected} 次，多了 {more}。",
+    ),
+    "found meetings": (
+        "{who}, holding {subject}, met another {observed} times; fair is {expected}. That may be "
+        "the winner of these match-ups or their victim.",
+        "{who}拿到{subject}时，撞上同级大牌 {observed} 次，公平发牌应约 {expected} 次。"
+        "既可能是得利的一方，也可能是受害的一方。",
+    ),
+    "found peeking": (
+        "{who} {subject} as if knowing cards that nobody had seen: they were ahead in {seen} of "
+        "{trials} such decisions; fair is {fair}.",
+        "{who}{subject}时像是知道那些没人看过的牌："
+        "{trials} 次{subject}中，牌其实最大的占 {seen}，不知情者应为 {fair}。",
+    ),
+    "found at second hand": (
+        "This shows that somebody peeks, but it may be an opponent whose bets they answered.",
+        "这说明有人透视，但透视的也可能是对手，而此人只是在应对对手的下注。",
+    ),
+    "found with crooked deal": (
+        "The deal itself is flagged, which could also explain it.",
+        "发牌本身也有异常，这也可能是原因。",
+    ),
+    "found category": (
+        "{who} was dealt {subject} in {seen} of {trials} hands; fair is {fair}.",
+        "{who}的 {trials} 手牌中，{subject}占 {seen}，公平发牌应为 {fair}。",
+    ),
+    "found card": (
+        "{who} was dealt {subject} {observed} times; fair is {expected}.",
+        "{who}拿到{subject} 共 {observed} 次，公平发牌应约 {expected} 次。",
+    ),
+    "found uneven": (
+        "{who} was dealt some cards more often than others, beyond what luck does.",
+        "{who}拿到各张牌的次数相差太大，运气解释不了。",
+    ),
+    "found even": (
+        "{who} was dealt all cards more evenly than luck does, as from a deck not reshuffled.",
+        "{who}拿到各张牌的次数过于均匀，像是没有每局重新洗牌。",
+    ),
+    "found to their cost": ("That is to their cost.", "这对其不利。"),
+    "luck": (
+        "Luck does that in at most 1 fair log in {}.",
+        "单凭运气，每 {} 份公平日志中至多 1 份会这样。",
+    ),
+    "more findings": ("... and {} more, listed below.", "……另有 {} 项，见下文。"),
+    # Subjects
+    "or better": ("a {} or better", "{}及以上"),
+    "only": ("only a {}", "{}"),
+    "a category": ("a {}", "{}"),
+    "rank": ("rank {}", "点数 {}"),
+    "card": ("card {}", "牌 {}"),
+    "spread": ("card spread", "各牌均匀度"),
+    "best_hand": ("best hand", "全场最大"),
+    "meeting": ("{} meets another", "{}相遇"),
+    "fold": ("folded", "弃牌"),
+    "call": ("called", "跟注"),
+    "raise": ("raised", "加注"),
+    "compare": ("compared", "比牌"),
+    "ahead": ("{} while ahead", "{}时领先"),
+    # Notes
+    "note": ("Note: {}", "注：{}"),
+    "note folds": (
+        "The best hand loses fairly if it folds. A recorded winner is wrong only if every hand "
+        "logged with it stayed in to the end.",
+        "最大的牌如果弃了，输掉是正常的。只有同局记录的每手牌都留到了最后，赢家不符才算判错。",
+    ),
+    "note no winner": (
+        "No winner was checked: no deal has both a winner and two hands.",
+        "没有核对任何赢家：没有一局既有赢家又有两手牌。",
+    ),
+    "note shown": (
+        "Frequencies were not tested: a log of shown hands only is biased.",
+        "未检验频率：只有亮过的牌的日志本身就有偏差。",
+    ),
+    "note small": (
+        "Under {} hands is too little data to clear a log, a seat or a player: only a gross bias "
+        "would show. A flag is as sound on few hands as on many.",
+        "不足 {} 手牌时，不能认定日志、座位或玩家没有问题，只有很大的偏差才查得出。"
+        "已标出的异常，不论牌多牌少都同样可信。",
+    ),
+    "note every hand": (
+        "The statistical checks need every hand dealt. A log of shown hands only is biased, since "
+        "weak hands fold unseen, and fails them however fair the deal: audit it with the "
+        "shown-only option.",
+        "统计检验需要发出的每一手牌。小牌常常没亮就弃了，所以只有亮过的牌的日志本身就有偏差，"
+        "发牌再公平也通不过；这种日志请加 shown-only 选项。",
+    ),
+    "note positions": (
+        "A seat here is a place in the log. If the log sorts a deal's hands, as by putting the "
+        "winner first, a flag on a seat means nothing: name the seat column.",
+        "这里的座位是手牌在日志中的位置。如果日志给每局的牌排过序（如赢家在前），座位的异常没有意义，"
+        "请指定座位列。",
+    ),
+    "note void": (
+        "The hands of {} are counted, since they were dealt like any others.",
+        "{}同样发过牌，其手牌已计入。",
+    ),
+    "note unfinished": (
+        "Left out: {}, since a running game may be saved many times.",
+        "{}未计入，因为进行中的牌局可能被多次存档。",
+    ),
+    # Tables
+    "head impossible": ("Impossible or unreadable deals: {}", "不可能或无法读取的牌局：{}"),
+    "head winners": (
+        "Recorded winners that differ from the showdown: {} of {}",
+        "记录的赢家与比牌结果不符：{1} 局中有 {0} 局",
+    ),
+    "head best_hand": ("Best hand: deals in which it was theirs", "全场最大的牌：拿到的局数"),
+    "head meetings": (
+        "Meetings: hands beside a strong hand that were strong too",
+        "冤家牌：与大牌同局的其他手牌中，同样是大牌的",
+    ),
+    "head peeking": (
+        "Peeking: decisions at which cards that nobody had seen put them ahead",
+        "透视：做决定时，算上无人看过的牌实际领先的次数",
+    ),
+    "head overall": (
+        "All hands: each category, then the most unusual rank and card",
+        "全部手牌：各牌型，以及最反常的点数和单张牌",
+    ),
+    "head by": ("By {}: {} flagged of {}", "按{0}：{2} 个中 {1} 个异常"),
+    "head each": (
+        "{}, for cards and categories; each with its most unusual count",
+        "{}（仅看牌和牌型），各列出最反常的一项",
+    ),
+    "head shown": ("{}, the {} most unusual shown", "{}，列出最反常的 {} 个"),
+    "rates shown": (
+        "Shown are those flagged, or else the most unusual, of {}.",
+        "在 {}中，列出异常者；没有异常则列出最反常的一个。",
+    ),
+    "column who": ("who", "对象"),
+    "column seat": ("seat", "座位"),
+    "column player": ("player", "玩家"),
+    "column group": ("group", "分组"),
+    "column hands": ("hands", "手数"),
+    "column count": ("count", "项目"),
+    "column of": ("of", "总数"),
+    "column seen": ("seen", "实际"),
+    "column fair": ("fair", "应有"),
+    "column bar": ("fewer │ more ", " 偏少 │ 偏多 "),
+    "mark flagged": ("FLAGGED", "异常"),
+    "mark above": ("see above", "见上文"),
+    "mark clear": ("clear", "正常"),
+    "mark too_little_data": ("too few", "太少"),
+    "read as": ("Column {} was read as {}.", "{} 列按“{}”读取。"),
+    "read as well": (" and as ", "”和“"),
+    "reading flag": ("a win or a loss for each hand", "每手牌的输赢"),
+    "reading player": ("players' names", "玩家名字"),
+    "reading column": ("the names of hand columns", "手牌列的列名"),
+    "reading seat": ("seats", "座位"),
+    "reading seat-from-1": ("seats counted from 1", "从 1 数起的座位"),
+    "reading amount": ("what each hand won or lost", "每手牌的输赢金额"),
+    "winners unchecked": (
+        "Not checked: {} with a lone hand or no winner.",
+        "未核对：{}只有一手牌或没有赢家。",
+    ),
+    "line": ("line {}", "第 {} 行"),
+    "row": ("row {}", "第 {} 行"),
+    "wrong winner": (
+        "{}: {}: recorded {}, but the showdown gives {} ({})",
+        "{}：{}：记录为 {}，比牌结果却是 {}（{}）",
+    ),
+    "more": ("... and {} more; a higher limit shows more", "……另有 {} 项；调高 limit 可列出更多"),
+    "key bars": ("A block of a bar is one standard deviation.", "条形每格为一个标准差。"),
+    "key p": (
+        "p is corrected for all {} tests and flagged at {} or less, so up to {} of fair logs are "
+        "flagged.",
+        "p 已按全部 {} 项检验校正，不大于 {} 即为异常，所以公平的日志至多有 {} 被误报。",
+    ),
+    # The chart
+    "chart flagged": ("Flagged, against a fair game", "异常项与公平牌局的对比"),
+    "chart nearest": (
+        "The most unusual, all within luck",
+        "最反常的几项，都在运气范围之内",
+    ),
+    "chart figures": ("{}; fair is {}", "{}，应为 {}"),
+    "chart categories": ("All hands: categories", "全部手牌：牌型"),
+    "chart cards": ("All hands: cards", "全部手牌：各张牌"),
+    "chart spread": ("; spread p {}", "；均匀度 p {}"),
+    "chart spread flagged": (", flagged", "，异常"),
+    "chart more": ("... and {} more, in the text report.", "……另有 {} 项，见文字报告。"),
+    "chart frequencies": ("cards and categories only", "仅看牌和牌型的频率"),
+    "chart joker": ("joker", "王"),
+    "chart any": ("any", "合计"),
+    "chart rank": ("oddest rank", "最反常的点数"),
+    "chart card": ("oddest card", "最反常的牌"),
+    "chart sd": ("standard deviations", "标准差"),
+    "chart key": (
+        "Figures in the grids are the count seen over the fair count. Red is more than fair, blue "
+        "fewer, and a box marks a flag.",
+        "格中数字是实际次数与应有次数之比。红色偏多，蓝色偏少，黑框为异常。",
+    ),
+}

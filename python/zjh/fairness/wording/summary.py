@@ -1,0 +1,247 @@
+"""A report in plain words: the verdict, the findings, and what was not checked."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from zjh.fairness.results import (
+    ENOUGH_HANDS,
+    NAMED_SCOPES,
+    Check,
+    Group,
+    Listing,
+    Rate,
+    Result,
+    Scope,
+    Test,
+)
+from zjh.fairness.wording.words import Words, fair_count, percent, printable
+
+if TYPE_CHECKING:
+    from zjh.fairness.report import Report
+
+_LONGEST_ODDS = 6  # powers of ten; nobody should trust a model of a log beyond that
+
+
+class Figures(NamedTuple):
+    """A count against a fair one, for a chart."""
+
+    label: str
+    ratio: float
+    seen: str
+    fair: str
+
+
+class Finding(NamedTuple):
+    text: str
+    figures: Figures | None = None
+
+
+def rate_checks(report: Report) -> dict[str, Check[Rate]]:
+    """Those that ran, the gravest first."""
+    checks = {"peeking": report.peeking, "best_hand": report.best_hand, "meetings": report.meetings}
+    return {name: check for name, check in checks.items() if check}
+
+
+def size(report: Report) -> str:
+    say, files = Words(report), report.files
+    name = printable(files[0]) if len(files) == 1 else say.count(len(files), "file")
+    counts = say.count(report.deals.count, "deal"), say.count(report.hands, "hand")
+    return say("pair of", name, say("comma").join(counts))
+
+
+def headline(report: Report) -> str:
+    """The verdict in one sentence."""
+    say = Words(report)
+    if report.verdict != "flagged":
+        return say(report.verdict, say.count(report.hands, "hand"))
+    counts = {
+        "impossible deal": report.deals.flagged,
+        "recorded winner": report.winners.deals.flagged if report.winners else 0,
+    }
+    if report.looks_selected and not any(counts.values()):
+        return say("flagged as selected")
+    if not report.looks_selected:
+        counts |= {scope: _flagged_in(report, scope) for scope in NAMED_SCOPES}
+    checks = {**rate_checks(report), "frequencies": report.frequencies}
+    whole = [name for name, of in checks.items() if of and of.overall and of.overall.flagged]
+    parts = [say.count(count, noun) for noun, count in counts.items() if count]
+    return say("flagged", say("comma").join([*parts, *(say(f"flagged {name}") for name in whole)]))
+
+
+def coverage(report: Report) -> tuple[str, str]:
+    """A sentence on what was checked, and one on what was not."""
+    say, left_out = Words(report), not_checked(report)
+    checks = ("deals", "winners", "frequencies", "best_hand", "meetings", "peeking", "players")
+    checked = [say(f"about {check}") for check in checks if check not in left_out]
+    if report.frequencies and report.frequencies.groups and not report.looks_selected:
+        checked.append(say("about groups"))
+    join = say("semicolon").join
+    return say("checked", join(checked)), say("not checked", join(left_out.values()))
+
+
+def not_checked(report: Report) -> dict[str, str]:
+    why = {}
+    if not report.winners:
+        why["winners"] = "no winner column"
+    elif not report.winners.deals.count:
+        why["winners"] = "no winners"
+    if not report.frequencies:
+        checks = ("frequencies", "best_hand", "meetings", "peeking", "players")
+        why |= dict.fromkeys(checks, "shown" if report.shown_only else "no hands")
+    else:
+        if not report.best_hand:
+            why["best_hand"] = "selected" if report.looks_selected else "no rivals"
+        if not report.meetings:
+            why["meetings"] = why.get("best_hand", "no strong hands")
+        if not report.peeking:
+            why["peeking"] = "all seen" if report.games else "no actions"
+        if report.looks_selected or not report.frequencies.players:
+            why["players"] = "selected" if report.looks_selected else "no names"
+    why["ever"] = "ever"
+    say = Words(report)
+    return {of: say("reason", say(f"about {of}"), say(f"why {key}")) for of, key in why.items()}
+
+
+def findings(report: Report) -> list[Finding]:
+    say, found = Words(report), []
+    if report.deals.flagged:
+        deals = say.count(report.deals.count, "deal")
+        found.append(Finding(say("found impossible", f"{report.deals.flagged:,}", deals)))
+    if report.winners and (wrong := report.winners.deals).flagged:
+        deals = say.count(wrong.count, "deal")
+        found.append(Finding(say("found winners", f"{wrong.flagged:,}", deals)))
+    crooked = any(c and c.flagged for c in (report.best_hand, report.meetings, report.frequencies))
+    at_second_hand = report.peeking is not None and not report.peeking.direct
+    for name, check in rate_checks(report).items():
+        for rate in _flagged(check, whole_first=name == "meetings"):
+            sentences = [_rate_sentence(say, name, rate), _luck(say, rate.p)]
+            if name == "peeking" and at_second_hand and rate.scope != "all":
+                sentences.insert(1, say("found at second hand"))
+            if name == "peeking" and crooked:
+                sentences.append(say("found with crooked deal"))
+            found.append(Finding(say("space").join(sentences), figures(say, name, rate)))
+    if (frequencies := report.frequencies) and (overall := frequencies.overall):
+        if report.looks_selected:
+            weak = overall.of("category")[0]
+            shares = _shares(weak.observed, weak.expected, overall.hands)
+            finding = _frequency_finding(say, overall, weak)
+            found.append(finding._replace(text=say("found selected", **shares)))
+        else:
+            groups = _flagged(frequencies, whole_first=False)
+            found += [_frequency_finding(say, group, group.most_unusual) for group in groups]
+    return found
+
+
+def figures(say: Words, check: str, rate: Rate) -> Figures:
+    label = say("pair of", say.who(rate), say.event(check, rate))
+    shares = _shares(rate.observed, rate.expected, rate.trials)
+    return Figures(label, rate.observed / rate.expected if rate.observed else 0, **shares)
+
+
+def notes(report: Report) -> Iterator[str]:
+    say = Words(report)
+    if report.winners and report.winners.deals.flagged and not report.games:
+        yield say("note folds")
+    if report.winners and not report.winners.deals.count:
+        yield say("note no winner")
+    for kind in ("void", "unfinished"):
+        if count := report.games.get(kind):
+            yield say(f"note {kind}", say.count(count, f"{kind} game"))
+    if report.shown_only:
+        yield say("note shown")
+        return
+    listings = report.frequencies.scopes.values() if report.frequencies else ()
+    if not listings or any(group.hands < ENOUGH_HANDS for of in listings for group in of.listed):
+        yield say("note small", f"{ENOUGH_HANDS:,}")
+    if not report.games:
+        if report.seats_by_position and not report.looks_selected and _flagged_in(report, "seat"):
+            yield say("note positions")
+        yield say("note every hand")
+
+
+def key_to_p(report: Report) -> str:
+    checks = [report.frequencies, *rate_checks(report).values()]
+    tests = sum(check.tests for check in checks if check)
+    return Words(report)("key p", f"{tests:,}", f"{report.alpha:g}", percent(report.alpha))
+
+
+def _flagged(check: Check[Result], *, whole_first: bool) -> list[Result]:
+    scopes: tuple[Scope, ...] = ("all", *NAMED_SCOPES) if whole_first else (*NAMED_SCOPES, "all")
+    listings = [check.scopes[scope] for scope in scopes if scope in check.scopes]
+    return [entry for listing in listings for entry in listing.listed if entry.flagged]
+
+
+def flagged_names(report: Report, scope: Scope) -> set[str]:
+    """Those listed as flagged by any check."""
+    return {entry.name for of in _listings(report, scope) for entry in of.listed if entry.flagged}
+
+
+def _listings(report: Report, scope: Scope) -> list[Listing[Any]]:
+    checks = [report.frequencies, *rate_checks(report).values()]
+    return [check.scopes[scope] for check in checks if check and scope in check.scopes]
+
+
+def _flagged_in(report: Report, scope: Scope) -> int:
+    """How many are flagged by any check. Past the lists' limit, at least so many."""
+    counts = [listing.flagged for listing in _listings(report, scope)]
+    return max([len(flagged_names(report, scope)), *counts])
+
+
+def _rate_sentence(say: Words, check: str, rate: Rate) -> str:
+    key, who, subject = f"found {check}", say.who(rate), ""
+    if check == "peeking":
+        who, subject = say("who anyone") if rate.scope == "all" else who, say(rate.subject)
+    elif check == "meetings":
+        key += " all" * (rate.scope == "all")
+        subject = say("or better", say.category(rate.subject))
+    more = percent(rate.observed / rate.expected - 1) if rate.expected else "∞"
+    counts = _counts(rate.observed, rate.expected, rate.trials)
+    return say(key, who=who, subject=subject, more=more, **counts)
+
+
+def _frequency_finding(say: Words, group: Group, test: Test) -> Finding:
+    who, subject = say.who(group), say.subject(test)
+    counts = _counts(test.observed, test.expected, group.hands)
+    label, ratio = say("pair of", who, subject), test.observed / test.expected
+    shown = Figures(label, ratio, counts["observed"], counts["expected"])
+    if test.check == "category":
+        key, subject = (
+            "found category",
+            say("only" if test.subject == "high_card" else "a category", subject),
+        )
+        shown = shown._replace(seen=counts["seen"], fair=counts["fair"])
+    elif test.check == "spread":
+        key = "found uneven" if ratio > 1 else "found even"
+    else:
+        key = "found card"
+    sentences = [say(key, who=who, subject=subject, **counts), _luck(say, test.p)]
+    if (
+        test.check == "category"
+        and group.scope != "all"
+        and (ratio > 1) == (test.subject == "high_card")
+    ):
+        sentences.insert(1, say("found to their cost"))
+    return Finding(say("space").join(sentences), shown)
+
+
+def _shares(observed: float, expected: float, trials: int) -> dict[str, str]:
+    return {"seen": percent(observed / trials), "fair": percent(expected / trials)}
+
+
+def _counts(observed: float, expected: float, trials: int) -> dict[str, str]:
+    return {
+        **_shares(observed, expected, trials),
+        "trials": f"{trials:,}",
+        "observed": f"{observed:,.0f}",
+        "expected": fair_count(expected),
+    }
+
+
+def _luck(say: Words, p: float) -> str:
+    """The odds, rounded down to one figure."""
+    odds = 1 / max(p, 10**-_LONGEST_ODDS)
+    unit = 10 ** math.floor(math.log10(odds))
+    return say("luck", f"{int(odds // unit * unit):,}")

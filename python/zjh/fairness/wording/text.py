@@ -1,0 +1,189 @@
+"""A report as text: the findings in words, and then the tables behind them."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from zjh.fairness.results import (
+    NAMED_SCOPES,
+    Check,
+    Group,
+    Listing,
+    Rate,
+    Test,
+    Verdict,
+    Winners,
+    most_unusual,
+)
+from zjh.fairness.wording import summary
+from zjh.fairness.wording.words import Words, fair_count, format_p, percent, printable
+
+if TYPE_CHECKING:
+    from zjh.fairness.report import Report
+
+_HALF_BAR = 6  # characters, one for each standard deviation
+_WIDTH_IN_A_FILE = 110
+_MOST_FINDINGS = 8
+_STYLES = {"flagged": "bold red", "clear": "green", "too_little_data": "yellow"}
+
+
+def as_text(report: Report, *, for_stdout: bool = False) -> str:
+    """With `for_stdout`, in the colours and width of the terminal, if standard output is one."""
+    # Names come from the log, so nothing printed may be taken for markup.
+    plain: dict[str, Any] = {"markup": False, "emoji": False, "highlight": False}
+    if not for_stdout:
+        plain |= {"file": io.StringIO(), "force_terminal": False, "force_jupyter": False}
+    console = Console(**plain)
+    if not console.is_terminal:
+        console.width = _WIDTH_IN_A_FILE
+    with console.capture() as captured:
+        for part in _parts(report, Words(report)):
+            # A message stays on one line, for grep and for copying.
+            console.print(part, soft_wrap=isinstance(part, (str, Text)))
+    return "\n".join(line.rstrip() for line in captured.get().splitlines())
+
+
+def _parts(report: Report, say: Words) -> Iterator[RenderableType]:
+    verdict = Text(summary.headline(report), style=_STYLES[report.verdict])
+    checked, not_checked = summary.coverage(report)
+    yield verdict
+    findings = report.findings
+    yield from (f"  • {finding}" for finding in findings[:_MOST_FINDINGS])
+    if len(findings) > _MOST_FINDINGS:
+        yield "  " + say("more findings", f"{len(findings) - _MOST_FINDINGS:,}")
+    yield from ("", summary.size(report), checked, not_checked)
+
+    yield _heading(say("head impossible", f"{report.deals.flagged:,}"))
+    yield from (printable(f"  {deal.message}") for deal in report.deals.listed)
+    yield from _more(say, report.deals.flagged, report.deals)
+    if report.winners:
+        yield from _winners(say, report.winners)
+    for name, check in summary.rate_checks(report).items():
+        yield from _rates(say, name, check)
+    if report.frequencies:
+        yield from _frequencies(say, report, report.frequencies)
+        key = say("space").join([say("key bars"), summary.key_to_p(report)])
+        yield Text(f"\n{key}", style="dim")
+
+    yield ""
+    yield from (Text(say("note", note), style="dim") for note in report.notes)
+    # A terminal shows the end of a long report, so the verdict comes again.
+    yield ""
+    yield verdict if report.verdict == "flagged" else verdict + say("space") + not_checked
+
+
+def _heading(text: str) -> Text:
+    return Text(f"\n{text}", style="bold")
+
+
+def _more(say: Words, total: int, listing: Listing[Any]) -> Iterator[str]:
+    if total > len(listing.listed):
+        yield "  " + say("more", f"{total - len(listing.listed):,}")
+
+
+def _winners(say: Words, winners: Winners) -> Iterator[RenderableType]:
+    deals = winners.deals
+    yield _heading(say("head winners", f"{deals.flagged:,}", f"{deals.count:,}"))
+    if winners.read_as:
+        readings = say("read as well").join(say(f"reading {name}") for name in winners.read_as)
+        yield printable("  " + say("read as", repr(winners.column), readings))
+    if winners.unchecked:
+        yield "  " + say("winners unchecked", say.count(winners.unchecked, "deal"))
+    for deal in deals.listed:
+        values = repr(deal.recorded), repr(deal.showdown), ", ".join(deal.hands)
+        yield printable("  " + say("wrong winner", deal.file, say(deal.place, deal.line), *values))
+    yield from _more(say, deals.flagged, deals)
+
+
+def _rates(say: Words, name: str, check: Check[Rate]) -> Iterator[RenderableType]:
+    table = _table(say, ["who", "count"], ["of", "seen", "fair"])
+    table.columns[1].no_wrap = False
+    for listing in check.scopes.values():
+        for rate in listing.listed[: listing.flagged or 1]:
+            shares = (percent(count / rate.trials) for count in (rate.observed, rate.expected))
+            figures = f"{rate.trials:,}", *shares, format_p(rate.p)
+            mark = _mark(say, "flagged") if rate.flagged else ""
+            table.add_row(say.who(rate), say.event(name, rate), *figures, mark)
+    yield _heading(say(f"head {name}"))
+    yield Padding.indent(table, 2)
+    counts = [say.count(check.scopes[of].count, of) for of in NAMED_SCOPES if of in check.scopes]
+    if counts:
+        yield Text("  " + say("rates shown", say("comma").join(counts)), style="dim")
+    for listing in check.scopes.values():
+        yield from _more(say, listing.flagged, listing)
+
+
+def _frequencies(say: Words, report: Report, frequencies: Check[Group]) -> Iterator[RenderableType]:
+    for scope, groups in frequencies.scopes.items():
+        if scope == "all":
+            yield _heading(say("head overall"))
+            yield _overall_table(say, groups.listed[0])
+        elif not report.looks_selected:  # its flags would accuse the careful players
+            by = say("head by", say(f"column {scope}"), f"{groups.flagged:,}", f"{groups.count:,}")
+            yield _heading(say("head each", by))
+            yield _groups_table(say, scope, groups.listed, summary.flagged_names(report, scope))
+            yield from _more(say, groups.count, groups)
+
+
+def _overall_table(say: Words, overall: Group) -> RenderableType:
+    table = _table(say, ["count"], ["seen", "fair", "bar"])
+    tests = overall.of("category")[::-1]
+    for check in ("rank", "card", "spread"):
+        if checked := overall.of(check):
+            worst = most_unusual(checked)
+            tests += [worst, *(test for test in checked if test.flagged and test is not worst)]
+    for test in tests:
+        table.add_row(*_test_cells(say, test), _mark(say, "flagged") if test.flagged else "")
+    return Padding.indent(table, 2)
+
+
+def _groups_table(say: Words, scope: str, groups: list[Group], flagged: set[str]) -> RenderableType:
+    table = _table(say, [scope, "hands", "count"], ["seen", "fair", "bar"])
+    table.columns[0].max_width, table.columns[1].justify = 24, "right"
+    for group in groups:
+        cells = _test_cells(say, group.most_unusual)
+        elsewhere = group.name in flagged and not group.flagged
+        mark = Text(say("mark above"), style="red") if elsewhere else _mark(say, group.verdict)
+        table.add_row(printable(group.name), f"{group.hands:,}", *cells, mark)
+    return Padding.indent(table, 2)
+
+
+def _table(say: Words, labels: list[str], figures: list[str]) -> Table:
+    """Those columns, then p and the verdict."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
+    for name in labels:
+        # A narrow terminal folds the names, never the figures.
+        table.add_column(say(f"column {name}"), no_wrap=name != labels[0], overflow="fold")
+    for name in figures:
+        table.add_column(
+            say(f"column {name}"), justify="left" if name == "bar" else "right", no_wrap=True
+        )
+    table.add_column("p", justify="right", no_wrap=True)
+    table.add_column(no_wrap=True)
+    return table
+
+
+def _mark(say: Words, verdict: Verdict) -> Text:
+    return Text(say(f"mark {verdict}"), style=_STYLES[verdict])
+
+
+def _test_cells(say: Words, test: Test) -> tuple[str, str, str, Text, str]:
+    counts = f"{test.observed:,.0f}", fair_count(test.expected)
+    return say.subject(test), *counts, _bar(test), format_p(test.p)
+
+
+def _bar(test: Test) -> Text:
+    whole, half = divmod(round(2 * min(abs(test.sigma), _HALF_BAR)), 2)
+    fewer, more = (
+        ("▐" * half + "█" * whole, "") if test.sigma < 0 else ("", "█" * whole + "▌" * half)
+    )
+    colour = "red" if test.flagged else "cyan"
+    return Text.assemble((fewer.rjust(_HALF_BAR), colour), "│", (more.ljust(_HALF_BAR), colour))

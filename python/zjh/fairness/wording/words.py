@@ -1,0 +1,87 @@
+"""Names and numbers as a report's sentences, tables and chart all write them."""
+
+from __future__ import annotations
+
+import re
+from decimal import ROUND_UP, Context
+from typing import TYPE_CHECKING
+
+from zjh.fairness.results import Group, Rate, Test
+from zjh.fairness.wording.phrases import PHRASES
+from zjh_fast.category import Category
+
+if TYPE_CHECKING:
+    from zjh.fairness.report import Report
+
+_SMALLEST_P_SHOWN = 1e-15
+_LONGEST_NAME = 40
+_SEAT_AND_COLUMN = re.compile(r"(\d+) \((.*)\)")
+
+
+class Words:
+    """A report's language. Calling it gives a phrase, with its gaps filled."""
+
+    def __init__(self, report: Report) -> None:
+        self.chinese = report.lang == "zh"
+        self._group_column = report.group_column or ""
+
+    def __call__(self, key: str, /, *values: object, **named: object) -> str:
+        return PHRASES[key][self.chinese].format(*values, **named)
+
+    def count(self, count: int, noun: str) -> str:
+        return self(noun, f"{count:,}") + ("" if count == 1 or self.chinese else "s")
+
+    def who(self, of: Group | Rate) -> str:
+        if of.scope == "seat" and (seat := _SEAT_AND_COLUMN.fullmatch(of.name)):
+            return self("who column", seat[1], shortened(seat[2]))
+        if of.scope == "group" and "," not in self._group_column:
+            return self("who group", shortened(f"{self._group_column} = {of.name}"))
+        return self(f"who {of.scope}", shortened(of.name))
+
+    def category(self, name: str) -> str:
+        category = Category[name.upper()]
+        return category.chinese if self.chinese else category.english
+
+    def subject(self, test: Test) -> str:
+        """What a test of frequencies counted."""
+        if test.check == "category":
+            return self.category(test.subject)
+        return self(test.check, test.subject)
+
+    def event(self, check: str, rate: Rate) -> str:
+        """What a rate counted."""
+        if check == "meetings":
+            return self("meeting", self("or better", self.category(rate.subject)))
+        return self("ahead", self(rate.subject)) if check == "peeking" else self(check)
+
+
+def format_p(p: float) -> str:
+    """Rounded up, so that a p just over the threshold never looks as if it met it."""
+    if p < _SMALLEST_P_SHOWN:
+        return f"<{_SMALLEST_P_SHOWN:g}"
+    return f"{float(Context(prec=2, rounding=ROUND_UP).create_decimal(repr(p))):g}"
+
+
+def percent(share: float) -> str:
+    if 0 < share < 0.01:
+        return f"{float(f'{100 * share:.2g}'):g}%"
+    return f"{100 * share:,.1f}".removesuffix(".0") + "%"
+
+
+def fair_count(expected: float) -> str:
+    decimals = 0 if expected >= 100 else 1 if expected >= 1 else 3
+    return f"{expected:,.{decimals}f}"
+
+
+def shortened(name: str, longest: int = _LONGEST_NAME) -> str:
+    shown = printable(name)
+    return shown if len(shown) <= longest else f"{shown[: longest - 5]}…{shown[-4:]}"
+
+
+def printable(text: str) -> str:
+    """A log's text with its control characters spelled out, so that they can't steer a terminal."""
+    return "".join(c if c.isprintable() or c == "\u3000" else escaped(c) for c in text)
+
+
+def escaped(character: str) -> str:
+    return character.encode("unicode_escape").decode()
