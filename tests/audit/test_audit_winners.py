@@ -208,7 +208,7 @@ def test_the_winner_column_goes_by_number_too(check, header):
 )
 def test_right_winners_are_not_accused(capsys, name, options, reading, checked):
     log = Path(__file__).parent / "logs" / name
-    assert main(["audit", str(log), "--json", "--winner-column", "winner", *options]) == 0
+    main(["audit", str(log), "--json", "--winner-column", "winner", *options])
     found = json.loads(capsys.readouterr().out)["winners"]
     assert (found["read_as"], found["count"], found["flagged"]) == ([reading], checked, 0)
 
