@@ -7,8 +7,7 @@ import pytest
 import zjh
 
 pettingzoo_test = pytest.importorskip("pettingzoo.test")
-
-from zjh.strategy.environment import pettingzoo_env  # noqa: E402
+pettingzoo_env = zjh.pettingzoo_env
 
 YIMU = zjh.Rules.preset("yimu")
 ROOMS = {
@@ -85,6 +84,6 @@ def test_rules_without_a_fixed_set_of_actions(changes, words):
 
 
 def test_a_missing_pettingzoo_names_the_extra():
-    code = "import sys; sys.modules['pettingzoo'] = None; import zjh.strategy.environment"
+    code = "import sys; sys.modules['pettingzoo'] = None; import zjh; zjh.pettingzoo_env"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "[pettingzoo] extra" in run.stderr

@@ -9,7 +9,6 @@ import pytest
 
 import zjh
 from zjh.strategy import progress
-from zjh.strategy.simulation import PolicyError
 
 YIMU = zjh.Rules.preset("yimu", max_rounds=2)
 
@@ -107,7 +106,7 @@ def test_rake_comes_out_of_the_means():
 )
 def test_a_failing_policy_is_reported_with_its_game(policy, words, cause):
     where = "game 1 of seed 7, at turn 1, policy 0 "
-    with pytest.raises(PolicyError, match=where + words) as caught:
+    with pytest.raises(zjh.PolicyError, match=where + words) as caught:
         zjh.simulate(YIMU, [policy, call], stacks=[1000, 1000], seed=7)
     assert isinstance(caught.value.__cause__, cause)
     for error in (caught.value, pickle.loads(pickle.dumps(caught.value))):
@@ -116,7 +115,7 @@ def test_a_failing_policy_is_reported_with_its_game(policy, words, cause):
 
 def test_a_game_without_end_is_stopped():
     rules = zjh.Rules.preset("yimu", max_bets=None)
-    with pytest.raises(PolicyError, match="max_rounds or max_bets"):
+    with pytest.raises(zjh.PolicyError, match="max_rounds or max_bets"):
         zjh.simulate(rules, [call, call], stacks=[10**9, 10**9])
 
 

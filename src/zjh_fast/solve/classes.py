@@ -82,6 +82,8 @@ class HandClasses:
         return np.asarray(key)
 
 
-@lru_cache(maxsize=8)
+_cached = lru_cache(maxsize=8)(HandClasses)
+
+
 def classes_of(ranking: Ranking) -> HandClasses:
-    return HandClasses(ranking, ranking.deck)
+    return _cached(ranking, ranking.deck)

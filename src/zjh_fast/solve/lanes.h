@@ -15,9 +15,9 @@ enum { ZJH_ROW_UNIT = 8 };
 #endif
 #endif
 
-/* The loader picks the version that suits the CPU. Without FMA, both round alike. */
+/* The loader picks the version that suits the CPU: with AVX2 and FMA, or without. */
 #if defined(ZJH_VECTORS) && defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-#define HOT static __attribute__((target_clones("avx2", "default")))
+#define HOT static __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
 #define HOT static
 #endif
