@@ -122,6 +122,34 @@ def test_long_cells_are_read_a_few_at_a_time():
     assert int(peak) < 900_000  # KiB; the cells come to 4 GB
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+@pytest.mark.parametrize("ending", ["jsonl", "parquet"])
+def test_ten_times_the_rows_take_the_same_memory(tmp_path, ending):
+    script = (
+        "import sys; from zjh.cli import main; assert not main(['eval', *sys.argv[1:]]);"
+        "print([line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line][0])"
+    )
+    record = {"hands": DEALS[0], "game": 1, "note": "x" * 2000}
+    log, peaks = tmp_path / "log", []
+    for rows in (15_000, 150_000):
+        if ending == "jsonl":
+            log.write_text(as_json([record]) * rows)
+        else:
+            pq.write_table(pa.Table.from_pylist([record]).take([0] * rows), log)
+        command = [
+            sys.executable,
+            "-c",
+            script,
+            log,
+            "--keep-types",
+            "-o",
+            tmp_path / "out.parquet",
+        ]
+        peaks.append(int(subprocess.check_output(command)) >> 10)
+    log.unlink()
+    assert peaks[1] < peaks[0] + 100  # MiB, of the 260 that the further rows hold
+
+
 @both_formats
 def test_limits_are_on_the_record_as_it_is(written):
     quoted = {"hands": ["As Kh Qd"], "note": '"' * 400_000, "bets": [1] * 60_000}

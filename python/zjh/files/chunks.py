@@ -46,8 +46,6 @@ class DealChunk:
     """What messages call a position in it."""
     ranking: Ranking = field(default_factory=Ranking)
     """The ranking that was given, or else a saved game's own."""
-    bytes_read: int = 0
-    """How far the reading of files has come."""
 
     def __len__(self) -> int:
         return len(self.deal)
@@ -89,7 +87,7 @@ def _chunks(source: Any, options: Options) -> Iterator[DealChunk]:
     with ExitStack() as stack:
         inputs = Inputs(source, options, stack)
         steps = inputs.steps(dict.fromkeys(inputs.columns, "text"))
-        for rows, bad, heading, bytes_read, _ in stack.enter_context(closing(steps)):
+        for rows, bad, heading, *_ in stack.enter_context(closing(steps)):
             if len(rows) or bad:
                 yield DealChunk(
                     cards=np.frombuffer(rows.cards(), np.uint8).reshape(-1, 3),
@@ -103,5 +101,4 @@ def _chunks(source: Any, options: Options) -> Iterator[DealChunk]:
                     source=heading.name,
                     place=heading.place,
                     ranking=heading.ranking,
-                    bytes_read=bytes_read,
                 )

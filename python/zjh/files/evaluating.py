@@ -58,6 +58,8 @@ def evaluate(
     ours = (*RESULT_COLUMNS, "error") if mark else RESULT_COLUMNS
     if library and not keep_types:
         raise ZjhError("keep_types=False is for files; a frame's columns always keep their types")
+    if isinstance(source, (list, tuple)) and any(map(library_of, source)):
+        raise TypeError("expected one frame, not a list of them; concatenate them first")
     if library is None:
         require("pyarrow", "parquet")
     with ExitStack() as stack:

@@ -10,15 +10,13 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from zjh.errors import FileFormatError, quote
 from zjh.files import writers
 from zjh.files.inputs import Inputs, Step
-from zjh.frames.arrow_results import ARROW, as_texts, carried_columns
+from zjh.frames.arrow_results import ARROW, carried_columns, fitted
 from zjh.frames.libraries.arrow import coded
 from zjh.frames.results import Arrays
 from zjh.frames.words import RESULT_COLUMNS
 from zjh_fast.evaluator import Evaluator
-from zjh_fast.options import option
 from zjh_fast.scan.results import CarriedTexts, Origins, Results
 
 
@@ -66,7 +64,7 @@ class ParquetWriter(writers.Writer):
         self._parquet = self._parquet or self._open(table)
         schema = self._parquet.schema
         self._parquet.write_table(
-            pa.Table.from_arrays(list(map(_fitted, table.columns, schema)), schema=schema),
+            pa.Table.from_arrays(list(map(fitted, table.columns, schema)), schema=schema),
             row_group_size=max(len(table), 1),
         )
         while shelf and not inputs.options.gather and shelf[0][1] <= arrays.last_origin():
@@ -104,22 +102,6 @@ def _repeats(column: Any) -> bool:
     """Whether a dictionary is worth trying. A column of ids is smaller without one."""
     return not pa.types.is_dictionary(column.type) or 20 * len(column.chunk(0).dictionary) < len(
         column
-    )
-
-
-def _fitted(column: Any, field: Any) -> Any:
-    if column.type == field.type:
-        return column
-    if field.type == pa.string():
-        return as_texts(column)
-    try:
-        if column.type != pa.string():  # a text stays one, even if it reads as a number
-            return column.cast(field.type)
-    except pa.ArrowException:
-        pass
-    raise FileFormatError(
-        f"column {quote(field.name)} holds {field.type} in the first rows and {column.type} later, "
-        f"and Parquet has one type to a column; do without {option('keep_types', True)}"
     )
 
 

@@ -9,9 +9,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from zjh.errors import FileFormatError, quote
 from zjh.frames.libraries import WHOLE, Library, arrow
 from zjh.frames.results import Arrays
 from zjh_fast.columns.values import Number, ObjectColumn
+from zjh_fast.options import option
 from zjh_fast.scan.notation import Notation
 from zjh_fast.scan.results import CarriedTexts, Origins
 from zjh_fast.scan.shown import sample_texts
@@ -72,10 +74,27 @@ def _joined(pieces: list[Any]) -> Any:
         tables = [pa.Table.from_arrays([array], [""]) for array in arrays]
         return pa.concat_tables(tables, promote_options="permissive").column(0)
     except _UNCONVERTED:
-        return pa.chunked_array([as_texts(piece) for piece in pieces], pa.string())
+        return pa.chunked_array([_as_texts(piece) for piece in pieces], pa.string())
 
 
-def as_texts(column: Any) -> Any:
+def fitted(column: Any, field: Any) -> Any:
+    """A later column, in the type that the first rows gave it."""
+    if column.type == field.type:
+        return column
+    if field.type == pa.string():
+        return _as_texts(column)
+    try:
+        if column.type != pa.string():  # a text stays one, even if it reads as a number
+            return column.cast(field.type)
+    except pa.ArrowException:
+        pass
+    raise FileFormatError(
+        f"column {quote(field.name)} holds {field.type} in the first rows and {column.type} later, "
+        f"and Parquet has one type to a column; do without {option('keep_types', True)}"
+    )
+
+
+def _as_texts(column: Any) -> Any:
     """As a column that is carried as text has them, but with its nulls."""
     items = column if isinstance(column, list) else column.to_pylist()
     texts = sample_texts(ObjectColumn(items), len(items), Notation())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +25,7 @@ class Arrays:
             self._order = arrival.argsort(kind="stable")
 
     def of(self, numbers: Numbers, kind: type[np.integer[Any]]) -> NDArray[Any]:
-        array = np.frombuffer(memoryview(numbers), kind)
+        array = np.frombuffer(cast(Any, numbers), kind)
         return array if self._order is None else array[self._order]
 
     def origins(self, origins: Origins) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:

@@ -1,3 +1,4 @@
+import sys
 from collections.abc import Iterable
 from typing import final
 
@@ -8,7 +9,8 @@ from zjh_fast.scan.handrows import HandRows
 class Numbers:
     @property
     def nulls(self) -> int: ...
-    def __buffer__(self, flags: int, /) -> memoryview: ...
+    if sys.version_info >= (3, 12):
+        def __buffer__(self, flags: int, /) -> memoryview: ...
 
 @final
 class CarriedTexts:

@@ -353,6 +353,8 @@ cdef class ColumnScanner:
             return 0
         if self.keep_rows and row.reading.trouble == NO_TROUBLE:
             return self.add_stand_in(row, EMPTY_ROW)
+        if row.reading.trouble == NO_TROUBLE and self.weight(row) == 0:
+            return self.refuse(row, "the record has no hand", BAD_ROW)
         cdef Py_ssize_t column = row.reading.column if row.reading.trouble else 0
         cdef Span culprit = self.cells[min(column, self.width - 1)].text
         if not is_utf8(culprit):

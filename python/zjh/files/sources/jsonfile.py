@@ -105,10 +105,8 @@ class _Cursor:
         """Records with just these keys, and no object in them, can be parsed without dicts."""
         fields = [(f"f{at}", Any, msgspec.field(name=key)) for at, key in enumerate(keys)]
         with suppress(ValueError):  # of a key with a quote in it
-            shape = msgspec.defstruct("Record", fields, forbid_unknown_fields=True, gc=False)
-            self._shaped = [
-                msgspec.json.Decoder(t, float_hook=Number) for t in (shape, list[shape])
-            ]  # type: ignore[valid-type]
+            one: Any = msgspec.defstruct("Record", fields, forbid_unknown_fields=True, gc=False)
+            self._shaped = [msgspec.json.Decoder(t, float_hook=Number) for t in (one, list[one])]
             self._getters = [attrgetter(name) for name, _, _ in fields]
 
     def take_run(self, in_array: bool) -> Run | None:

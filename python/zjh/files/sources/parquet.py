@@ -21,7 +21,6 @@ from zjh.frames.layout.columns import check_width
 from zjh.frames.libraries import arrow
 from zjh.frames.typed import Batch, TypedPlan
 
-
 _BATCH_BYTES = 4 << 20
 _BATCH_ROWS = 1 << 16
 _STREAMED = {"buffer_size": 1 << 16, "pre_buffer": False}
