@@ -29,7 +29,8 @@ def game(**changes):
 
 
 def test_solving(race, pytestconfig):
-    rules = game(max_rounds=1) if pytestconfig.getoption("small") else game()
+    small = {"ranking": zjh.Ranking.preset("teen_patti", lowest_rank="T"), "max_rounds": 2}
+    rules = game(**small) if pytestconfig.getoption("small") else game()
     tolerance = 0.0005
     matrices = dense_matrices(classes_of(rules.ranking), rules.ranking)
 
