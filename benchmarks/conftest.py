@@ -16,6 +16,10 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "long: takes too long to be checked against a floor")
+
+
 @pytest.fixture(scope="session")
 def size(pytestconfig):
     """`size(n)` is n, or much less under --small."""

@@ -127,12 +127,14 @@ def main(argv: list[str] | None = None) -> int:
     args = parser.parse_args(argv)
 
     options = [f"--slow-down={args.slow_down}"]
+    if args.check or args.set_floors:
+        options += ["-m", "not long"]
     races = median_races([measure([*options, "-k", args.only, "."]) for _ in range(args.passes)])
     print_races(races)
     if args.chart:
         from chart import draw
 
-        draw(races, args.chart)
+        draw([(race.test, race.work, race.baseline, race.ratio) for race in races], args.chart)
     floors = json.loads(FLOORS.read_text("utf-8"))
     if args.set_floors:
         set_floors(races, floors)

@@ -13,6 +13,7 @@ from zjh_fast.solve.cfr import Solver
 from zjh_fast.solve.classes import classes_of
 
 STACKS = [1000, 1000]
+DENSE = "NumPy, with dense float32 matrices"
 
 
 def game(**changes):
@@ -28,9 +29,25 @@ def game(**changes):
     return zjh.Rules.preset("yimu", **{**published, "stakes": (1, 2), **changes})
 
 
-def test_solving(race, pytestconfig):
+@pytest.fixture
+def rules(pytestconfig):
     small = {"ranking": zjh.Ranking.preset("teen_patti", lowest_rank="T"), "max_rounds": 2}
-    rules = game(**small) if pytestconfig.getoption("small") else game()
+    return game(**small) if pytestconfig.getoption("small") else game()
+
+
+def test_first_iterations(race, rules):
+    """Short enough to have a floor, which the whole solution is not."""
+    tree = Tree(rules, STACKS)
+    ours = Solver(tree.classes, tree.tiers, tree.nodes, tree.payoffs)
+    dense = DenseSolver(tree, dense_matrices(tree.classes, rules.ranking))
+    race("one of the solver's first iterations", ours.iterate, {DENSE: dense.iterate}, rounds=11)
+    for solver in (ours, dense):
+        solver.fill_in()
+    assert ours.best_response(0) == pytest.approx(dense.best_response(0), abs=0.01)
+
+
+@pytest.mark.long
+def test_solving(race, rules):
     tolerance = 0.0005
     matrices = dense_matrices(classes_of(rules.ranking), rules.ranking)
 
@@ -42,7 +59,7 @@ def test_solving(race, pytestconfig):
     ours, (theirs,) = race(
         "solve a two-player game to 0.0005 antes",
         lambda: zjh.solve(rules, STACKS, tolerance=tolerance, progress=False),
-        {"the same algorithm with dense float32 matrices in NumPy": dense},
+        {DENSE: dense},
         rounds=1,
         goal=10,
     )
