@@ -285,3 +285,11 @@ def test_a_winner_by_folds_shows_no_hand(check):
     assert check(rows)["flagged"] == 1
     found = check(rows, "--shown-only")
     assert (found["count"], found["flagged"], found["unchecked"]) == (2, 0, 1)
+
+
+def test_one_bad_cell_does_not_turn_flags_into_seats(check):
+    rows = [["game", "hand", "winner"]]
+    rows += [[game, *cells] for game in range(9) for cells in zip(TIE, "100", strict=True)]
+    rows[-1][-1] = "#VALUE!"
+    found = check(rows, *BY_ROW)
+    assert (found["read_as"], found["flagged"]) == (["flag"], 1)

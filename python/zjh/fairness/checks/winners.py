@@ -196,8 +196,13 @@ def _judge_names(
     status = np.select(list(cases.values()), list(cases), _DIFFERS)
     for deal in np.flatnonzero(status == _NAMES_NOBODY).tolist():
         hands = deals.hands_of(deal)
-        present = label_keys[hands]
-        status[deal] = _judge_deal(set(recorded[hands]), set(present), present[wins[hands]], key)
+        present, texts = label_keys[hands], recorded[hands]
+        written = [
+            (text, own) for text, own in zip(texts, present, strict=True) if not is_null(text)
+        ]
+        # Rows that differ must each name their own hand, or flags of 0 and 1 would pass for seats.
+        if len(dict(written)) < 2 or all(key(text) == own for text, own in written):
+            status[deal] = _judge_deal(set(texts), set(present), present[wins[hands]], key)
     return status
 
 
