@@ -8,6 +8,7 @@ import pytest
 from files_helpers import SAMPLES, assert_clean, assert_refused, evaluate, lines
 
 import zjh
+from zjh_fast.text.nulls import NULL_WORDS
 
 SPELLINGS = SAMPLES / "spellings"
 with (SPELLINGS / "expected.csv").open() as file:
@@ -190,3 +191,24 @@ def test_a_codec_has_its_jokers_only_under_such_a_ranking(ranked):
     assert_refused(evaluate(text, *codec), "'0x4E'", "wanghu")
     short = 'jokers = 2\nlowest_rank = "9"'
     assert_refused(ranked(short, text, *codec), "2d (number 2)")
+
+
+def test_a_game_that_comes_back_is_noted():
+    text = "game,cards\n1,As Ah Ad\n2,9s 9h 2d\n1,Ks Kh 3d\n2,As 5h 7d\n"
+    err = evaluate(text, "--deal-column", "game").err
+    assert [part for part in ("line 4", "'1' comes back", "--gather") if part not in err] == []
+
+
+def test_a_deal_runs_on_into_the_next_file(tmp_path):
+    paths = [tmp_path / "1.csv", tmp_path / "2.csv"]
+    paths[0].write_text("game,hand\n7,As Kh Qd\n7,2c 3d 6h\n")
+    paths[1].write_text("game,hand\n7,9s 9d 9h\n7,4c 4d 8h\n")
+    run = evaluate("", *paths, "--deal-column", "game")
+    assert run.places == [(1, seat) for seat in range(4)]
+    assert run.column("result") == ["lose", "lose", "win", "lose"]
+
+
+@pytest.mark.parametrize("word", [*NULL_WORDS, "None", "-"])
+def test_no_word_for_nothing_is_an_id(word):
+    text = f"game,hand\n1,As Kh Qd\n{word},2c 2d 3h\n{word},9c 9d 4h\n"
+    assert_refused(evaluate(text, "--deal-column", "game"), "line 3", "each row needs its id")

@@ -11,9 +11,7 @@ from zjh_fast.scan.cells cimport (
 from zjh_fast.scan.gridrow cimport STRAY_CELL, RowReader, RowReading
 from zjh_fast.scan.handrows cimport BAD_ROW, EMPTY_ROW, SHIFTED_ROW, HandRow
 from zjh_fast.scan.hiddenrows cimport HiddenRows
-from zjh_fast.scan.lines cimport (
-    Scanner, describe_long_line, describe_repeat, is_full, remark, take_cards
-)
+from zjh_fast.scan.lines cimport Scanner, describe_long_line, is_full, remark, take_cards
 from zjh_fast.scan.notation cimport Held
 from zjh_fast.text.spans cimport Span, text_of
 
@@ -101,8 +99,7 @@ cdef class GridScanner(Scanner):
         for hand in range(reading.seating.count):
             if not take_cards(&dealt, reading.seating.hands[hand].cards):
                 with gil:
-                    message = describe_repeat(reading.seating.hands, hand + 1, sizeof(Held))
-                    self.refuse(self.line, message, Span(NULL, NULL))
+                    self.refuse_repeat(reading.seating.hands, hand + 1)
                 return self.stand_in(BAD_ROW, count)
         self.short_rows += count < self.reader.cells_expected
         return self.add(reading.seating.hands, reading.seating.count, count)

@@ -34,6 +34,7 @@ cdef class Scanner:
     cdef const uint8_t* scan(self, Span text) except NULL nogil
     cdef const uint8_t* discard(self, Span text) noexcept nogil
     cdef int refuse(self, int64_t line, str message, Span text) except -1
+    cdef int refuse_repeat(self, const Held* hands, Py_ssize_t count) except -1
 
 
 cdef str describe_long_line()

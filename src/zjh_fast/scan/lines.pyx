@@ -132,6 +132,10 @@ cdef class Scanner:
         self.stopped = not self.skip_bad
         return 0
 
+    cdef int refuse_repeat(self, const Held* hands, Py_ssize_t count) except -1:
+        # Apart from its callers, where a Python variable would cost the GIL on every deal.
+        return self.refuse(self.line, describe_repeat(hands, count, sizeof(Held)), Span(NULL, NULL))
+
 
 cdef const uint8_t* scan_tidy_lines(Scanner scanner, Span text) noexcept nogil:
     """Take lines like "As Kh Qd, 2c 3d 5h" while they last. Any other is left for scan_line."""
@@ -187,8 +191,7 @@ cdef int scan_line(Scanner scanner, Span line, bint unended) except -1 nogil:
     for hand in range(seating.count):
         if not take_cards(&dealt, seating.hands[hand].cards):
             with gil:
-                message = describe_repeat(seating.hands, hand + 1, sizeof(Held))
-                return scanner.refuse(scanner.line, message, line)
+                return scanner.refuse_repeat(seating.hands, hand + 1)
     row.first_cell, row.deal, row.line = 0, scanner.deal, scanner.line
     for hand in range(seating.count):
         row.hand = seating.hands[hand]
