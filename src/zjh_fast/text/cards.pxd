@@ -1,5 +1,7 @@
 from libc.stdint cimport uint8_t, uint64_t
 
+from zjh_fast.text.spans cimport Span
+
 
 cdef enum:
     NO_CARD = 0xFF
@@ -36,6 +38,9 @@ cdef Reading read_long_spelling(
     const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
 ) noexcept nogil
 
+# The other forms that programs write: `黑桃A 红桃10 方块Q` and `A♠ 10♥ Q♦`, spaced or not.
+cdef bint read_printed_hand(Span text, uint8_t* ids, uint64_t* word_starts) noexcept nogil
+
 # Says what is wrong with a text whose reading has a fault, and quotes it.
 cdef str describe_fault(const uint8_t* text, Py_ssize_t size, Reading reading)
 
@@ -45,7 +50,8 @@ cdef inline bint read_hand_text(
 ) noexcept nogil:
     """Whether `text` is three cards, which may repeat."""
     cdef Reading reading
-    if read_usual_hand(text, size, ids):
+    cdef uint64_t starts = 0
+    if read_usual_hand(text, size, ids) or read_printed_hand(Span(text, text + size), ids, &starts):
         return True
     reading = read_cards(text, size, ids, 3, jokers)
     return reading.fault == NO_FAULT and reading.count == 3

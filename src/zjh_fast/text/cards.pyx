@@ -77,22 +77,23 @@ cdef Reading read_long_spelling(
     return read_tokens(Cursor(text, text + size, LONG, 0), ids, room, jokers, &doubled)
 
 
-cdef inline bint read_printed_hand(Span text, uint8_t* ids, uint64_t* word_starts) noexcept nogil:
-    """The other forms that programs write: `黑桃A 红桃10 方块Q` and `A♠ 10♥ Q♦`, spaced or not."""
+cdef bint read_printed_hand(Span text, uint8_t* ids, uint64_t* word_starts) noexcept nogil:
     cdef bint chinese = size_of(text) > 3 * SUIT_NAME_SIZE
+    cdef uint8_t rank, suit
     cdef int card
     for card in range(3):
         if starts_with(text, b" "):
             word_starts[0] |= 1 << card
             text.start += 1
         if chinese:
-            ids[card] = take_suit_name(&text)
-            ids[card] |= take_rank(&text)
+            suit = take_suit_name(&text)
+            rank = take_rank(&text)
         else:
-            ids[card] = take_rank(&text)
-            ids[card] |= take_symbol(&text)
-        if ids[card] == NO_CARD:
+            rank = take_rank(&text)
+            suit = take_symbol(&text)
+        if rank | suit == NO_CARD:
             return False
+        ids[card] = rank | suit
     return text.start == text.end
 
 
