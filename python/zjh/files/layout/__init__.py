@@ -1,1 +1,0 @@
-"""Where a file's deals begin, and which of its columns hold hands."""
