@@ -5,6 +5,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Self, disjoint_base
 
+from zjh_fast.hand import _Card
+
 @disjoint_base
 class Codec:
     def __init__(self, mapping: Mapping[Any, Any], name: str = "custom") -> None: ...
@@ -17,7 +19,7 @@ class Codec:
     @property
     def jokers(self) -> tuple[int, ...]: ...
     def decode(self, number: SupportsIndex, *, jokers: bool = False) -> int: ...
-    def encode(self, card: SupportsIndex | str, *, jokers: bool = False) -> int: ...
+    def encode(self, card: _Card, *, jokers: bool = False) -> int: ...
     def decode_batch(
         self,
         numbers: ArrayLike,

@@ -25,7 +25,7 @@ find_small_ints()
 cdef class Codec:
     """A server's numbering of the 52 cards, and perhaps of jokers. Immutable and picklable.
 
-    `mapping` pairs each card's text with its number, either way round: `{"As": 1, ...}` or
+    `mapping` pairs each card with its number, either way round: `{"As": 1, ...}` or
     `{1: "As", ...}`. A number may be written as text, decimal or `"0x31"`.
     """
 
@@ -64,9 +64,9 @@ cdef class Codec:
         return card if card < SUITED_CARDS else self.card_for(number, jokers)
 
     def encode(self, card, *, bint jokers=False):
-        """The server's number for a card, given by its id or its text."""
+        """The server's number for a card, given as `parse_card` takes it."""
         if type(card) is not int:
-            card = read_card(card, jokers) if isinstance(card, str) else integer(card)
+            card = integer(card) if PyIndex_Check(card) else read_card(card, jokers)
         cdef Py_ssize_t count = len(self._numbers)
         if not 0 <= card < (count if jokers else <Py_ssize_t>SUITED_CARDS):
             raise self._not_an_id(card, jokers)
@@ -148,8 +148,10 @@ cdef class Codec:
         return type(self), (self._mapping(), self._name)
 
     def __repr__(self):
-        if self._name in codec_entries.PRESETS and self == Codec.preset(self._name):
-            return f"Codec.preset({self._name!r})"
+        if self._name in codec_entries.PRESETS:
+            preset = Codec.preset(self._name)
+            if self == preset and self.jokers in ((), preset.jokers):
+                return f"Codec.preset({self._name!r})"
         return f"Codec({self._mapping()!r}, name={self._name!r})"
 
 

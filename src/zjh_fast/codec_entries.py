@@ -71,15 +71,18 @@ def read_entries(entries: Iterable[tuple[object, object]]) -> tuple[int, ...]:
 def _read_entry(key: object, value: object) -> tuple[int, int]:
     """One entry's card id and number, whichever of the two is the key."""
     place = f"codec entry {quote(key)}: {quote(value)}"
-    text, number = key, _as_number(value)
+    unpaired = CardError(f"{place} must pair a card's text, such as 'As', with a whole number")
+    card, number = key, _as_number(value)
     if number is None:
-        text, number = value, _as_number(key)
-    if number is None or not isinstance(text, str) or _as_number(text) is not None:
-        raise CardError(f"{place} must pair a card's text, such as 'As', with a whole number")
+        card, number = value, _as_number(key)
+    if number is None or _as_number(card) is not None:
+        raise unpaired
     if not 0 <= number <= LARGEST_NUMBER:
         raise CardError(f"{place}: numbers run from 0 to {LARGEST_NUMBER}")
     try:
-        return parse_card(text, jokers=True), number
+        return parse_card(card, jokers=True), number  # type: ignore[arg-type]
+    except TypeError:
+        raise unpaired from None
     except CardError as error:
         raise CardError(f"{place}: {error}") from None
 

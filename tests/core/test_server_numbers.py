@@ -167,3 +167,22 @@ def test_the_codec_is_part_of_the_evaluator():
     assert repr(wanghu).endswith("codec=Codec.preset('wanghu'))")
     with pytest.raises(zjh.ZjhError, match="unknown codec 'wangu'"):
         zjh.Evaluator(codec="wangu")
+
+
+def test_a_codec_takes_a_rank_and_a_suit_apart():
+    pairs = [(rank, suit) for rank in range(2, 15) for suit in "dchs"]
+    objects = {card: {"rank": rank, "suit": suit} for card, (rank, suit) in enumerate(pairs)}
+    assert zjh.Codec({pair: card for card, pair in enumerate(pairs)}) == zjh.Codec.preset("id")
+    assert zjh.Codec(objects) == zjh.Codec.preset("id")
+    assert wanghu.codec.encode(("A", "spades")) == wanghu.codec.encode(objects[51]) == 0x31
+    assert wanghu.codec.encode(("joker", "red"), jokers=True) == 0x4F
+    with pytest.raises(zjh.CardError, match=r"codec entry 0: \(2, 0\).*suits go by name"):
+        zjh.Codec({**objects, 0: (2, 0)})
+    with pytest.raises(zjh.CardError, match="codec entry 0: None must pair"):
+        zjh.Codec({**objects, 0: None})
+
+
+def test_a_codec_with_jokers_of_its_own_is_not_shown_as_the_preset():
+    suited = {zjh.format_card(card): number for card, number in enumerate(wanghu.codec.numbers)}
+    ours = zjh.Codec({**suited, "BJ": 0x41, "RJ": 0x42}, "wanghu")
+    assert eval(repr(ours), {"Codec": zjh.Codec}).jokers == (0x41, 0x42)
