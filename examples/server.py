@@ -185,7 +185,8 @@ def describe(error: zjh.ZjhError, request: Json) -> Json:
     if isinstance(error, zjh.IllegalActionError):
         text = error.text("zh" if request.get("lang") == "zh" else "en")
         return {"code": error.code, "message": text, "details": error.details}
-    return {"code": getattr(error, "code", "against_the_rules"), "message": str(error)}
+    code = getattr(error, "code", "against_the_rules")
+    return {"code": code, "message": str(error), "details": {}}
 
 
 def read_menu(folder: Path) -> dict[str, zjh.Rules]:

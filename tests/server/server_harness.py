@@ -53,6 +53,7 @@ class Client:
     def refused(self, **message):
         reply = self.request(**message)
         assert reply["type"] == "error", reply
+        assert reply.keys() == {"type", "id", "code", "message", "details"}
         return reply["code"]
 
     def catch_up(self):
