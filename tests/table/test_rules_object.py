@@ -205,3 +205,18 @@ def test_a_misspelt_field_word_or_code_is_a_type_error(tmp_path):
     report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     faulty = {int(line.split(":")[1]) for line in report.splitlines() if ": error:" in line}
     assert faulty == {3, 4, 5, 6, 7}, report
+
+
+@pytest.mark.parametrize(
+    ("config", "advice"),
+    [
+        ({"jokers": 2}, "jokers is a field of the ranking: put it under [ranking]"),
+        ({"ranking": {"ante": 5}}, "ante is under [ranking]: put it above every heading"),
+        ({"bonus": {"豹子": 9, "games": 8}}, "games is under [bonus]: put it above every heading"),
+        ({"bonus": {"a23": "none"}}, "a23 is under [bonus]: put it under [ranking]"),
+    ],
+)
+def test_a_line_under_the_wrong_heading_is_told_its_place(config, advice):
+    with pytest.raises(zjh.RulesError) as caught:
+        zjh.Rules.from_dict(config)
+    assert str(caught.value) == advice

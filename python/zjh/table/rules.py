@@ -191,6 +191,7 @@ class Rules:
             raise TypeError(f"rules must be a mapping, not {quote(values)}")
         changes = dict(values)
         preset = _preset(changes.pop("preset", "classic"))
+        _refuse_misplaced(changes)
         _refuse_unknown(changes, FIELDS, "rule")
         for name, value in changes.items():
             if name in _OPTIONAL and isinstance(value, str) and value.lower() == "none":
@@ -225,6 +226,20 @@ def checked_rules(rules: object) -> Rules:
 
 def _preset(name: object) -> Mapping[str, Any]:
     return _PRESETS[_word("the preset", name, PRESET_NAMES)]
+
+
+def _refuse_misplaced(config: Mapping[str, Any]) -> None:
+    """In TOML, a line added at the end of the file falls under the last heading."""
+    for heading, section in config.items():
+        if heading in RANKING_FIELDS:
+            raise RulesError(f"{heading} is a field of the ranking: put it under [ranking]")
+        if heading not in ("ranking", "bonus") or not isinstance(section, Mapping):
+            continue
+        for name in section:
+            if name in FIELDS:
+                raise RulesError(f"{name} is under [{heading}]: put it above every heading")
+            if name in RANKING_FIELDS and heading == "bonus":
+                raise RulesError(f"{name} is under [bonus]: put it under [ranking]")
 
 
 def _refuse_unknown(values: Mapping[str, Any], known: tuple[str, ...], what: str) -> None:
