@@ -24,7 +24,7 @@ __all__ = [
 
 TYPE_CHECKING = False  # importing it from typing would slow `import zjh`
 if TYPE_CHECKING:
-    from typing import Literal
+    from typing import Any, Literal
 
     from zjh.table.refusals import Code
 
@@ -43,7 +43,7 @@ class IllegalActionError(ZjhError):
         message: str,
         *,
         chinese: str | None = None,
-        details: dict[str, str | int] | None = None,
+        details: dict[str, Any] | None = None,
     ) -> None:
         super().__init__(code, message)
         self.code: Code = code

@@ -213,6 +213,16 @@ def test_an_integer_seeds_a_generator():
         seeded.game.void()
 
 
+def test_a_list_in_a_refusal_is_a_list_in_its_details():
+    game = zjh.Game(zjh.Rules.preset("yimu", stakes=(1, 2, 5)), [500, 500], dealer=1)
+    with pytest.raises(zjh.IllegalActionError, match=r"the stakes are 10, 20, 50$") as caught:
+        game.raise_to(0, 30)
+    assert caught.value.details == {"seat": 0, "stake": 30, "stakes": [10, 20, 50]}
+    with pytest.raises(zjh.IllegalActionError, match="there are: look, call, ") as caught:
+        game.apply(0, {"kind": "check"})
+    assert caught.value.details["kinds"][:2] == ["look", "call"]
+
+
 def test_a_refusal_has_chinese_words_and_its_values():
     game = new_game("yimu", [50, 99])
     with pytest.raises(zjh.IllegalActionError) as caught:

@@ -66,7 +66,7 @@ def read_message(
         raise refusal("not_text", field="kind", value=quote(kind))
     if kind not in kinds:
         start = kind if len(kind) < 60 else f"{kind[:60]}..."  # the list needs most of the line
-        raise refusal("unknown_action", value=quote(start), kinds=", ".join(kinds))
+        raise refusal("unknown_action", value=quote(start), kinds=kinds)
     number = 0
     for owner, field in ARGUMENT_NAMES.items():
         if kind == owner:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
-from zjh.errors import IllegalActionError, quote
+from zjh.errors import IllegalActionError
 from zjh.table.actions import PLAYER_KINDS, LegalAction, StepKind
 from zjh.table.betting import Betting
 from zjh.table.checks import LARGEST_NUMBER, whole_number
@@ -251,7 +251,7 @@ def _why_not_stake(betting: Betting, seat: int, stake: int) -> _Note:
     if betting.max_stake is not None and stake > betting.max_stake:
         return "high_stake", {"stake": stake, "limit": betting.max_stake}
     if betting.ladder and stake not in betting.ladder:
-        return "off_the_ladder", {"stake": stake, "stakes": ", ".join(map(quote, betting.ladder))}
+        return "off_the_ladder", {"stake": stake, "stakes": betting.ladder}
     return _too_dear(_bet_price(betting, seat, stake), betting.stacks[seat])
 
 

@@ -242,13 +242,20 @@ def refusal(cause: str, **values: Any) -> IllegalActionError:
     """The error for one of the causes in `WORDS`. Its details are the values that it names."""
     code, english, chinese = WORDS[cause]
     details = {name: _sendable(value) for name, value in values.items() if f"{{{name}}}" in english}
-    shown = {**details, "player": quote(values.get("player"))}
+    shown = {name: _in_words(value) for name, value in details.items()}
+    shown["player"] = quote(values.get("player"))
     in_chinese = {**shown, "action": _CHINESE_KINDS.get(values.get("action", ""))}
     return IllegalActionError(
         code, english.format_map(shown), chinese=chinese.format_map(in_chinese), details=details
     )
 
 
-def _sendable(value: str | int) -> str | int:
-    """A client may send a number too long for Python to write."""
+def _in_words(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def _sendable(value: object) -> object:
+    """As a JSON value. A client may send a number too long for Python to write."""
+    if isinstance(value, (tuple, list)):
+        return [_sendable(item) for item in value]
     return quote(value) if isinstance(value, int) and abs(value) > _LONGEST_NUMBER else value
