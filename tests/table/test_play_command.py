@@ -140,3 +140,12 @@ def test_more_chips_than_the_bots_can_reckon_are_refused(capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["play", "--chips", str(10**400)])
     assert "the most is 1,000,000,000,000,000" in capsys.readouterr().err
+
+
+def test_scores_start_at_zero_and_a_long_rung_keeps_the_menu_straight(play, tmp_path):
+    room = tmp_path / "room.toml"
+    room.write_text('preset = "yimu"\ncredit = true\nante = 100\nstakes = [1, 10]\n')
+    text, game = play("q\n", "--rules", str(room), "--players", "2")
+    assert game.starting_stacks == (0, 0)
+    assert "\n  f      fold\n" in text
+    assert play("q\n", "--rules", str(room), "--chips", "7")[1].starting_stacks == (7,) * 4

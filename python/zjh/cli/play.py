@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_rules(parser)
     add("--players", type=int, metavar="N", help="you and the bots (default: 4, if they fit)")
-    add("--chips", type=int, default=1000, metavar="N", help="everyone's stack (default: 1000)")
+    add("--chips", type=int, metavar="N", help="everyone's stack (default: 1000, or 0 on credit)")
     add("--games", type=int, metavar="N", help="stop after so many games")
     add("--seed", type=int, metavar="N", help="repeat the same deals and bots")
     add("--save", type=Path, metavar="FILE", help="keep the latest game there, for zjh replay")
@@ -33,6 +33,8 @@ def run(args: argparse.Namespace) -> int:
     rules: Rules = args.rules
     if args.players is None:
         args.players = min(4, rules.max_players)
+    if args.chips is None:
+        args.chips = 0 if rules.credit else 1000
     require_stdin()
     _check(args, rules)
     table = Table(rules, rng=args.seed)

@@ -154,8 +154,10 @@ class Screen:
         summary = "summary" if view.cap is None else "summary_capped"
         self.say(summary, pot=view.pot, stake=view.stake, cap=view.cap)
         menu = [self._menu_line(action) for action in view.legal_actions]
-        for key, text in (*menu, (_SPELLINGS["quit"][0], self._words["quit"])):
-            self._console.print(Text.assemble((f"  {key:<4} ", "bold cyan"), text))
+        menu.append((_SPELLINGS["quit"][0], self._words["quit"]))
+        width = max(4, *(len(key) for key, _ in menu))
+        for key, text in menu:
+            self._console.print(Text.assemble((f"  {key:<{width}} ", "bold cyan"), text))
 
     def ask_move(self, view: View) -> dict[str, Any]:
         """The player's next move as a message, which the game may still refuse."""
