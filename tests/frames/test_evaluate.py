@@ -247,3 +247,10 @@ def test_a_codec_decodes_list_columns(make):
         [4, 7],
         [255, 255],
     ]
+
+
+def test_a_hand_with_a_joker_needs_asking_for():
+    hands = [zjh.Hand("As Kh RJ", jokers=True)]
+    assert zjh.parse_hands(hands, jokers=True).tolist() == [[53, 51, 46]]
+    with pytest.raises(zjh.CardError, match=r"row 0: .*joker"):
+        zjh.parse_hands(hands)

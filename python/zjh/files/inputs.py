@@ -79,20 +79,25 @@ class Inputs:
 
     def _steps(self, forms: Mapping[str, Form], mark: bool) -> Iterator[Step]:
         options, width, grouper = self.options, len(forms), None
+        # The grouper reads keys as text, so they get cells of their own unless all cells are that.
+        is_all_text = list(forms.items()) == [(name, "text") for name in self.columns]
+        extra = 0 if is_all_text else self._key_size
         if mark or self._key_size:
             from zjh_fast.scan.grouper import Grouper
 
             settings = {"skip_bad": options.skip_bad, "gather": options.gather, "mark": mark}
-            grouper = Grouper(width + self._key_size, **settings)
+            grouper = Grouper(width + extra, **settings)
         deals = bytes_read = 0
         while self.readers:
             item = self.readers.pop(0)
             with item if isinstance(item, DealReader) else DealReader(item, options) as reader:
-                keys = (reader.key + reader.seat + [""] * self._key_size)[: self._key_size]
-                key_cells = range(width, width + len(reader.key))
-                seat_cell = key_cells.stop if reader.seat else -1
+                keys = reader.key + reader.seat
+                key_cells = [
+                    width + at if extra else [*forms].index(k) for at, k in enumerate(keys)
+                ]
+                seat_cell = key_cells.pop() if reader.seat else -1
                 for rows, heading in reader.rows(
-                    [*forms.items(), *((name, "text") for name in keys)],
+                    [*forms.items(), *((name, "text") for name in (keys + [""] * extra)[:extra])],
                     lambda batch: self._shelve(batch, reader.columns, forms),
                     skip_bad=options.skip_bad or bool(grouper),
                     keep_rows=bool(grouper),

@@ -120,6 +120,8 @@ def _error(row: int, item: object, jokers: bool) -> CardError:
     """The error that `Hand` gives for the item, with its row."""
     if isinstance(item, (np.generic, np.ndarray)):
         item = item.tolist()
+    if isinstance(item, Hand):  # with a joker
+        item = str(item)
     if isinstance(item, bytes):
         try:
             item = item.decode()

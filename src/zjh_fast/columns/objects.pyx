@@ -13,6 +13,7 @@ from libc.stdlib cimport free, malloc
 from zjh_fast.columns.cardobjects cimport CardObjects
 from zjh_fast.columns.values cimport BYTES, LIST, TEXT, Column, Store, Value
 from zjh_fast.hand cimport Hand
+from zjh_fast.lookup cimport SUITED_CARDS
 from zjh_fast.text.cards cimport (
     CARD_BY_PAIR, NO_CARD, NO_FAULT, Reading, read_cards, read_hand_text
 )
@@ -111,6 +112,7 @@ cdef inline int parse_object(object item, uint8_t* row, CardObjects objects, Sto
         parse_row(<const uint8_t*>PyBytes_AS_STRING(item), PyBytes_GET_SIZE(item), row, jokers)
     elif type(item) is Hand:
         row[0], row[1], row[2] = (<Hand>item).ids[0], (<Hand>item).ids[1], (<Hand>item).ids[2]
+        settle_row(row, jokers or max(row[0], row[1], row[2]) < SUITED_CARDS)
     elif isinstance(item, (list, tuple, ndarray)):
         store.clear()
         parse_value((<Column>ObjectColumn([item])).load(0, 1, store), row, objects)

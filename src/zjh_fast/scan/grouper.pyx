@@ -24,7 +24,7 @@ from zjh_fast.options import option
 
 cdef enum:
     DEAL_LIMIT = 20 * LINE_LIMIT
-    KEY_SLOTS = 1 << 16  # each has the first key to fall in it and the last, to notice a comeback
+    KEY_SLOTS = 1 << 13  # each has the first key to fall in it and the last, to notice a comeback
     BETWEEN_PARTS = 0xFF  # of a compound key; no text holds it
 
 # A deal's rows are a chain: `steps` has the distance from each to the next.
@@ -275,10 +275,7 @@ cdef class Grouper:
         with gil:
             if row.hand.cards[0] > EMPTY_ROW:
                 return self.spoil_by(number, row)
-            name = self.source().key_name
-            return self.spoil(
-                number, row.line, f"the deal column {name} is empty; each row needs its id"
-            )
+            return self.spoil(number, row.line, self.describe_no_key())
 
     cdef inline int seat(self, Py_ssize_t number, Py_ssize_t start, Py_ssize_t end) except -1 nogil:
         cdef Deal* deal = self.deal(number)
@@ -309,9 +306,7 @@ cdef class Grouper:
         cdef int seat
         if not (deal.spoiled or deal.cards):
             with gil:
-                where = self.sources[deal.source].where(self.hand(index).line)
-                self.faults[number] = (self.hand(index).line, f"{where}: the deal has no hand")
-            deal.spoiled = True
+                self.spoil_as_empty(number)
         if deal.spoiled:
             with gil:
                 rows.faults.append((self.deals_before + number + 1, *self.faults.pop(number)))
@@ -383,6 +378,16 @@ cdef class Grouper:
             self.faults[number] = (line, f"{self.source().where(line)}: {cause}")
             self.stopped = not self.skip_bad
         return 0
+
+    cdef int spoil_as_empty(self, Py_ssize_t number) except -1:
+        cdef Deal* deal = self.deal(number)
+        line, deal.spoiled = self.hand(deal.first).line, True
+        where = self.sources[deal.source].where(line)
+        self.faults[number] = (line, f"{where}: the deal has no hand")
+        return 0
+
+    cdef str describe_no_key(self):
+        return f"the deal column {self.source().key_name} is empty; each row needs its id"
 
     cdef int note_comeback(self, int64_t line) except -1:
         key = (<const char*>self.key.data)[:self.key.size].replace(b"\xff", b"+")

@@ -58,8 +58,7 @@ cdef int show_json(Buffer* out, const Value* value) except -1 nogil:
         return show_quoted(out, span_in(value))
     if value.kind == BYTES:
         with gil:
-            text = escaped(value).encode()
-            return show_quoted(out, span_of(text))
+            return show_escaped(out, value)
     if value.kind not in (LIST, OBJECT):
         return show(out, value)
     put(out, b"[" if value.kind == LIST else b"{")
@@ -165,6 +164,11 @@ cdef inline int put(Buffer* out, char byte) except -1 nogil:
 
 cdef str escaped(const Value* value):
     return (<const char*>value.content.text)[:value.size].decode("utf-8", "backslashreplace")
+
+
+cdef int show_escaped(Buffer* out, const Value* value) except -1:
+    cdef bytes text = escaped(value).encode()
+    return show_quoted(out, span_of(text))
 
 
 cdef int append_text(Buffer* out, str text) except -1:

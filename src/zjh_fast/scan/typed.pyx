@@ -223,8 +223,9 @@ cdef class ColumnScanner:
         for index in range(seating.count):
             if not take_cards(&dealt, seating.hands[index].cards):
                 with gil:
-                    message = describe_repeat(seating.hands, index + 1, sizeof(Held))
-                    return self.refuse(row, message, BAD_ROW)
+                    return self.refuse(
+                        row, describe_repeat(seating.hands, index + 1, sizeof(Held)), BAD_ROW
+                    )
         if self.splits and not self.lists_fit(row):
             return 0
         return self.add_hands(row)
