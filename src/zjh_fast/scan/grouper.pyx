@@ -335,7 +335,7 @@ cdef class Grouper:
         cdef int64_t arrival = self.hands_before + index
         cdef HandRow* row = <HandRow*>reserve(&rows.hands, sizeof(HandRow))
         row[0] = self.hand(index)[0]
-        row.first_cell = rows.copy_cells(self.held, row.first_cell)
+        row.first_cell = <uint32_t>rows.copy_cells(self.held, row.first_cell)
         row.deal = self.deals_before + number + 1
         rows.hands.size += sizeof(HandRow)
         append(&rows.arrivals, &arrival, sizeof(arrival))

@@ -33,7 +33,7 @@ cdef class HandRows:
     cdef readonly list faults
     cdef Buffer arrivals  # of int64_t: once rows are grouped, each hand's place in the input
 
-    cdef uint32_t copy_cells(self, HandRows other, uint32_t first_cell) except? 0 nogil
+    cdef int64_t copy_cells(self, HandRows other, uint32_t first_cell) except -1 nogil
     cdef int extend(self, HandRows other, Py_ssize_t first_hand) except -1 nogil
 
 

@@ -3,7 +3,7 @@
 
 cimport cython
 from libc.stddef cimport size_t
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
@@ -109,7 +109,7 @@ cdef class HandRows:
             room -= 1
             hands[end + room] = row
 
-    cdef uint32_t copy_cells(self, HandRows other, uint32_t first_cell) except? 0 nogil:
+    cdef int64_t copy_cells(self, HandRows other, uint32_t first_cell) except -1 nogil:
         """Add the cells of a row of `other`, and return the number of the first."""
         cdef uint32_t number = count_cells(self)
         copy_run(self, other, first_cell, self.width)
