@@ -254,3 +254,9 @@ def test_a_hand_with_a_joker_needs_asking_for():
     assert zjh.parse_hands(hands, jokers=True).tolist() == [[53, 51, 46]]
     with pytest.raises(zjh.CardError, match=r"row 0: .*joker"):
         zjh.parse_hands(hands)
+
+
+def test_an_undecodable_row_can_be_marked():
+    log = io.BytesIO(b'{"a": "As Kh Qd", "who": "ann"}\n{"a": "As Kh Qd", "who": "b\xff"}\n')
+    result = zjh.evaluate(log, errors="mark", encoding="utf-8").to_pydict()
+    assert (result["strength"], result["who"]) == ([1612, None], ["ann", "b?"])

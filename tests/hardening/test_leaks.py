@@ -12,7 +12,7 @@ from leak_meter import SEES_THE_C_HEAP, leaks
 
 import zjh
 from zjh.files.inputs import Inputs
-from zjh.files.reader import make_options
+from zjh.files.options import make_options
 from zjh.files.writers import CsvWriter, Writer
 from zjh_fast.lookup import Lookup
 

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
+from os.path import isdir, isfile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from zjh.errors import CardError, FileFormatError
@@ -92,10 +93,8 @@ class Inputs:
             item = self.readers.pop(0)
             with item if isinstance(item, DealReader) else DealReader(item, options) as reader:
                 keys = reader.key + reader.seat
-                key_cells = [
-                    width + at if extra else [*forms].index(k) for at, k in enumerate(keys)
-                ]
-                seat_cell = key_cells.pop() if reader.seat else -1
+                cells = [width + at if extra else [*forms].index(k) for at, k in enumerate(keys)]
+                seat_cell = cells.pop() if reader.seat else -1
                 for rows, heading in reader.rows(
                     [*forms.items(), *((name, "text") for name in (keys + [""] * extra)[:extra])],
                     lambda batch: self._shelve(batch, reader.columns, forms),
@@ -105,12 +104,9 @@ class Inputs:
                 ):
                     progress = bytes_read + reader.bytes_read, self._bytes_shelved
                     if grouper is None:
-                        bad = [
-                            BadDeal(d, at, f"{heading.where(at)}: {m}") for d, at, m in rows.faults
-                        ]
-                        yield Step(rows, bad, heading, *progress)
+                        yield Step(rows, list(map(heading.blame, rows.faults)), heading, *progress)
                         continue
-                    grouper.push(rows, heading, key_cells, seat_cell, reader.seats)
+                    grouper.push(rows, heading, cells, seat_cell, reader.seats)
                     yield from _grouped(grouper, progress)
                     _check_held(grouper.size + self._bytes_shelved * options.gather, heading)
                 deals, bytes_read = reader.last_deal, bytes_read + reader.bytes_read
@@ -145,6 +141,4 @@ def _check_held(size: int, heading: Heading) -> None:
 
 
 def _is_on_disk(source: object) -> bool:
-    return isinstance(source, (str, os.PathLike)) and (
-        os.path.isfile(source) or os.path.isdir(source)
-    )
+    return isinstance(source, str | os.PathLike) and (isfile(source) or isdir(source))

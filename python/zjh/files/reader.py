@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from zjh.errors import FileFormatError, quote
 from zjh.files.extras import require
 from zjh.files.formats import plan_for
-from zjh.files.options import Options, make_options
+from zjh.files.options import Options
 from zjh.files.plan import Plan
 from zjh.files.streams import name_of, open_stream
 from zjh.frames.libraries import library_of
@@ -21,8 +21,6 @@ from zjh_fast.scan.handrows import HandRows
 
 if TYPE_CHECKING:
     from zjh.frames.typed import Batch, Form, TypedPlan
-
-__all__ = ["BadDeal", "DealReader", "Heading", "make_options"]
 
 
 class BadDeal(NamedTuple):
@@ -47,9 +45,12 @@ class Heading(NamedTuple):
     def where(self, line: int) -> str:
         return f"{self.name}: {self.place} {line}"
 
+    def blame(self, fault: tuple[int, int, str]) -> BadDeal:
+        return BadDeal(*fault[:2], f"{self.where(fault[1])}: {fault[2]}")
+
 
 class DealReader:
-    """An input with its format and columns worked out. Close it, or use it in `with`."""
+    """An input with its format and columns worked out. Use it in `with`."""
 
     def __init__(self, source: Any, options: Options) -> None:
         library = library_of(source)
@@ -150,14 +151,11 @@ class DealReader:
             yield from ((rows, heading) for rows in iter(scanner.pull, None))
         self.last_deal = scanner.deal
 
-    def close(self) -> None:
-        self._stack.close()
-
     def __enter__(self) -> DealReader:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
+        self._stack.close()
 
     @contextmanager
     def _naming_errors(self) -> Iterator[None]:

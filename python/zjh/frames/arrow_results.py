@@ -19,7 +19,7 @@ from zjh_fast.scan.results import CarriedTexts, Origins
 from zjh_fast.scan.shown import sample_texts
 
 ARROW = cast(Library, arrow)
-_UNCONVERTED = (pa.ArrowException, OverflowError)
+_UNCONVERTED = (pa.ArrowException, OverflowError, UnicodeError)
 
 # The rows that a batch of a source begins and ends at, and its columns by name.
 Shelved = tuple[int, int, dict[str, Any]]
@@ -97,7 +97,8 @@ def fitted(column: Any, field: Any) -> Any:
 def _as_texts(column: Any) -> Any:
     """As a column that is carried as text has them, but with its nulls."""
     items = column if isinstance(column, list) else column.to_pylist()
-    texts = sample_texts(ObjectColumn(items), len(items), Notation())
+    shown = sample_texts(ObjectColumn(items), len(items), Notation())
+    texts = [text.encode(errors="replace") for text in shown]  # a marked row's may be undecodable
     return pa.array([None if i is None else t for i, t in zip(items, texts, strict=True)], "str")
 
 
