@@ -55,9 +55,9 @@ cdef class RowReader:
         self.last_key_column = max(layout.deal_columns, default=0)
         for position, column in enumerate(tuple(layout.carried)[:self.carried_count]):
             self.carried[position] = checked(self, column)
-            self.roles[column] = WATCHED if self.by_content else CARRIED
-            if self.by_content and column in layout.never_filled:
-                self.roles[column] = UNSEEN
+            self.roles[column] = CARRIED
+            if self.by_content and column not in layout.not_hands:
+                self.roles[column] = UNSEEN if column in layout.never_filled else WATCHED
         for seat, columns in enumerate(tuple(layout.seats)[:self.seat_count]):
             if len(columns) not in (1, 3, 6):
                 raise ValueError("a seat has 1, 3 or 6 columns")
@@ -145,6 +145,8 @@ cdef class RowReader:
             hint = ""
             if self.by_content and self.carried_count and has_no_card(&row.seating):
                 hint = f" (if this is no column of hands, name those with {option('hands')})"
+            elif self.seat_count > 1 and lists_hands(self, &row.seating):
+                hint = f" (beside other hands, a list of hands must be last in {option('hands')})"
             return f"{place}: {self.notation.describe(&row.seating)}{hint}"
         if row.trouble == PART_OF_A_HAND:
             return f"{place}: expected one of a hand's three cards, found {text}"
@@ -158,6 +160,14 @@ cdef class RowReader:
 
 cdef inline bint has_no_card(const Seating* seating) noexcept:
     return seating.flaw != OUTSIDE_DECK and not seating.reading.count
+
+
+cdef bint lists_hands(RowReader reader, const Seating* seating) noexcept:
+    """Whether the cell that is no hand would have been read as several."""
+    cdef Seating listed
+    if seating.flaw != WRONG_COUNT or not starts_with(trimmed(seating.culprit), b"["):
+        return False
+    return reader.notation.read_hands(seating.culprit, &listed)
 
 
 cdef int checked(RowReader reader, Py_ssize_t column) except -1:

@@ -11,6 +11,7 @@ from typing import Protocol
 
 from zjh.errors import FileFormatError
 from zjh.frames.layout.cells import HAND_KINDS, Classifier, Kind, Row, fold, listed
+from zjh.frames.layout.lists import lists_by_player
 from zjh.frames.layout.seats import Seat, found_seats, in_threes
 from zjh_fast.options import option
 from zjh_fast.scan.cells import MAX_COLUMNS
@@ -47,6 +48,7 @@ class Layout:
     header: tuple[str, ...]  # as written; empty if there is none
     by_content: bool
     never_filled: frozenset[int]  # carried columns that were empty in the sample
+    not_hands: frozenset[int]  # carried lists of numbers that could pass for hands, and are none
 
     @property
     def hand_columns(self) -> tuple[str, ...]:
@@ -115,7 +117,10 @@ def lay_out(header: Sequence[str], rows: Sequence[Row], options: Choices) -> Lay
     seat_name = options.seat_column
     seat_column = None if seat_name is None else _find(seat_name, labels, "seat_column")
     keys = [*deal_columns] if seat_column is None else [*deal_columns, seat_column]
-    for column in keys:
+    not_hands = set() if seat_column is None else {seat_column}
+    if options.notation.numbered:
+        not_hands |= lists_by_player(labels, rows, classify)
+    for column in (*keys, *not_hands):
         kinds[column] = Kind.TEXT
     if options.hands:
         seats = _named_seats(options.hands, labels, kinds)
@@ -128,9 +133,11 @@ def lay_out(header: Sequence[str], rows: Sequence[Row], options: Choices) -> Lay
     used = [c for c in range(width) if labels[c] or kinds[c] is not Kind.BLANK]
     carried = tuple(column for column in used if column not in in_seats)
     for column in () if options.hands else carried:
-        if column not in keys and _reads_as_hands(rows, column, classify):
+        if column in keys or column in not_hands:
+            continue
+        if _reads_as_hands(rows, column, classify):
             options.notify(f"column {listed(labels, [column])} was taken for ids, not for hands")
-        elif column not in keys and _HAND_NAME.search(fold(labels[column])):
+        elif _HAND_NAME.search(fold(labels[column])):
             options.notify(
                 f"column {listed(labels, [column])} is named like a hand, but holds none that "
                 "can be read: carried as text"
@@ -147,6 +154,7 @@ def lay_out(header: Sequence[str], rows: Sequence[Row], options: Choices) -> Lay
         header=tuple(header),
         by_content=not options.hands,
         never_filled=frozenset(column for column in carried if kinds[column] is Kind.BLANK),
+        not_hands=frozenset(not_hands),
     )
 
 

@@ -19,6 +19,7 @@ _CARD_NUMBER = re.compile(r"(?:card|(?<![a-z])c|牌|第)[ _]?([0-3一二三])")
 _COMPASS = re.compile(r"north|east|south|west|[nesw]|[东東南西北][家位]?")
 _RANK_WORD = re.compile(r"rank|value|点数|點數")
 _SUIT_WORD = re.compile(r"suit|花色")
+_SUITS_ALONE = re.compile(r"((?<![a-z])(card)?(suit|colou?r)s?|花色)[\W\d_]*$")
 _CARD_COUNT = re.compile(r"\d+(?=\D*$)")
 
 
@@ -83,8 +84,21 @@ def _without_other_numbers(labels: list[str], kinds: list[Kind]) -> list[Kind]:
     unsure = [c for c, kind in enumerate(kinds) if kind is Kind.CARD and not headed[c]]
     if unsure and Kind.HAND not in kinds and not any(headed):
         raise _doubt(labels, unsure, "hold numbers that may or may not be cards")
+    kinds = [Kind.TEXT if column in unsure else kind for column, kind in enumerate(kinds)]
+    _check_whole_cards(labels, kinds)
     _check_lists_of_numbers(labels, kinds)
-    return [Kind.TEXT if column in unsure else kind for column, kind in enumerate(kinds)]
+    return kinds
+
+
+def _check_whole_cards(labels: list[str], kinds: list[Kind]) -> None:
+    """Three suits as numbers pass for a hand, and so do the three ranks beside them."""
+    found = [column for column, kind in enumerate(kinds) if kind in HAND_KINDS]
+    if suits := [column for column in found if _SUITS_ALONE.search(fold(labels[column]))]:
+        raise FileFormatError(
+            f"columns {listed(labels, suits)} seem to number suits, and a codec numbers whole "
+            f"cards; write each suit as a letter or a word, or name the columns of whole cards "
+            f"with {option('hands')}"
+        )
 
 
 def _check_lists_of_numbers(labels: list[str], kinds: list[Kind]) -> None:
