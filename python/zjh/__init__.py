@@ -53,6 +53,7 @@ __all__ = [
     "VerificationError",
     "View",
     "ZjhError",
+    "audit",
     "evaluate",
     "format_card",
     "kernel",
@@ -71,29 +72,29 @@ __all__ = [
 
 # These load on first use, so that a program pays only for the parts that it calls.
 _LAZY_MODULES = {
-    "zjh.codecs": ("Codec",),
-    "zjh.equity.batch": ("OddsBatch", "odds_batch"),
-    "zjh.equity.ranges": ("Range",),
-    "zjh.equity.single": ("Odds", "odds", "percentile"),
-    "zjh.fairness.auditing": ("audit",),
-    "zjh.fairness.verifier": ("VerificationError", "verify"),
-    "zjh.files.chunks": ("DealChunk", "read_deals"),
-    "zjh.files.evaluating": ("evaluate",),
-    "zjh.files.reader": ("BadDeal",),
-    "zjh.frames.hands": ("parse_hands",),
-    "zjh.strategy.bot": ("Bot",),
-    "zjh.strategy.environment": ("pettingzoo_env",),
-    "zjh.strategy.simulation": ("PolicyError", "Simulation", "simulate"),
-    "zjh.strategy.solved": ("Strategy",),
-    "zjh.strategy.solver": ("solve",),
-    "zjh.table.actions": ("LegalAction",),
-    "zjh.table.events": ("Event",),
-    "zjh.table.game": ("Game",),
-    "zjh.table.rules": ("Rules",),
-    "zjh.table.scores": ("Score",),
-    "zjh.table.seals": ("Seal", "pledge"),
-    "zjh.table.table": ("Table",),
-    "zjh.table.views": ("SeatView", "View"),
+    'zjh.codecs': ('Codec',),
+    'zjh.equity.batch': ('OddsBatch', 'odds_batch'),
+    'zjh.equity.ranges': ('Range',),
+    'zjh.equity.single': ('Odds', 'odds', 'percentile'),
+    'zjh.fairness.auditing': ('audit',),
+    'zjh.fairness.verifier': ('VerificationError', 'verify'),
+    'zjh.files.chunks': ('DealChunk', 'read_deals'),
+    'zjh.files.evaluating': ('evaluate',),
+    'zjh.files.reader': ('BadDeal',),
+    'zjh.frames.hands': ('parse_hands',),
+    'zjh.strategy.bot': ('Bot',),
+    'zjh.strategy.environment': ('pettingzoo_env',),
+    'zjh.strategy.simulation': ('PolicyError', 'Simulation', 'simulate'),
+    'zjh.strategy.solved': ('Strategy',),
+    'zjh.strategy.solver': ('solve',),
+    'zjh.table.actions': ('LegalAction',),
+    'zjh.table.events': ('Event',),
+    'zjh.table.game': ('Game',),
+    'zjh.table.rules': ('Rules',),
+    'zjh.table.scores': ('Score',),
+    'zjh.table.seals': ('Seal', 'pledge'),
+    'zjh.table.table': ('Table',),
+    'zjh.table.views': ('SeatView', 'View'),
 }
 
 TYPE_CHECKING = False  # importing it from typing would cost more than all the rest
@@ -102,6 +103,7 @@ if TYPE_CHECKING:
     from zjh.equity.batch import OddsBatch, odds_batch
     from zjh.equity.ranges import Range
     from zjh.equity.single import Odds, odds, percentile
+    from zjh.fairness.auditing import audit
     from zjh.fairness.verifier import VerificationError, verify
     from zjh.files.chunks import DealChunk, read_deals
     from zjh.files.evaluating import evaluate

@@ -7,7 +7,6 @@
 
 /* The suited cards have the ids from 0, and the two jokers follow them. */
 enum { ZJH_SUITED_CARDS = 52, ZJH_MAX_CARDS = 54, ZJH_MAX_HANDS = 24804, ZJH_MAX_SEATS = 18 };
-enum { ZJH_DECK_SIZE = ZJH_SUITED_CARDS, ZJH_HAND_COUNT = 22100 };
 
 enum { ZJH_HIGH_CARD, ZJH_PAIR, ZJH_STRAIGHT, ZJH_FLUSH, ZJH_STRAIGHT_FLUSH, ZJH_LEOPARD };
 
@@ -45,8 +44,10 @@ static inline unsigned zjh_category(zjh_entry entry) {
 
 /* The two sides of the exception: a special 2-3-5, and a leopard that it beats. */
 static inline int zjh_is_special(zjh_entry entry) { return entry >= ZJH_SPECIAL_BIT; }
-static inline int zjh_is_prey(zjh_entry entry) { return entry >> ZJH_CATEGORY_SHIFT == ZJH_LEOPARD; }
-#define zjh_is_leopard zjh_is_prey
+
+static inline int zjh_is_prey(zjh_entry entry) {
+    return entry >> ZJH_CATEGORY_SHIFT == ZJH_LEOPARD;
+}
 
 /* A hand's place in `by_hand`, from its ids in descending order. */
 static inline unsigned zjh_hand_index(unsigned high, unsigned middle, unsigned low) {
@@ -54,7 +55,8 @@ static inline unsigned zjh_hand_index(unsigned high, unsigned middle, unsigned l
 }
 
 /* The entry of three ids in any order; zero if one is out of range or repeats. */
-static inline zjh_entry zjh_entry_of(const zjh_ranked_hands *ranked, unsigned a, unsigned b, unsigned c) {
+static inline zjh_entry zjh_entry_of(const zjh_ranked_hands *ranked, unsigned a, unsigned b,
+                                     unsigned c) {
     return (a | b | c) < 64 ? ranked->by_cards[a << 12 | b << 6 | c] : 0;
 }
 

@@ -4,8 +4,6 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 cdef extern from "lookup.h" nogil:
     enum:
-        DECK_SIZE "ZJH_DECK_SIZE"
-        HAND_COUNT "ZJH_HAND_COUNT"
         SUITED_CARDS "ZJH_SUITED_CARDS"
         MAX_CARDS "ZJH_MAX_CARDS"
         MAX_HANDS "ZJH_MAX_HANDS"
@@ -44,7 +42,6 @@ cdef extern from "lookup.h" nogil:
     unsigned category_of "zjh_category"(Entry entry)
     bint is_special "zjh_is_special"(Entry entry)
     bint is_prey "zjh_is_prey"(Entry entry)
-    bint is_leopard "zjh_is_prey"(Entry entry)
     unsigned hand_index "zjh_hand_index"(unsigned high, unsigned middle, unsigned low)
     Entry entry_of "zjh_entry_of"(const RankedHands* ranked, unsigned a, unsigned b, unsigned c)
     int compare_entries "zjh_compare"(Entry a, Entry b)

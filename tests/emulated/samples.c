@@ -3,7 +3,7 @@
 
 enum { GROUPS = 6, CALLS = 2, DEALS = GROUPS * ZJH_GROUP_DEALS };
 
-static const uint64_t WHOLE_DECK = ((uint64_t)1 << ZJH_DECK_SIZE) - 1;
+static const uint64_t WHOLE_DECK = ((uint64_t)1 << ZJH_SUITED_CARDS) - 1;
 /* The twos to fives and the aces: a deck full of leopards, 2-3-5 hands and ties. */
 static const uint64_t CROWDED_DECK = 0xF00000000FFFF;
 
@@ -19,7 +19,7 @@ static zjh_position seat_hands(const zjh_ranked_hands *ranked, uint64_t deck, si
         position.seated[seat] = zjh_entry_of(ranked, hand[0], hand[1], hand[2]);
         for (int card = 0; card < 3; card++) deck &= ~((uint64_t)1 << hand[card]);
     }
-    for (uint8_t card = 0; card < ZJH_DECK_SIZE; card++)
+    for (uint8_t card = 0; card < ZJH_SUITED_CARDS; card++)
         if (deck >> card & 1) position.live[position.live_count++] = card;
     return position;
 }

@@ -99,31 +99,28 @@ static int comparison_block(const zjh_job *job, const uint8_t *cards, const uint
 static const uint64_t BIT_OF[256] = {SIXTEEN_BITS(0), SIXTEEN_BITS(16), SIXTEEN_BITS(32),
                                      SIXTEEN_BITS(48)};
 
-static inline uint64_t count_bits(uint64_t bits) {
-    bits -= bits >> 1 & 0x5555555555555555;
-    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
-    bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F;
-    return bits * 0x0101010101010101 >> 56;
-}
-
 /* Looks each deal up into a column for each seat. Returns whether every id is under 64 and, if
  * that is asked, no deal has one twice. Reads five bytes past the rows. */
 static inline int look_up_deals(const zjh_job *job, size_t seats, const uint8_t *cards,
                                 size_t rows, zjh_entry entries[][BLOCK]) {
     const zjh_entry *by_cards = job->ranked->by_cards;
-    uint64_t words = 0, different_cards = 0;
+    uint64_t words = 0, carried = 0;
     for (size_t row = 0; row < rows; row++, cards += 3 * seats) {
-        uint64_t dealt = 0;
         for (size_t seat = 0; seat < seats; seat += 2) {
             uint64_t word = word_at(cards + 3 * seat);
             words |= word;
             look_up_two(by_cards, word, &entries[seat][row], &entries[seat + 1][row]);
         }
-        for (size_t at = 0; at < 3 * seats; at += 3)
-            dealt |= BIT_OF[cards[at]] | BIT_OF[cards[at + 1]] | BIT_OF[cards[at + 2]];
-        different_cards += count_bits(dealt);
+        /* Adding bits is the same as joining them, unless one comes twice. */
+        uint64_t joined = 0, added = 0;
+        for (size_t at = 0; at < 3 * seats; at += 3) {
+            uint64_t held = BIT_OF[cards[at]] | BIT_OF[cards[at + 1]] | BIT_OF[cards[at + 2]];
+            joined |= held;
+            added += held;
+        }
+        carried |= joined ^ added;
     }
-    return all_under_64(words) && (job->shared_cards || different_cards == 3 * seats * rows);
+    return all_under_64(words) && (job->shared_cards || !carried);
 }
 
 /* A constant size lets the compiler unroll over the seats. */
@@ -139,11 +136,24 @@ static int look_up_deals_unrolled(const zjh_job *job, const uint8_t *cards, size
     }
 }
 
+/* Sixteen seats at a time, since 16-bit lanes go twice as fast as 32-bit ones. */
+static void mark_winners(zjh_entry entries[][BLOCK], size_t seats, const int16_t *best,
+                         size_t rows, uint32_t *winners) {
+    uint16_t halves[2][BLOCK] = {{0}};
+    for (size_t seat = 0; seat < seats; seat++) {
+        uint16_t *half = halves[seat / 16], bit = (uint16_t)(1 << seat % 16);
+        for (size_t row = 0; row < rows; row++)
+            half[row] |= (int16_t)zjh_strength(entries[seat][row]) == best[row] ? bit : 0;
+    }
+    for (size_t row = 0; row < rows; row++)
+        winners[row] = halves[0][row] | (uint32_t)halves[1][row] << 16;
+}
+
 static int showdown_block(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                           size_t rows, void *results) {
-    zjh_entry entries[ZJH_MAX_BATCH_SEATS][BLOCK], missing = 0, any_exception = 0;
-    zjh_entry has_special[BLOCK] = {0}, has_prey[BLOCK] = {0};
-    int16_t best[BLOCK] = {0};
+    zjh_entry entries[ZJH_MAX_BATCH_SEATS][BLOCK], any_exception = 0;
+    zjh_entry sides[BLOCK] = {0}; /* of the exception: the special bit, and 1 for its prey */
+    int16_t best[BLOCK] = {0}, weakest = 1;
     uint32_t *winners = results;
     if (!look_up_deals_unrolled(job, cards, rows, entries)) return 0;
 
@@ -152,22 +162,16 @@ static int showdown_block(const zjh_job *job, const uint8_t *cards, const uint8_
             zjh_entry entry = entries[seat][row];
             int16_t strength = zjh_strength(entry);
             best[row] = strength > best[row] ? strength : best[row];
-            has_special[row] |= zjh_is_special(entry);
-            has_prey[row] |= zjh_is_prey(entry);
-            missing |= entry == 0;
+            weakest = strength < weakest ? strength : weakest;
+            sides[row] |= (entry & ZJH_SPECIAL_BIT) | zjh_is_prey(entry);
         }
     }
-    if (missing) return 0;
+    if (!weakest) return 0;
+    mark_winners(entries, job->seats, best, rows, winners);
 
-    for (size_t row = 0; row < rows; row++) {
-        winners[row] = 0;
-        any_exception |= has_special[row] & has_prey[row];
-    }
-    for (size_t seat = job->seats; seat-- > 0;)
-        for (size_t row = 0; row < rows; row++)
-            winners[row] = 2 * winners[row] + ((int16_t)zjh_strength(entries[seat][row]) == best[row]);
+    for (size_t row = 0; row < rows; row++) any_exception |= sides[row] > ZJH_SPECIAL_BIT;
     for (size_t row = 0; any_exception && row < rows; row++, cards += 3 * job->seats)
-        if (has_special[row] & has_prey[row])
+        if (sides[row] > ZJH_SPECIAL_BIT)
             zjh_rowwise[ZJH_SHOWDOWN](job, cards, rivals, 1, winners + row);
     return 1;
 }
