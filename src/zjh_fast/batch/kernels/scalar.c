@@ -7,10 +7,13 @@
 
 enum { BLOCK = 128, FEWEST_WORTH_A_BLOCK = 12 };
 
-/* Eight bytes, the first lowest. Compilers make one load of this. */
+/* Eight bytes, the first lowest. */
 static inline uint64_t word_at(const uint8_t *at) {
-    return at[0] | at[1] << 8 | at[2] << 16 | (uint64_t)at[3] << 24 | (uint64_t)at[4] << 32 |
-           (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    return __builtin_bswap64(zjh_load_unsigned(at, 8));
+#else
+    return zjh_load_unsigned(at, 8);
+#endif
 }
 
 /* Looks up the two hands in a word's low six bytes, and closes up the ids of both at once. An id
