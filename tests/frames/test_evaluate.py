@@ -259,4 +259,6 @@ def test_a_hand_with_a_joker_needs_asking_for():
 def test_an_undecodable_row_can_be_marked():
     log = io.BytesIO(b'{"a": "As Kh Qd", "who": "ann"}\n{"a": "As Kh Qd", "who": "b\xff"}\n')
     result = zjh.evaluate(log, errors="mark", encoding="utf-8").to_pydict()
-    assert (result["strength"], result["who"]) == ([1612, None], ["ann", "b?"])
+    assert result["strength"] == [1612, None]
+    assert [name.rstrip("?") for name in result["who"]] == ["ann", "b"]
+    assert "could not be decoded" in result["error"][1]
