@@ -1,6 +1,7 @@
 # cython: boundscheck=False, wraparound=False
 """A server's own card numbers."""
 
+cimport cython
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 
 from zjh_fast.hand cimport Hand, check_count, list_cards, read_card, read_hand
@@ -23,12 +24,14 @@ find_small_ints()
 
 
 cdef class Codec:
-    """A server's numbering of the 52 cards, and perhaps of jokers. Immutable and picklable.
+    """Codec(mapping, name='custom')\n--\n
+    A server's numbering of the 52 cards, and perhaps of jokers. Immutable and picklable.
 
     `mapping` pairs each card with its number, either way round: `{"As": 1, ...}` or
     `{1: "As", ...}`. A number may be written as text, decimal or `"0x31"`.
     """
 
+    @cython.embedsignature(False)
     def __init__(self, mapping, name="custom"):
         self._numbers = codec_entries.numbers_by_card(mapping)
         self._name = name
