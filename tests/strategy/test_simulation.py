@@ -113,6 +113,19 @@ def test_a_failing_policy_is_reported_with_its_game(policy, words, cause):
         assert (error.policy, error.game.actor, error.game.pot) == (0, 0, 30)
 
 
+def test_the_error_of_a_policy_is_told_whole():
+    def fail(view, events):
+        raise ValueError("a long story " * 20)
+
+    with pytest.raises(zjh.PolicyError, match=r"raised ValueError: (a long story ){20}"):
+        zjh.simulate(YIMU, [fail, call], stacks=[1000, 1000])
+
+
+def test_a_class_is_no_policy():
+    with pytest.raises(TypeError, match="policy 1 is the class Bot; give an instance"):
+        zjh.simulate(YIMU, [call, zjh.Bot], stacks=[1000, 1000])
+
+
 def test_a_game_without_end_is_stopped():
     rules = zjh.Rules.preset("yimu", max_bets=None)
     with pytest.raises(zjh.PolicyError, match="max_rounds or max_bets"):

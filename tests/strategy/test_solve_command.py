@@ -40,7 +40,15 @@ def test_it_draws_the_opening_by_hand(tmp_path, capsys):
 
 def test_it_says_what_to_change(capsys):
     assert main(["solve"]) == 1
-    assert "set stakes to a ladder" in capsys.readouterr().err
+    assert "set stakes to a ladder, such as --stakes 1,2\n" in capsys.readouterr().err
+
+
+def test_a_ladder_as_a_room_file_or_a_chinese_keyboard_writes_it(capsys):
+    outputs = set()
+    for ladder in ("1,2", "1，2", "[1, 2]", "(1, 2)"):
+        assert main(["solve", "--rules", "yimu", "--stakes", ladder, "--max-rounds", "1"]) == 0
+        outputs.add(capsys.readouterr().out)
+    assert len(outputs) == 1
 
 
 @pytest.mark.parametrize("flags", [["--stakes", "a"], ["--stakes", "2,1"], ["--max-rounds", "0"]])

@@ -9,5 +9,5 @@ def as_flag(name: str, value: object) -> str:
         return f"--no-{flag}"
     if value is None or value is True:
         return f"--{flag}"
-    text = str(value)
+    text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
     return f"--{flag} {text}" if text[:1].isalnum() and " " not in text else f"--{flag} {text!r}"

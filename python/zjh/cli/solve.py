@@ -1,6 +1,7 @@
 """`zjh solve`: the value of a two-player game, and how it opens."""
 
 import argparse
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -65,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _ladder(text: str) -> tuple[int, ...]:
     try:
-        return tuple(map(int, text.replace(",", " ").split()))
+        return tuple(map(int, re.sub("[,，、]", " ", text.strip("()[]")).split()))
     except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is not a list such as 1,2,5") from None
 

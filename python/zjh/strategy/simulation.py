@@ -95,6 +95,8 @@ def simulate(
 
 
 def _seated(seat: int, policy: Any, seed: int) -> Policy:
+    if isinstance(policy, type):
+        raise TypeError(f"policy {seat} is the class {policy.__name__}; give an instance of it")
     if not callable(policy):
         raise TypeError(f"policy {seat} must be callable as (view, events), not {quote(policy)}")
     seated: Policy = policy.seeded(seed) if hasattr(policy, "seeded") else policy
@@ -116,7 +118,7 @@ def _play(game: Game, policies: Sequence[Policy], name: str) -> None:
         try:
             answer = policies[seat](view, told[seat].copy())
         except Exception as error:
-            raise failure(seat, f"raised {quote(error)}") from error
+            raise failure(seat, f"raised {type(error).__name__}: {error}") from error
         try:
             game.apply(seat, answer)
         except IllegalActionError as error:

@@ -21,6 +21,7 @@ from zjh.table.legality import legal_actions
 from zjh.table.rules import Rules, checked_rules
 from zjh.table.settlement import settle
 from zjh_fast.category import Category
+from zjh_fast.options import option
 from zjh_fast.solve.cfr import bytes_per_action
 from zjh_fast.solve.classes import classes_of
 
@@ -76,9 +77,9 @@ class Tree:
 
 def _needed_changes(rules: Rules) -> Iterator[str]:
     if rules.stakes is None:
-        yield "set stakes to a ladder, such as (1, 2)"
+        yield f"set stakes to a ladder, such as {option('stakes', (1, 2))}"
     if rules.max_rounds is None and rules.max_bets is None and rules.cap is None:
-        yield "set max_rounds, such as 4, so that the rounds end"
+        yield f"set max_rounds, such as {option('max_rounds', 4)}, so that the rounds end"
     if rules.rake_percent:
         yield "set rake_percent to 0, so that one player wins what the other loses"
     if rules.look_out_of_turn:
