@@ -192,6 +192,25 @@ def test_snapshots_of_a_running_game_count_once():
     assert any("9 unfinished games" in note for note in report.notes)
 
 
+def test_a_game_saved_again_after_a_show_counts_once():
+    rules = zjh.Rules.preset("yimu", allow_show=True)
+    tables = [zjh.Game(rules, [100, 100], rng=seed) for seed in range(30)]
+    saves = []
+    for step in (lambda g: g.fold(g.actor), lambda g: g.show(0), lambda g: g.show(1)):
+        for game in tables:
+            step(game)
+            saves.append(game.to_json())
+    once = zjh.audit(write(saves[-30:])).to_dict()
+    assert once["hands"] == 60
+    assert zjh.audit(write(saves)).to_dict() == once
+
+
+def test_a_misspelt_argument_is_refused_for_saved_games_too(lines):
+    for source in (write(lines), [zjh.Game.from_json(lines[0])]):
+        with pytest.raises(TypeError, match="no argument 'group'"):
+            zjh.audit(source, group="is_bot")
+
+
 def test_sealed_games_and_players_who_leave():
     table, saves = zjh.Table(RULES), []
     for name in ("ann", "bo", "cy"):

@@ -46,6 +46,19 @@ def test_whoever_is_flagged_is_nowhere_called_clear():
     assert not any("高进" in line and "clear" in line for line in str(report).splitlines())
 
 
+def test_named_peekers_are_not_followed_by_an_unnamed_one():
+    report = zjh.audit(games(1, 1000, peekers={"ann", "bo"}))
+    assert report.peeking.overall.flagged
+    assert report.findings[0].startswith(("Player “ann”", "Player “bo”"))
+    assert not any(finding.startswith("A player") for finding in report.findings)
+
+
+def test_too_little_data_does_not_read_as_too_few_of_a_card():
+    rows = [line for line in str(zjh.audit(games(1, 20))).splitlines() if "too few" in line]
+    assert rows
+    assert all(row.rstrip().endswith("too few hands") for row in rows)
+
+
 def test_clear_says_what_was_not_checked(tmp_path):
     report = audit(fair(np.random.default_rng(1), 1_000, 5))
     assert list(report.to_dict()["not_checked"]) == ["winners", "peeking", "players", "ever"]

@@ -15,6 +15,7 @@ from zjh.fairness.report import Report
 from zjh.fairness.saved_games import SavedGame, holds_saved_games, read_games
 from zjh.files.chunks import DealChunk, read_deals
 from zjh.files.folders import files_in
+from zjh.files.options import make_options
 from zjh.files.reader import BadDeal
 from zjh.files.streams import Source, name_of, open_stream, unpacked
 from zjh.frames.libraries import library_of
@@ -62,6 +63,7 @@ def audit(
         shown_only=shown_only,
         lang=lang,
     )
+    make_options(**reading)  # saved games never reach the reader, which would refuse a misspelling
     items = iter(source if _is_collection(source) else [source])
     first = list(islice(items, 1))
     if not (first and isinstance(first[0], Game)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import json
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
@@ -27,6 +27,7 @@ from zjh_fast.ranking import Ranking
 PLAYERS = "players"
 
 _GAMES_IN_A_BATCH = 1000
+_GAMES_REMEMBERED = 1000
 _SNIFFED_BYTES = 1 << 16
 _SNIFFED_LINES = 10
 _FIELDS_OF_VERSION_1 = {"format", "version", "rules", "stacks", "dealer", "hands", "actions"}
@@ -110,7 +111,7 @@ def batches_of(
     A server may save a running game after every action, so only the finished one is its deal. A
     void game stays in: leaving it out would let whoever voids games choose the deals.
     """
-    missing, entries = dict(columns), iter(games)
+    missing, entries = dict(columns), _without_later_saves(games)
     first: SavedGame | None = None
     while some := list(islice(entries, _GAMES_IN_A_BATCH)):
         by_ranking = defaultdict(list)
@@ -132,6 +133,18 @@ def batches_of(
         raise FileFormatError(
             f"{file}: {option(argument)}: no game has the key {quote(key)}; the first has {others}"
         )
+
+
+def _without_later_saves(games: Iterable[SavedGame | BadDeal]) -> Iterator[SavedGame | BadDeal]:
+    """A finished game is saved again when a hand is shown, and it is good hands that get shown."""
+    recent: deque[int] = deque(maxlen=_GAMES_REMEMBERED)
+    for entry in games:
+        if isinstance(entry, SavedGame) and (game := entry.game).is_over and game.rules.allow_show:
+            deal = hash((game.players, game.starting_stacks, *game.all_hands()))
+            if deal in recent and any(event.kind == "show" for event in game.events(None)):
+                continue
+            recent.append(deal)
+        yield entry
 
 
 def _lines(stream: Stream, encoding: str | None) -> Iterator[bytes]:

@@ -116,7 +116,10 @@ def findings(report: Report) -> list[Finding]:
     crooked = any(c and c.flagged for c in (report.best_hand, report.meetings, report.frequencies))
     at_second_hand = report.peeking is not None and not report.peeking.direct
     for name, check in rate_checks(report).items():
-        for rate in _flagged(check, whole_first=name == "meetings"):
+        rates = _flagged(check, whole_first=name == "meetings")
+        if name == "peeking":  # beside a name, "a player" would read as a second cheat
+            rates = [rate for rate in rates if rate.scope != "all"] or rates
+        for rate in rates:
             sentences = [_rate_sentence(say, name, rate), _luck(say, rate.p)]
             if name == "peeking" and at_second_hand and rate.scope != "all":
                 sentences.insert(1, say("found at second hand"))
