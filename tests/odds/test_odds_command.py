@@ -110,3 +110,13 @@ def test_bad_usage(capsys, option):
         main(["odds", "As Kh Qd", option])
     assert stop.value.code == 2
     assert f"argument {option.split('=')[0]}" in capsys.readouterr().err
+
+
+def test_the_chart_says_what_the_shares_are_against(tmp_path):
+    pytest.importorskip("matplotlib")
+    chart = tmp_path / "shares.svg"
+    ranges = ["--against", "top 1%", "--against", "顺金"]
+    others = ["--known", "2c 4d 7h", "--dead", "3s", "--plot", str(chart)]
+    assert main(["odds", "9c 9d 5h", *ranges, *others]) == 0
+    conditions = "Against: top 1% | a range of 48 hands   Known: 7h 4d 2c   Dead: 3s"
+    assert conditions in chart.read_text(encoding="utf-8")

@@ -52,6 +52,8 @@ def test_sizes(text, hands):
         ("对子＋，豹子Ａ：０.５", "pair+, AAA:0.5"),
         ("金花、顺金", "flush, straight_flush"),
         ("前20%", "top 20%"),
+        ("对9及以上", "99x+"),
+        ("对2到对8", "22x-88x"),
         (" 99X + : 50% ,\n", "99x+:0.5"),
         ("x99", "99"),
     ],
@@ -136,3 +138,23 @@ def test_bad_shares_and_cards_outside_the_deck():
         Range.top(20)
     with pytest.raises(zjh.CardError, match=r"against\[1\]: 2d is not in this deck"):
         zjh.odds("As Kh Qd", ranking=VARIANTS["short"], against=[None, Range("9s 9h 2d")])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("99x+ AKx", "needs commas"),
+        ("对9 金花", "needs commas"),
+        ("22x-88x flush+", "needs commas"),
+        ("top 20%+", "can't take a"),
+        ("top 10%-20%", "write a band as top 20%, top 10%:0"),
+        ("top 101%", "not '101%'"),
+    ],
+)
+def test_a_slip_is_told_its_cause(text, cause):
+    with pytest.raises(zjh.ZjhError, match=cause):
+        Range(text)
+
+
+def test_a_band_of_top_shares():
+    assert set(Range("top 20%, top 10%:0")) == set(Range.top(0.2)) - set(Range.top(0.1))

@@ -106,3 +106,12 @@ def test_reckless_strategies_lose(preset, name):
     rules = zjh.Rules.preset(preset)
     mean, error = matches.match(rules, matches.policies(rules, 1)[name], games=400)
     assert mean + 2 * error < 0
+
+
+def test_the_dicts_that_a_client_is_sent_are_refused():
+    rules = zjh.Rules.preset("yimu")
+    game, bot = zjh.Game(rules, [100, 100], dealer=1), zjh.Bot(rules)
+    view, events = game.view(0), game.events(0)
+    for given in ((view.to_dict(), events), (view, [e.to_dict() for e in events]), (view, None)):
+        with pytest.raises(TypeError, match=r"needs game.view\(seat\)"):
+            bot(*given)

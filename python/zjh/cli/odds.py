@@ -115,7 +115,7 @@ def run(args: argparse.Namespace) -> int:
             from zjh.cli.odds_plot import save_chart
 
             shares = {count: result.share for count, result in report.odds.items()}
-            save_chart(hand, shares, setting, *chart)
+            save_chart(hand, shares, setting, args.against, *chart)
     if args.json:
         print(json.dumps(_as_json(report), indent=2))
     else:

@@ -1,6 +1,7 @@
 """Every hand's share of the pot, as a chart. It is in English, for want of a Chinese font."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from textwrap import wrap
 from typing import IO, Any
 
 import numpy as np
@@ -12,11 +13,12 @@ from numpy.typing import NDArray
 from zjh.equity.batch import odds_batch
 from zjh_fast.category import Category
 from zjh_fast.evaluator import Evaluator
-from zjh_fast.hand import Hand
+from zjh_fast.hand import Hand, card_name
 
 _MOST_COUNTED = 2  # unknown hands; against more, every hand would take minutes
 _SAMPLES = 10_000
 _SAMPLED_HANDS = 600
+_LINE_WIDTH, _LONGEST_RANGE = 110, 40
 _STRONGEST = 90  # the percentile from which the second panel starts
 
 
@@ -24,10 +26,14 @@ def save_chart(
     hand: Hand,
     shares: Mapping[int, float],
     setting: Mapping[str, Any],
+    against: Sequence[str],
     file: IO[bytes],
     image_format: str,
 ) -> None:
-    """`shares` are the hand's own, by the number of opponents. `setting` is passed to the odds."""
+    """`shares` are the hand's own, by the number of opponents.
+
+    `setting` is passed to the odds, and `against` has the texts of its ranges.
+    """
     evaluator = Evaluator(setting["ranking"])
     deck = odds_batch(ranking=evaluator.ranking).hands
     ranked = np.sort(evaluator.strength_batch(deck))
@@ -58,11 +64,28 @@ def save_chart(
         _frame(axes, start, percentiles(live), evaluator.category_batch(live))
     panels[0].set_ylabel("share of the pot")
     panels[0].legend(markerscale=3, loc="upper left", bbox_to_anchor=(0, 0.93))
-    figure.suptitle("Every hand's share of the pot; on the right, the strongest tenth")
+    title = "Every hand's share of the pot; on the right, the strongest tenth"
+    figure.suptitle("\n".join([title, *wrap(_conditions(setting, against), _LINE_WIDTH)]))
     if is_sampled:
         note = f"Against more than {_MOST_COUNTED} unknown hands, the points are a spread of hands"
         figure.supxlabel(f"{note}, with {_SAMPLES:,} deals each.", fontsize=9, color="dimgrey")
     figure.savefig(file, format=image_format, dpi=130)
+
+
+def _conditions(setting: Mapping[str, Any], against: Sequence[str]) -> str:
+    """What the shares depend on. A range whose text can't be drawn goes by its size."""
+    ranges = [
+        text
+        if text.isascii() and len(text) <= _LONGEST_RANGE
+        else f"a range of {len(held):,} hands"
+        for text, held in zip(against, setting["against"], strict=True)
+    ]
+    parts = {
+        "Against": " | ".join(ranges),
+        "Known": " | ".join(map(str, setting["known"])),
+        "Dead": " ".join(map(card_name, setting["dead"])),
+    }
+    return "   ".join(f"{name}: {text}" for name, text in parts.items() if text)
 
 
 def _spread_out(hands: NDArray[np.uint8]) -> NDArray[np.uint8]:

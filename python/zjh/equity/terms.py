@@ -75,20 +75,22 @@ def read_terms(text: str) -> list[Term]:
 def read_selector(text: str) -> Selector:
     text = unicodedata.normalize("NFKC", text).strip()
     if top := _TOP.fullmatch(text):
-        return top_share(_read_number("a top share", top[1]))
-    for suffix in ("+", "以上"):
+        return top_share(_read_number("a top share", top[1]), top[1])
+    for suffix in ("+", "及以上", "或以上", "以上"):
         if text.endswith(suffix):
             return Span((_read_end(text.removesuffix(suffix)),))
-    ends = re.split("[-~–]", text)
+    ends = re.split("[-~–到至]", text)
     if len(ends) == 2 and _squeezed(text) not in _NAMES:
         return Span(tuple(map(_read_end, ends)))
     return _read_end(text)
 
 
-def top_share(share: object) -> Top:
+def top_share(share: object, typed: str = "") -> Top:
     number = _real("a top share", share)
     if not 0 < number <= 1:
-        raise ZjhError(f"a top share must be above 0 and at most 1 (100%), not {quote(share)}")
+        raise ZjhError(
+            f"a top share must be above 0 and at most 1 (100%), not {quote(typed or share)}"
+        )
     return Top(number)
 
 
@@ -135,6 +137,20 @@ def _read_end(text: str) -> Hand | Pattern:
     except DuplicateCardError:
         raise
     except CardError as error:
+        if _TOP.fullmatch(text):
+            raise CardError(
+                f"{quote(text)} can't take a + or end a span; write a band as top 20%, top 10%:0"
+            ) from None
+        if len(words := text.split()) > 1 and all(map(_is_term, words)):
+            raise CardError(f"{quote(text)} needs commas between its terms") from None
         raise CardError(
             f"{quote(text)} is no term of a range, {_EXAMPLES}; as a hand: {error}"
         ) from None
+
+
+def _is_term(text: str) -> bool:
+    try:
+        read_selector(text)
+    except ZjhError:
+        return False
+    return True

@@ -20,6 +20,7 @@ _CURIOSITY, _CURIOSITY_BESIDE_SEEN = 0.15, 0.75
 _SLOW_PLAY = 0.6  # the chance of a call in place of a first-round raise, so calls aren't all weak
 _NOISE = 0.02  # of the pot, added to each action's value, so that close choices vary
 _PATIENT_ROUNDS = 12  # later it looks and compares, since some rules never end a game
+_NEEDS = "a bot needs game.view(seat) and game.events(seat) as they are, not {}"
 
 
 class Bot:
@@ -40,6 +41,10 @@ class Bot:
 
     def __call__(self, view: View, events: Sequence[Event]) -> dict[str, Any]:
         """The message for `Game.apply`, from the actor's view and all their events so far."""
+        if not isinstance(view, View) or not isinstance(events, Sequence):
+            raise TypeError(_NEEDS.format(quote(events if isinstance(view, View) else view)))
+        if events and not isinstance(events[0], Event):
+            raise TypeError(_NEEDS.format(quote(events[0])))
         if view.actor is None or view.viewer != view.actor:
             raise ZjhError(
                 f"a bot needs the actor's view, but the viewer is {view.viewer} "
