@@ -1,5 +1,10 @@
-"""Logs as servers write them, where other numbers could pass for cards."""
+"""Logs as servers write them, with numbers that could pass for cards, in files that drift."""
 
+import json
+import math
+from itertools import cycle
+
+import polars as pl
 import pyarrow as pa
 import pytest
 from files_helpers import DEALS, assert_clean, assert_refused, evaluate
@@ -80,3 +85,77 @@ def test_a_list_of_hands_beside_another_hand_is_told_its_place(written, named):
     log = written([{"banker": "9s 9h 9d", "players": [{"cards": hand} for hand in DEALS[0]]}] * 2)
     assert_refused(evaluate(log, *named), "'players.cards'", "must be last in --hands")
     assert evaluate(log, "--hands", "banker,players.cards").column("result")[0] == "win"
+
+
+@both_formats
+def test_a_list_of_seats_is_not_noted_as_cards(written):
+    log = written([{"hands": HANDS[:3], "at": [1, 2, 3]}] * 2)
+    run = evaluate(log, *CODEC, "--seat-column", "at")
+    assert (run.err, run.column("seat")[:3]) == ("", ["1", "2", "3"])
+
+
+def write(path, content):
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+@both_formats
+@pytest.mark.parametrize("gather", [(), ("--gather",)])
+def test_an_id_is_the_same_in_a_file_that_holds_it_as_a_float(written, gather, tmp_path):
+    first = write(tmp_path / "1", written([{"game": 70, "cards": "As Kh Qd".split()}]))
+    second = write(tmp_path / "2", written([{"game": 70.0, "cards": "9s 9h 9d".split()}]))
+    run = evaluate("", first, second, "--deal-column", "game", *gather)
+    assert (run.column("result"), run.column("game")) == (["lose", "win"], ["70", "70.0"])
+
+
+def test_only_a_whole_number_loses_its_point():
+    ids = ["7", "7.0", "v7", "v7.0", "1.7", "1.7.0", "70"]
+    rows = [f"{game},{hand}\n" for game, hand in zip(ids, cycle(["As Kh Qd", "9s 9h 9d"]))]
+    run = evaluate("".join(["game,cards\n", *rows]), "--deal-column", "game")
+    assert "".join(run.column("deal")) == "1123456"
+
+
+@pytest.mark.parametrize("kind", [pa.time64("ns"), pa.duration("ns"), pa.timestamp("ns")])
+@pytest.mark.parametrize("made", [pa.table, pl.DataFrame])
+def test_times_that_differ_in_their_last_digit_are_different_ids(kind, made):
+    cards = ["As Kh Qd", "2c 3d 5h", "9s 9h 9d"]
+    frame = made(pa.table({"at": pa.array([1, 2, 1], kind), "cards": cards}))
+    assert pa.table(zjh.evaluate(frame, deal_column="at"))["deal"].to_pylist() == [1, 2, 1]
+
+
+@both_formats
+def test_files_that_order_their_hands_differently_get_a_note(written, tmp_path):
+    first = write(tmp_path / "1", written([{"east": "As Kh Qd", "west": "9s 9h 9d"}]))
+    second = write(tmp_path / "2", written([{"west": "9s 9h 9d", "east": "As Kh Qd"}]))
+    assert "2: 'west' is seat 0 here, but 1 before" in evaluate("", first, second).err
+    run = evaluate("", first, second, "--hands", "east,west")
+    assert (run.err, run.column("result")) == ("", ["lose", "win"] * 2)
+
+
+def test_a_part_that_lacks_a_hand_column_gets_a_note(tmp_path):
+    write(tmp_path / "1.parquet", as_parquet([{"east": "As Kh Qd", "west": "9s 9h 9d"}]))
+    write(tmp_path / "2.parquet", as_parquet([{"east": "As Kh Qd", "西": "9s 9h 9d"}]))
+    assert "2.parquet has no column 'west'" in evaluate("", tmp_path, "--hands", "east,west").err
+
+
+def test_the_output_may_not_join_an_input_folder(tmp_path):
+    (folder := tmp_path / "log").mkdir()
+    write(folder / "1.parquet", as_parquet([{"hand": "As Kh Qd"}]))
+    assert_refused(
+        evaluate("", folder, "-o", folder / "out.csv"), "a folder that is also an input", status=2
+    )
+    assert [path.name for path in folder.iterdir()] == ["1.parquet"]
+    for elsewhere in (folder / "_out.csv", tmp_path / "log.csv"):
+        assert evaluate("", folder, "-o", elsewhere).status == 0
+
+
+def test_a_list_carried_as_text_keeps_nan_and_infinity():
+    log = as_parquet([{"hand": "As Kh Qd", "odds": [1.5, math.nan, -math.inf, None]}])
+    assert evaluate(log).column("odds") == ["[1.5, NaN, -Infinity, null]"]
+    typed = evaluate(log, "--format", "jsonl", "--keep-types").out
+    assert json.loads(typed)["odds"] == [1.5, None, None, None]
+
+
+def test_first_records_whose_keys_clash_are_told_so():
+    log = as_json([{"a.b": 1, "a": {"b": 2}, "hand": "As Kh Qd"}] * 2)
+    assert_refused(evaluate(log), "line 1: two fields are named 'a.b'")

@@ -15,7 +15,7 @@ from zjh.cli.options import UsageError, add_lang, add_ranking
 from zjh.cli.progress import progress
 from zjh.cli.terminal import note
 from zjh.files.extras import require
-from zjh.files.folders import files_in
+from zjh.files.folders import files_in, would_be_part
 from zjh.files.inputs import Inputs
 from zjh.files.options import make_options
 from zjh.files.output import COMPRESSED, OverwriteError, compressing, refuse_inputs, replacing
@@ -106,6 +106,8 @@ def _open_output(
                 raise UsageError("Parquet is not for a terminal; name a file with -o")
             refuse_inputs(sys.stdout.buffer, inputs)
             return sys.stdout.buffer
+        if any(would_be_part(args.output, source) for source in sources):
+            raise UsageError("the output is in a folder that is also an input; write it outside")
         file = stack.enter_context(replacing(args.output, inputs))
     except OverwriteError as error:
         raise UsageError(str(error)) from None

@@ -6,6 +6,8 @@ import os
 import re
 from typing import Any
 
+_NOT_PARTS = ("_", ".")  # names such as _SUCCESS and .part-0.crc are the writer's own notes
+
 
 def files_in(source: Any) -> list[Any]:
     """The sources of a list, with each folder's parts in its place."""
@@ -13,9 +15,17 @@ def files_in(source: Any) -> list[Any]:
         return [file for item in source for file in files_in(item)]
     if not (isinstance(source, (str, os.PathLike)) and os.path.isdir(source)):
         return [source]
-    # Names such as _SUCCESS and .part-0.crc are the writer's own notes.
-    names = [name for name in os.listdir(source) if not name.startswith(("_", "."))]
+    names = [name for name in os.listdir(source) if not name.startswith(_NOT_PARTS)]
     return files_in([os.path.join(source, name) for name in sorted(names, key=_in_number_order)])
+
+
+def would_be_part(path: str, source: Any) -> bool:
+    """Whether a file written at `path` would be read with this folder from then on."""
+    if not (isinstance(source, (str, os.PathLike)) and os.path.isdir(source)):
+        return False
+    folder, target = os.path.join(os.path.realpath(source), ""), os.path.realpath(path)
+    steps = target.removeprefix(folder).split(os.sep)
+    return target.startswith(folder) and not any(step.startswith(_NOT_PARTS) for step in steps)
 
 
 def partition_of(part: str) -> dict[str, str | None]:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from os.path import isdir, isfile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from zjh.errors import CardError, FileFormatError
+from zjh.errors import CardError, FileFormatError, quote
 from zjh.files.options import MAX_GATHERED_BYTES, Options
 from zjh.files.reader import BadDeal, DealReader, Heading
 from zjh.frames.libraries import library_of
@@ -48,6 +48,7 @@ class Inputs:
         self._cannot_hang = all(_is_on_disk(item) or library_of(item) for item in sources)
         self._error = CardError if any(map(library_of, sources)) else FileFormatError
         self._key_size = 0
+        headings = []
         for item in sources:
             # Files are opened again in their turn, since there may be thousands. A pipe can't be.
             if self.readers and _is_on_disk(item):
@@ -60,6 +61,9 @@ class Inputs:
             }
             self.split |= reader.split
             self._key_size = max(self._key_size, len(reader.key + reader.seat))
+            headings.append(reader.heading)
+        if not options.hands and (moved := _moved_seat(headings)):
+            options.notify(f"{moved}; to keep each column's seat, name them with {option('hands')}")
 
     def steps(
         self, forms: Mapping[str, Form], *, mark: bool = False, ahead: bool = False
@@ -124,6 +128,16 @@ class Inputs:
             by_name = {name: batch.columns[column] for name, column in columns.items()}
             self.shelf.append((first, self._rows_shelved, by_name))
         return first
+
+
+def _moved_seat(headings: list[Heading]) -> str | None:
+    """The first hand column that has another seat than in an earlier input."""
+    seats: dict[str, int] = {}
+    for heading in headings:
+        for seat, name in enumerate(heading.hand_columns):
+            if (before := seats.setdefault(name, seat)) != seat:
+                return f"{heading.name}: {quote(name)} is seat {seat} here, but {before} before"
+    return None
 
 
 def _grouped(grouper: Grouper, progress: tuple[int, int]) -> Iterator[Step]:

@@ -167,7 +167,7 @@ def _lay_out(
     given = {name: getattr(choices, name) for name in _CHOICES}
     layout = lay_out(names, rows, SimpleNamespace(**given, hands=implied))
     classify = Classifier(choices.notation)
-    for column in layout.carried:
+    for column in sorted({*layout.carried} - layout.not_hands):
         if any(classify(row.cell(column)) is Kind.HAND for row in rows):
             name = layout.names[column]
             choices.notify(

@@ -220,6 +220,7 @@ cdef class Grouper:
                 text = trimmed(text)
                 if opens_with(text, ABSENT) or means_nothing(text):
                     return False
+            text = as_whole_number(text)
             if part:
                 append(&self.key, &between, 1)
             append(&self.key, text.start, size_of(text))
@@ -387,7 +388,10 @@ cdef class Grouper:
         return 0
 
     cdef str describe_no_key(self):
-        return f"the deal column {self.source().key_name} is empty; each row needs its id"
+        return (
+            f"the deal column {self.source().key_name} is empty; each row needs its id, "
+            "and a word such as NULL or NA is none"
+        )
 
     cdef int note_comeback(self, int64_t line) except -1:
         key = (<const char*>self.key.data)[:self.key.size].replace(b"\xff", b"+")
@@ -435,12 +439,20 @@ cdef inline bint is_digit(uint8_t byte) noexcept nogil:
     return 0x30 <= byte <= 0x39
 
 
+cdef inline Span as_whole_number(Span text) noexcept nogil:
+    """7.0 as 7, since pandas makes floats of a column in any file where it has a null."""
+    cdef const uint8_t* at = text.start
+    if size_of(text) < 3 or (text.end - 2)[0] != b"." or (text.end - 1)[0] != b"0":
+        return text
+    while is_digit(at[0]):
+        at += 1
+    return Span(text.start, at) if at == text.end - 2 else text
+
+
 cdef int64_t seat_named(Span text) noexcept nogil:
     """A small whole number, which may have come through a float; else -1."""
     cdef int64_t seat = 0
-    text = trimmed(text)
-    if size_of(text) > 2 and (text.end - 2)[0] == b"." and (text.end - 1)[0] == b"0":
-        text.end -= 2
+    text = as_whole_number(trimmed(text))
     if not 0 < size_of(text) < 5:
         return -1
     while text.start < text.end and is_digit(text.start[0]):

@@ -6,7 +6,8 @@ from zjh_fast.scan.notation cimport Notation
 
 # A text as it is, nothing for a null, and anything else as JSON writes it.
 cdef int show(Buffer* out, const Value* value) except -1 nogil
-cdef int show_json(Buffer* out, const Value* value) except -1 nogil
+# JSON has no word for NaN or infinity, so they are null if `strict`.
+cdef int show_json(Buffer* out, const Value* value, bint strict) except -1 nogil
 # As `show`, but cards that are objects or bytes are spelt as the notation reads them.
 cdef int show_cards(
     Buffer* out, const Value* value, Notation notation, CardObjects objects

@@ -15,6 +15,7 @@ from zjh_fast.text.spans cimport Span, is_utf8, size_of, span_of
 from zjh_fast.hand import format_card
 
 cdef dict ESCAPES = {8: "\\b", 9: "\\t", 10: "\\n", 12: "\\f", 13: "\\r"}
+cdef dict UNBOUNDED = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 
 
 def sample_texts(Column column not None, Py_ssize_t count, Notation notation not None):
@@ -47,13 +48,16 @@ cdef int show(Buffer* out, const Value* value) except -1 nogil:
             return append_text(out, escaped(value))
     if value.kind == REAL:
         return show_real(out, value.content.real)
-    return 0 if value.kind == NOTHING else show_json(out, value)
+    return 0 if value.kind == NOTHING else show_json(out, value, False)
 
 
-cdef int show_json(Buffer* out, const Value* value) except -1 nogil:
+cdef int show_json(Buffer* out, const Value* value, bint strict) except -1 nogil:
     cdef uint32_t index
-    if value.kind == NOTHING or is_unbounded(value):
+    if value.kind == NOTHING or (strict and is_unbounded(value)):
         return append(out, b"null", 4)
+    if is_unbounded(value):
+        with gil:
+            return append_text(out, UNBOUNDED[repr(value.content.real)])
     if value.kind == TEXT:
         return show_quoted(out, span_in(value))
     if value.kind == BYTES:
@@ -66,7 +70,7 @@ cdef int show_json(Buffer* out, const Value* value) except -1 nogil:
         if index:
             put(out, b":" if value.kind == OBJECT and index % 2 else b",")
             put(out, b" ")
-        show_json(out, value.content.items + index)
+        show_json(out, value.content.items + index, strict)
     return put(out, b"]" if value.kind == LIST else b"}")
 
 
@@ -89,7 +93,7 @@ cdef int show_cards(
         elif value.content.items[index].kind in (LIST, OBJECT, BYTES):
             show_cards(out, value.content.items + index, notation, objects)
         else:
-            show_json(out, value.content.items + index)
+            show_json(out, value.content.items + index, True)
     return put(out, b"]")
 
 
@@ -113,7 +117,6 @@ cdef int show_byte(Buffer* out, const Value* value, uint32_t index) except -1 no
 
 
 cdef inline bint is_unbounded(const Value* value) noexcept nogil:
-    """JSON has no word for NaN or infinity."""
     return value.kind == REAL and not isfinite(value.content.real)
 
 

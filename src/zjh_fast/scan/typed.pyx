@@ -397,7 +397,7 @@ cdef class ColumnScanner:
                 f"column {quote(self.reader.names[misfit])} lists "
                 f"{self.value(row, misfit).size} for "
                 f"{row.seats} seats, though the first rows list one for each; "
-                f"{option('split_lists')} can't share it out",
+                f"turn {option('split_lists')} off to carry lists whole",
                 BAD_ROW,
             )
         return False
@@ -436,7 +436,7 @@ cdef class ColumnScanner:
                 append(text, &origin, sizeof(origin))
             elif cell.form == IN_JSON:
                 append(text, &mark, 1)
-                show_json(text, value)
+                show_json(text, value, True)
             else:
                 show(text, value)
             end_cell(self.rows)

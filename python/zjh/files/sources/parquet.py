@@ -13,7 +13,7 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from zjh.errors import FileFormatError
+from zjh.errors import FileFormatError, quote
 from zjh.files.folders import files_in, partition_of
 from zjh.files.options import Options
 from zjh.files.plan import AnyPlan, Plan
@@ -51,20 +51,25 @@ def plan_folder(folder: str | os.PathLike[str], options: Options) -> AnyPlan:
 
 def _plan(parts: _Parts, file: IO[bytes] | None, options: Options) -> AnyPlan:
     """Parts may differ in their columns, and in their order, so columns go by name."""
-    keys: dict[_Key, None] = {}
+    first_parts: dict[tuple[_Key, ...], Any] = {}  # with each set of columns
     is_flat, rows = True, 0
     for part, partition in parts.items():
         with _opened(part, file) as parquet:
             schema, rows = parquet.schema_arrow, rows + parquet.metadata.num_rows
             check_width(len(schema))
             empty = [pa.nulls(0, kind) for kind in schema.types]
-            keys |= dict.fromkeys(_columns(schema.names, empty, partition))
+            first_parts.setdefault(tuple(_columns(schema.names, empty, partition)), part)
             is_flat &= all(map(arrow.is_flat, schema.types))
     if not rows:
         return Plan(iter(()))
-    batches = _batches(parts, file, list(keys))
+    keys = list(dict.fromkeys(chain(*first_parts)))
+    batches = _batches(parts, file, keys)
     read = arrow.read_flat if is_flat and not options.keep_types else arrow.read
-    return TypedPlan([name for name, _ in keys], batches, options, read=read, is_sheet=is_flat)
+    plan = TypedPlan([name for name, _ in keys], batches, options, read=read, is_sheet=is_flat)
+    for key in (keys[seat[0]] for seat in plan.layout.seats):
+        if part := next((part for held, part in first_parts.items() if key not in held), None):
+            options.notify(f"{part} has no column {quote(key[0])}: taken for an empty seat")
+    return plan
 
 
 def _columns(names: list[str], arrays: list[Any], partition: dict[str, Any]) -> dict[_Key, Any]:

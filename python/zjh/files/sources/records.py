@@ -56,7 +56,7 @@ def plan_records(
     sample = list(map(fields_of, first.values[:SAMPLE_ROWS]))
     names = tuple(dict.fromkeys(chain.from_iterable(sample)))
     if not names:
-        cause = first.complaints.get(0) or f"the record {quote(first.values[0])} has no hand"
+        cause = first.complaints.get(0) or _why_no_fields(first.values[0])
         raise FileFormatError(f"line {first.lines[0]}: {cause}")
     check_decoded(names, "the keys")
     expect(names)
@@ -67,6 +67,14 @@ def plan_records(
     plan = TypedPlan(names, _batches(runs, names, options), options, place="line")
     plan.ranking = options.ranking
     return plan
+
+
+def _why_no_fields(value: Any) -> str:
+    try:
+        flatten(value if isinstance(value, dict) else {"hands": value})
+    except ZjhError as error:
+        return str(error)
+    return f"the record {quote(value)} has no hand"
 
 
 def _joined(runs: Iterator[Run], rows: int, most_bytes: int, options: Options) -> Iterator[Run]:

@@ -34,6 +34,11 @@ def read(column: pl.Series, exact: bool) -> Column | None:
         return ArrowColumn(column)
     if not exact:
         return None
+    # Either may be an id, and would lose its last digits below.
+    if column.dtype == pl.Time:
+        return ArrowColumn(column.dt.to_string("%H:%M:%S%.f"))
+    if column.dtype == pl.Duration("ns"):
+        return ArrowColumn(column.to_physical().cast(pl.String) + "ns")
     if column.dtype.is_nested() or kind in (pl.Object, pl.Duration):
         return ObjectColumn(column.to_list())
     return ArrowColumn(column.cast(pl.String))
