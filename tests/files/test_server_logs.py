@@ -159,3 +159,14 @@ def test_a_list_carried_as_text_keeps_nan_and_infinity():
 def test_first_records_whose_keys_clash_are_told_so():
     log = as_json([{"a.b": 1, "a": {"b": 2}, "hand": "As Kh Qd"}] * 2)
     assert_refused(evaluate(log), "line 1: two fields are named 'a.b'")
+
+
+@both_formats
+def test_a_hand_under_a_key_that_was_always_null_is_a_bad_deal(written):
+    late = [None] * 1100 + ["-", "9s 9h 9d"]
+    records = [{"hands": list(DEALS[0]), "banker": banker} for banker in late]
+    assert_refused(evaluate(written(records)), "1102: column 'banker'", "--hands")
+    assert evaluate(written(records), "--hands", "hands").status == 0
+    assert evaluate(written(records), "--hands", "banker,hands").column("result")[-3] == "win"
+    with pytest.raises(zjh.CardError, match="row 1101: column 'banker'"):
+        zjh.evaluate(pa.Table.from_pylist(records))

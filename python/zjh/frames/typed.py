@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
@@ -74,7 +75,7 @@ class TypedPlan:
         self.batches = chain([batch for batch, _ in self._sample], batches)
         self.layout = layout or _lay_out(names, self._sample, choices, is_frame)
         self.split = self._split_columns(choices) if layout is None else frozenset()
-        self._checks = self.layout.by_content or not is_frame
+        self._checks = self.layout.by_content or bool(self.layout.never_filled) or not is_frame
         del self._sample
 
     def scanner(
@@ -174,7 +175,8 @@ def _lay_out(
                 f"{quote(name)} holds cards too, but was carried as text; if they are a hand in "
                 f"the deal, give {option('hands', f'{name},{implied[0]}')}"
             )
-    return layout
+    empty = (c for c in layout.carried if not any(row.cell(c) for row in rows))
+    return replace(layout, never_filled=frozenset(empty))
 
 
 def _carried_column(name: str, layout: Layout) -> int:

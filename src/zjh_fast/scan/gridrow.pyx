@@ -58,6 +58,8 @@ cdef class RowReader:
             self.roles[column] = CARRIED
             if self.by_content and column not in layout.not_hands:
                 self.roles[column] = UNSEEN if column in layout.never_filled else WATCHED
+            elif column in layout.never_filled and column not in layout.not_hands:
+                self.roles[column] = WATCHED
         for seat, columns in enumerate(tuple(layout.seats)[:self.seat_count]):
             if len(columns) not in (1, 3, 6):
                 raise ValueError("a seat has 1, 3 or 6 columns")

@@ -47,7 +47,7 @@ class Layout:
     seat_column: int | None
     header: tuple[str, ...]  # as written; empty if there is none
     by_content: bool
-    never_filled: frozenset[int]  # carried columns that were empty in the sample
+    never_filled: frozenset[int]  # carried only because they were empty in the sample
     not_hands: frozenset[int]  # carried lists of numbers that could pass for hands, and are none
 
     @property
@@ -153,7 +153,7 @@ def lay_out(header: Sequence[str], rows: Sequence[Row], options: Choices) -> Lay
         seat_column=seat_column,
         header=tuple(header),
         by_content=not options.hands,
-        never_filled=frozenset(column for column in carried if kinds[column] is Kind.BLANK),
+        never_filled=frozenset(c for c in carried if kinds[c] is Kind.BLANK and not options.hands),
         not_hands=frozenset(not_hands),
     )
 
