@@ -297,3 +297,8 @@ for column in (pl.Series(texts), pl.Series(texts, dtype=pl.Categorical),
 def test_the_batch_calls_mark_the_same_rows():
     cards = parse_hands(["As Kh Qd", None], errors="mark")
     assert zjh.Evaluator().strength_batch(cards, errors="mark").tolist() == [1612, 0]
+
+
+def test_a_card_may_be_a_pair():
+    column = [[("A", "spades"), ["h", 13], "2d"], [("A", 3), "Kh", "2d"]]
+    assert zjh.parse_hands(column, errors="mark").tolist() == [[51, 46, 0], [255] * 3]

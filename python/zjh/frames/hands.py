@@ -33,9 +33,9 @@ def parse_hands(
 ) -> NDArray[np.uint8]:
     """An `(N, 3)` array of card ids for a column of N hands, each in the order written.
 
-    A hand is a text, or a list of three cards: texts, or objects with a suit and a rank. A null,
-    or anything but three different cards, raises `CardError` with its row, counted from 0. With
-    `errors="mark"` its row holds 255 instead, which the batch calls mark in turn.
+    A hand is a text, or a list of three cards: texts, or a rank and a suit as a pair or an object.
+    A null, or anything but three different cards, raises `CardError` with its row, counted from 0.
+    With `errors="mark"` its row holds 255 instead, which the batch calls mark in turn.
     """
     check_errors_option(errors)
     rows, first_bad = _parse(column, jokers)

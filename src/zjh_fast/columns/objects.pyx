@@ -11,16 +11,19 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport free, malloc
 
 from zjh_fast.columns.cardobjects cimport CardObjects
-from zjh_fast.columns.values cimport BYTES, LIST, TEXT, Column, Store, Value
+from zjh_fast.columns.values cimport BYTES, INTEGER, LIST, TEXT, Column, Store, Value, span_in
 from zjh_fast.hand cimport Hand
 from zjh_fast.lookup cimport SUITED_CARDS
 from zjh_fast.text.cards cimport (
     CARD_BY_PAIR, NO_CARD, NO_FAULT, Reading, read_cards, read_hand_text
 )
+from zjh_fast.text.spans cimport text_of
 
 from numpy import ndarray
 
 from zjh_fast.columns.values import ObjectColumn
+from zjh_fast.errors import CardError
+from zjh_fast.text.pairs import card_of
 
 
 cdef extern from "Python.h":
@@ -187,6 +190,9 @@ cdef inline int parse_value(const Value* value, uint8_t* row, CardObjects object
 
 cdef inline int parse_card(const Value* value, uint8_t* card, CardObjects objects) except -1 nogil:
     cdef Reading reading
+    if value.kind == LIST and value.size == 2:
+        with gil:
+            return parse_pair(value.content.items, card, objects.jokers)
     if value.kind not in (TEXT, BYTES):
         card[0] = <uint8_t>objects.read(value)
         return card[0] != NO_CARD
@@ -196,6 +202,20 @@ cdef inline int parse_card(const Value* value, uint8_t* card, CardObjects object
             return True
     reading = read_cards(value.content.text, value.size, card, 1, objects.jokers)
     return reading.fault == NO_FAULT and reading.count == 1
+
+
+cdef int parse_pair(const Value* parts, uint8_t* card, bint jokers) except -1:
+    try:
+        card[0] = card_of((part_of_pair(parts), part_of_pair(parts + 1)), jokers)
+    except CardError:
+        return False
+    return True
+
+
+cdef object part_of_pair(const Value* part):
+    if part.kind == INTEGER:
+        return part.content.integer
+    return text_of(span_in(part)) if part.kind == TEXT else None
 
 
 cdef inline void settle_row(uint8_t* row, bint sound) noexcept nogil:
