@@ -26,7 +26,7 @@ TYPE_CHECKING = False  # importing it from typing would slow `import zjh`
 if TYPE_CHECKING:
     from typing import Any, Literal
 
-    from zjh.table.refusals import Code
+    from zjh.codes import Code
 
 
 class IllegalActionError(ZjhError):

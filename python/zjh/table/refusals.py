@@ -1,45 +1,9 @@
 """The words of every refusal, in English and Chinese."""
 
-from typing import Any, Literal
+from typing import Any
 
+from zjh.codes import Code
 from zjh.errors import IllegalActionError, quote
-
-Code = Literal[
-    "bad_message",
-    "unknown_action",
-    "stale_turn",
-    "no_such_seat",
-    "game_over",
-    "player_out",
-    "not_your_turn",
-    "not_allowed",
-    "too_early",
-    "already_looked",
-    "no_bets_left",
-    "bad_stake",
-    "bad_target",
-    "blind_target",
-    "not_enough_chips",
-    "all_in_not_needed",
-    "shove_too_small",
-    "shove_pending",
-    "already_shown",
-    "already_joined",
-    "table_full",
-    "no_such_chair",
-    "chair_taken",
-    "unknown_player",
-    "not_dealt_in",
-    "stale_game",
-    "game_running",
-    "table_finished",
-    "sealed",
-    "not_sealed",
-    "bad_pledge",
-    "bad_seed",
-    "missing_seed",
-    "not_pledged",
-]
 
 _CHINESE_KINDS = {"call": "跟注", "raise_to": "加注", "compare": "比牌"}
 _LONGEST_NUMBER = 10**80
