@@ -102,9 +102,9 @@ def write(path, content):
 @both_formats
 @pytest.mark.parametrize("gather", [(), ("--gather",)])
 def test_an_id_is_the_same_in_a_file_that_holds_it_as_a_float(written, gather, tmp_path):
-    first = write(tmp_path / "1", written([{"game": 70, "cards": "As Kh Qd".split()}]))
-    second = write(tmp_path / "2", written([{"game": 70.0, "cards": "9s 9h 9d".split()}]))
-    run = evaluate("", first, second, "--deal-column", "game", *gather)
+    first = write(tmp_path / "1", written([{"game": 70, "cards": numbers("As Kh Qd")}]))
+    second = write(tmp_path / "2", written([{"game": 70.0, "cards": numbers("9s 9h 9d")}]))
+    run = evaluate("", first, second, *CODEC, "--deal-column", "game", *gather)
     assert (run.column("result"), run.column("game")) == (["lose", "win"], ["70", "70.0"])
 
 

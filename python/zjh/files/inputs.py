@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Generator, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
+from itertools import islice
 from os.path import isdir, isfile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from zjh.frames.arrow_results import Shelved
     from zjh.frames.typed import Batch, Form
     from zjh_fast.scan.grouper import Grouper
+
+_WIDE_ROW_BYTES = 512
 
 
 class Step(NamedTuple):
@@ -73,7 +76,11 @@ class Inputs:
         With `ahead`, each step is read while the one before it is used, unless reading could hang.
         """
         steps = self._until_bad(self._steps(forms, mark), mark)
-        return read_ahead(steps) if ahead and self._cannot_hang else steps
+        with closing(steps):
+            yield from islice(steps, 1)
+            # A step keeps the batch that it came from, so dozens of wide ones would fill memory.
+            is_narrow = self._bytes_shelved <= _WIDE_ROW_BYTES * self._rows_shelved
+            yield from read_ahead(steps) if ahead and self._cannot_hang and is_narrow else steps
 
     def _until_bad(self, steps: Iterator[Step], mark: bool) -> Generator[Step, None, None]:
         for step in steps:
