@@ -73,11 +73,12 @@ def test_a_ranking_comes_from_a_file(name, text, tmp_path, capsys):
         (None, "No such file"),
         (b"jokers = ", "can't be read as TOML"),
         (b"jokers = 3", "jokers must be 0, 1 or 2, not 3"),
-        (b"joker = 2", "'joker'"),
+        (b"joker = 2", "a ranking has no field 'joker'"),
+        ("[bonus]\n豹子 = 10".encode(), "need plain quotes"),
         ("# 癞子\njokers = 2".encode("gbk"), "is not UTF-8"),
         (b" " * 70_000, "over 64 KB"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_ranking_file_is_named(content, message, tmp_path, capsys):
     path = tmp_path / "ours.toml"
@@ -87,3 +88,10 @@ def test_a_bad_ranking_file_is_named(content, message, tmp_path, capsys):
         main(["compare", "9s 8s 7s", "Kh Kd 2c", "--ranking", str(path)])
     error = capsys.readouterr().err
     assert "ours.toml" in error and message in error
+
+
+def test_a_setting_given_twice_is_refused(tmp_path, capsys):
+    (path := tmp_path / "ours.json").write_text('{"jokers": 2, "jokers": 0}')
+    with pytest.raises(SystemExit, match="2"):
+        main(["compare", "9s 8s 7s", "Kh Kd 2c", "--ranking", str(path)])
+    assert "'jokers' is set twice" in capsys.readouterr().err

@@ -3,12 +3,15 @@
 import argparse
 import os
 import sys
+from collections import Counter
+from dataclasses import fields
 from typing import Any
 
 from zjh.errors import RulesError, quote
 from zjh_fast.ranking import PRESETS, Ranking
 
 _LARGEST_CONFIG = 1 << 16
+_QUOTE_HINT = '; Chinese names need plain quotes, as in "豹子" = 10'
 
 
 class UsageError(Exception):
@@ -52,23 +55,29 @@ def read_config(path: str | os.PathLike[str]) -> dict[str, Any]:
         import tomli as tomllib
 
     is_json = os.fspath(path).lower().endswith(".json")
+    text = ""
     try:
         with open(path, encoding="utf-8-sig") as file:
             text = file.read(_LARGEST_CONFIG + 1)
         if len(text) > _LARGEST_CONFIG:
             raise RulesError(f"it is over {_LARGEST_CONFIG // 1024} KB")
-        config = json.loads(text) if is_json else tomllib.loads(text)
+        config = json.loads(text, object_pairs_hook=_once_each) if is_json else tomllib.loads(text)
     except OSError as error:
         raise RulesError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise RulesError(f"{path} is not UTF-8; save it in that encoding") from None
     except (ValueError, RecursionError) as error:
-        raise RulesError(
-            f"{path} can't be read as {'JSON' if is_json else 'TOML'}: {error}"
-        ) from None
+        kind, hint = ("JSON", "") if is_json else ("TOML", "" if text.isascii() else _QUOTE_HINT)
+        raise RulesError(f"{path} can't be read as {kind}: {error}{hint}") from None
     if not isinstance(config, dict):
         raise RulesError(f"{path} must hold one object of settings, not {quote(config)}")
     return config
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if repeated := [key for key, count in Counter(key for key, _ in pairs).items() if count > 1]:
+        raise RulesError(f"{quote(repeated[0])} is set twice")
+    return dict(pairs)
 
 
 def _ranking(text: str) -> Ranking:
@@ -80,12 +89,11 @@ def _ranking(text: str) -> Ranking:
 
 def _ranking_in(path: str) -> Ranking:
     """A file of a ranking's fields, or else a room's rules, which hold a ranking."""
-    config = read_config(path)
-    try:
-        if config.keys() & vars(Ranking()).keys() or config.keys() <= {"preset"}:
-            return Ranking.from_dict(config)
-        from zjh.table.rules import Rules
+    from zjh.table.rules import Rules
 
-        return Rules.from_dict(config).ranking
+    config = read_config(path)
+    is_room = any(field.name in config for field in fields(Rules))
+    try:
+        return Rules.from_dict(config).ranking if is_room else Ranking.from_dict(config)
     except (RulesError, TypeError) as error:
         raise RulesError(f"{path}: {error}") from None
