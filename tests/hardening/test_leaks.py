@@ -89,6 +89,24 @@ def test_a_million_failing_calls_on_single_hands():
     assert not leaks(calls, 1_000_000)
 
 
+def test_server_numbers():
+    wild = zjh.Evaluator(zjh.Ranking(jokers=2), codec="wanghu")
+    few, many = wild.codec.encode_batch(HANDS[:16]), wild.codec.encode_batch(HANDS.repeat(80, 0))
+    calls = [
+        partial(wild.showdown, [b"\x31\x2d\x4f", bytearray(b"\x02\x03\x15"), range(4, 7)]),
+        partial(wild.arrange, [0x31, 0x2D, 0x0C]),
+        partial(wild.strength_batch, few),
+        partial(wild.strength_batch, many),
+        partial(wild.codec.decode, 0x4F, jokers=True),
+        partial(wild.codec.encode, "As"),
+        failing(wild.category, [0x31, 0x2D, 0x0E]),
+        failing(wild.compare, b"\x31\x2d\x0c", b"\x31\x02\x03"),
+        failing(wild.compare_batch, few, few),
+        failing(wild.compare_batch, few, few[1:]),
+    ]
+    assert not leaks(calls, 30_000)
+
+
 def test_batches():
     out = np.empty(len(HANDS), np.uint16)
     calls = [
@@ -143,6 +161,7 @@ def test_odds():
     few_left = [card for card in range(16, 52) if card not in HAND.cards]
     calls = [
         partial(zjh.odds, HAND),
+        partial(zjh.odds, HAND, against=[zjh.Range("pair+"), None]),
         partial(zjh.odds, HAND, 2, known=["2c 3d 5h"]),
         partial(zjh.odds, HAND, 4, dead=few_left),
         partial(zjh.odds, HAND, 8, samples=10, seed=1),
