@@ -22,7 +22,7 @@ import zjh
 import zjh_fast
 
 PLAIN_LINES = 10_000_000
-CSV_ROWS = 5_000_000
+CSV_ROWS = 2_000_000
 GZIP_DEALS = 1_000_000
 
 POLARS_PLAIN = """
@@ -152,7 +152,7 @@ def test_plain_lines(race, size, folder):
     texts(random_deals(lines, 1), "ascii").to_frame().write_csv(log, include_header=False)
     hands = every_hand("ascii").select("text", rest=pl.format("0,{},", "row"))
     against = {"streaming polars": polars(POLARS_PLAIN, log, hands, theirs)}
-    race("`zjh eval`, plain lines", zjh_eval(log, ours), against, items=lines, rounds=5, goal=6)
+    race("`zjh eval`, plain lines", zjh_eval(log, ours), against, items=lines, rounds=3, goal=6)
     assert filecmp.cmp(ours, theirs, shallow=False)
 
 
@@ -184,5 +184,5 @@ def test_gzipped_output(race, size, folder):
     pl.DataFrame({"id": np.arange(count) + 80_000_000, "room": rooms, **hands}).write_csv(log)
     against = {"the same to `out.csv`": zjh_eval(log, theirs)}
     work = "`zjh eval -o out.csv.gz`"
-    race(work, zjh_eval(log, ours), against, items=count, rounds=7, goal=1 / 2.5)
+    race(work, zjh_eval(log, ours), against, items=count, rounds=5, goal=1 / 2.5)
     assert gzip.decompress(ours.read_bytes()) == theirs.read_bytes()

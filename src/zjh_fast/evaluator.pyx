@@ -204,8 +204,13 @@ cdef object identity(Evaluator self):
 cdef object strength(PyObject* evaluator, PyObject** args, Py_ssize_t count):
     cdef const Numbering* numbering = &(<Evaluator>evaluator).numbering
     cdef uint64_t bits
+    cdef unsigned ids[3]
     cdef Entry entry = 0
-    if count == 1:
+    if count == 1 and (<Evaluator>evaluator)._codec is None and plain_cards(
+        NULL, <object>args[0], ids
+    ):
+        entry = entry_of((<Evaluator>evaluator).ranked, ids[0], ids[1], ids[2])
+    elif count == 1:
         entry = look_up_plain(<Evaluator>evaluator, <object>args[0], &bits)
     elif count == 3:
         entry = entry_of(

@@ -8,8 +8,10 @@
 
 #ifdef __GNUC__
 #define ZJH_LIKELY(condition) __builtin_expect(condition, 1)
+#define ZJH_INLINE static inline __attribute__((always_inline))
 #else
 #define ZJH_LIKELY(condition) (condition)
+#define ZJH_INLINE static inline
 #endif
 
 enum { ZJH_SMALL_INTS = 256 };
@@ -30,26 +32,32 @@ static inline void zjh_find_small_ints(void) {
     zjh_small_ints = first;
 }
 
-/* The card that an int names, or ZJH_NO_CARD; that may also mean "look closer". Never raises. */
-static inline unsigned zjh_plain_card(const zjh_numbering *numbering, PyObject *value) {
+static inline unsigned zjh_card_or_id(const zjh_numbering *numbering, uint64_t number) {
+    return numbering ? zjh_card_of(numbering, number) : number < 64 ? (unsigned)number : ZJH_NO_CARD;
+}
+
+/* The card that an int names, or ZJH_NO_CARD; that may also mean "look closer". Never raises.
+ * With no numbering it is the int itself, which saves a load, and the caller checks its range. */
+ZJH_INLINE unsigned zjh_plain_card(const zjh_numbering *numbering, PyObject *value) {
     size_t place = ((uintptr_t)value - zjh_small_ints) / sizeof(PyLongObject);
-    if (ZJH_LIKELY(place < ZJH_SMALL_INTS)) return numbering->card_by_byte[place];
+    if (ZJH_LIKELY(place < ZJH_SMALL_INTS))
+        return numbering ? numbering->card_by_byte[place] : (unsigned)place;
     if (!PyLong_CheckExact(value)) return ZJH_NO_CARD;
     PyLongObject *number = (PyLongObject *)value;
 #if PY_VERSION_HEX >= 0x030C0000
     if (!PyUnstable_Long_IsCompact(number)) return ZJH_NO_CARD;
-    return zjh_card_of(numbering, (uint64_t)PyUnstable_Long_CompactValue(number));
+    return zjh_card_or_id(numbering, (uint64_t)PyUnstable_Long_CompactValue(number));
 #else
     if ((size_t)Py_SIZE(value) > 1) return ZJH_NO_CARD;
     /* Zero has no digits, but room for one. */
-    return zjh_card_of(numbering, Py_SIZE(value) * number->ob_digit[0]);
+    return zjh_card_or_id(numbering, Py_SIZE(value) * number->ob_digit[0]);
 #endif
 }
 
 static inline int zjh_all_cards(const unsigned *ids) { return (ids[0] | ids[1] | ids[2]) < 64; }
 
-static inline int zjh_three_plain_items(const zjh_numbering *numbering, PyObject **items,
-                                        Py_ssize_t size, unsigned *ids) {
+ZJH_INLINE int zjh_three_plain_items(const zjh_numbering *numbering, PyObject **items,
+                                     Py_ssize_t size, unsigned *ids) {
     if (size != 3) return 0;
     ids[0] = zjh_plain_card(numbering, items[0]);
     ids[1] = zjh_plain_card(numbering, items[1]);
@@ -58,7 +66,7 @@ static inline int zjh_three_plain_items(const zjh_numbering *numbering, PyObject
 }
 
 /* Reads a list or tuple of three numbers, which may repeat. Returns 0 for anything else. */
-static inline int zjh_plain_cards(const zjh_numbering *numbering, PyObject *hand, unsigned *ids) {
+ZJH_INLINE int zjh_plain_cards(const zjh_numbering *numbering, PyObject *hand, unsigned *ids) {
     int found = 0;
     if (PyList_CheckExact(hand)) {
 #ifdef Py_GIL_DISABLED
