@@ -75,7 +75,7 @@ def test_audit(race, size, tmp_path):
         return json.loads(output.getvalue())
 
     report, (counts,) = race(
-        "zjh audit, CSV with players",
+        "`zjh audit`, CSV with players",
         ours,
         {"polars and NumPy, counting only": lambda: with_polars(path, strength_of, category_of)},
         items=deals,

@@ -46,7 +46,7 @@ def test_random_play(race, size, preset):
     rules, actions = zjh.Rules.preset(preset, max_players=PLAYERS), max(size(5000), 300)
     rng = random.Random(0)  # never reset, so that no round repeats the games of the last
     ours, theirs = race(
-        f"random play under {preset}, an action",
+        f"an action in random play under `{preset}`",
         lambda: play_zjh(rules, actions, rng),
         {"rlcard's limit hold'em, with no payouts": lambda: play_rlcard(actions, rng)},
         items=actions,
@@ -69,9 +69,9 @@ def test_copying_a_game(race, size):
         return result
 
     twin, (text,) = race(
-        "copy.copy of a game in its fourth round",
+        "`copy.copy` of a game in its fourth round",
         lambda: repeat(copy.copy, game),
-        {"json.dumps of one view": lambda: repeat(json.dumps, view)},
+        {"`json.dumps` of one view": lambda: repeat(json.dumps, view)},
         items=copies,
         goal=1,
     )

@@ -141,7 +141,8 @@ void verify_decoding(unsigned largest) {
             for (size_t at = start; at < FENCED_SIZE; at++) numbers[at] = at + count;
             kernel->decode(&numbering, numbers + start, count, ids + start);
             for (size_t at = start; at < FENCED_SIZE; at++) {
-                if (ids[at] == numbering.card_by_byte[numbers[at]]) continue;
+                unsigned card = ids[at] < 64 ? ids[at] : ZJH_NO_CARD;
+                if (card == numbering.card_by_byte[numbers[at]]) continue;
                 say("wrong: ");
                 say(kernel->name);
                 say_number(" in decoding ", numbers[at]);

@@ -81,7 +81,7 @@ cdef bint weigh(Work* work) noexcept nogil:
 cdef void try_each_family(Work* work, uint8_t* kinds, int seat) noexcept nogil:
     cdef int kind, winners
 
-    if seat in (work.spot.opponents, MOST):
+    if not 0 <= seat < min(work.spot.opponents, <int>MOST):  # with bounds that GCC can see
         winners = winners_with(&work.spot, kinds, seat)
         if winners:
             work.deals[winners] += weight_of_deals(work, kinds)

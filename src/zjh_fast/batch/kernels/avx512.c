@@ -82,9 +82,9 @@ STEP vec word_shift_right(vec a, int bits) { return _mm512_srli_epi64(a, bits); 
 typedef struct { vec first, second; } long_lut;
 
 STEP long_lut long_lut_of(const uint8_t bytes[64]) {
-    uint8_t doubled[2 * LANES];
-    for (int place = 0; place < 2 * LANES; place++) doubled[place] = bytes[place / 2];
-    return (long_lut){vec_load(doubled), vec_load(doubled + LANES)};
+    /* Each block takes eight bytes: from its start for the first 32, and then from its end. */
+    vec early = vec_load_blocks(bytes, 8), late = vec_load_blocks(bytes + 24, 8);
+    return (long_lut){vec_zip_first(early, early), vec_zip_second(late, late)};
 }
 
 STEP vec long_look_up(const long_lut *table, vec index) {

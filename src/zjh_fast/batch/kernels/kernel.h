@@ -40,7 +40,8 @@ typedef size_t zjh_operation(const zjh_job *job, const uint8_t *cards, const uin
  * if a value is over 127 or the count is not a whole number of vectors. */
 typedef int zjh_narrower(const char *wide, size_t item_size, size_t count, uint8_t *ids);
 
-/* Turns numbers of one byte into ids. `ids` may be `numbers`. */
+/* Turns numbers of one byte into ids, which are over 63 where there is no card.
+ * `ids` may be `numbers`. */
 typedef void zjh_decoder(const zjh_numbering *numbering, const uint8_t *numbers, size_t count,
                          uint8_t *ids);
 

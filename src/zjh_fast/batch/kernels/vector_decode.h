@@ -1,9 +1,22 @@
 /* Turns a server's one-byte numbers into ids, for any instruction set. */
 #include "kernel.h"
 
-/* A shuffle looks in sixteen bytes, so the numbers are taken a page of sixteen at a time. Pages
+/* Most numberings fit one look-up. A number past it keeps its high bits, and so is no id. */
+STEP size_t decode_under_64(const zjh_numbering *numbering, const uint8_t *numbers, size_t count,
+                            uint8_t *ids) {
+    const long_lut cards = long_lut_of(numbering->card_by_byte);
+    size_t done = 0;
+    for (; done + LANES <= count; done += LANES) {
+        prefetch(numbers + done, LANES);
+        vec number = vec_load(numbers + done), high_bits = vec_and(number, vec_splat(0xC0));
+        vec_store(ids + done, vec_or(long_look_up(&cards, number), high_bits));
+    }
+    return done;
+}
+
+/* A shuffle looks in sixteen bytes, so other numbers are taken a page of sixteen at a time. Pages
  * hold each id plus one, which leaves zero for a number on no page, and so ZJH_NO_CARD. */
-STEP size_t decode_vectors(const zjh_numbering *numbering, size_t page_count,
+STEP size_t decode_by_page(const zjh_numbering *numbering, size_t page_count,
                            const uint8_t *numbers, size_t count, uint8_t *ids) {
     vec pages[16];
     for (size_t page = 0; page < page_count; page++)
@@ -25,8 +38,8 @@ STEP size_t decode_vectors(const zjh_numbering *numbering, size_t page_count,
 /* A constant count of pages lets the compiler unroll over them. */
 STEP void decode(const zjh_numbering *numbering, const uint8_t *numbers, size_t count,
                  uint8_t *ids) {
-    size_t done = numbering->largest < 64   ? decode_vectors(numbering, 4, numbers, count, ids)
-                  : numbering->largest < 80 ? decode_vectors(numbering, 5, numbers, count, ids)
-                                            : decode_vectors(numbering, 16, numbers, count, ids);
+    size_t done = numbering->largest < 64   ? decode_under_64(numbering, numbers, count, ids)
+                  : numbering->largest < 80 ? decode_by_page(numbering, 5, numbers, count, ids)
+                                            : decode_by_page(numbering, 16, numbers, count, ids);
     zjh_scalar_kernel.decode(numbering, numbers + done, count - done, ids + done);
 }
