@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from type_checker import run_mypy
+
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
 
@@ -37,8 +39,7 @@ def test_the_readmes_examples_pass_strict_mypy(tmp_path):
             for example in examples(page)
         ]
         (tmp_path / f"readme_{number}.py").write_text("\n".join(sources), "utf-8")
-    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", *tmp_path.glob("*.py")]
-    checked = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    checked = run_mypy(*tmp_path.glob("*.py"))
     assert checked.returncode == 0, checked.stdout + checked.stderr
 
 

@@ -1,12 +1,12 @@
 import dataclasses
 import json
 import pickle
-import subprocess
-import sys
+import re
 
 import pytest
 
 import zjh
+from type_checker import run_mypy
 from zjh.table.rule_types import RuleChanges
 
 FIELDS = {  # classic, yimu
@@ -190,7 +190,6 @@ def test_a_type_checker_is_told_of_every_field():
 
 
 def test_a_misspelt_field_word_or_code_is_a_type_error(tmp_path):
-    pytest.importorskip("mypy")
     lines = [
         "import zjh",
         "rules = zjh.Rules.preset('yimu', ranking='yimu', stakes=[1, 2], bonus={'豹子': 1})",
@@ -201,9 +200,8 @@ def test_a_misspelt_field_word_or_code_is_a_type_error(tmp_path):
         "def is_late(error: zjh.IllegalActionError) -> bool: return error.code == 'stale'",
     ]
     (tmp_path / "room.py").write_text("\n".join(lines), "utf-8")
-    command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "room.py"]
-    report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
-    faulty = {int(line.split(":")[1]) for line in report.splitlines() if ": error:" in line}
+    report = run_mypy(tmp_path / "room.py").stdout
+    faulty = {int(line) for line in re.findall(r":(\d+): error:", report)}
     assert faulty == {3, 4, 5, 6, 7}, report
 
 
