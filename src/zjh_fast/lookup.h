@@ -8,6 +8,9 @@
 /* The suited cards have the ids from 0, and the two jokers follow them. */
 enum { ZJH_SUITED_CARDS = 52, ZJH_MAX_CARDS = 54, ZJH_MAX_HANDS = 24804, ZJH_MAX_SEATS = 18 };
 
+/* An index whose entry is zero under every deck. */
+enum { ZJH_NO_HAND = ZJH_MAX_HANDS };
+
 enum { ZJH_HIGH_CARD, ZJH_PAIR, ZJH_STRAIGHT, ZJH_FLUSH, ZJH_STRAIGHT_FLUSH, ZJH_LEOPARD };
 
 /* Stored in place of the category, for a leopard that the special 2-3-5 does not beat. */
@@ -22,13 +25,12 @@ typedef uint16_t zjh_entry;
 enum { ZJH_MAX_STRENGTH = 0xFFF, ZJH_CATEGORY_SHIFT = 12, ZJH_SPECIAL_BIT = 1 << 15 };
 
 typedef struct {
-    zjh_entry by_hand[ZJH_MAX_HANDS];
+    zjh_entry by_hand[ZJH_NO_HAND + 1];
     /* The same entries under every order of their cards, which saves sorting. A side of 64
      * lets a mask keep any index in bounds. */
     zjh_entry by_cards[64 * 64 * 64];
     uint64_t deck;            /* bit i is set where card i is in play */
     int seats;                /* how many hands the deck can deal */
-    int strengths;            /* the highest, and so how many there are */
     int by_formula;           /* whether the vector kernels can compute these entries */
     int cycle;
     int suits_count;          /* whether suits break ties */

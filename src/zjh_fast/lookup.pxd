@@ -29,10 +29,10 @@ cdef extern from "lookup.h" nogil:
     ctypedef uint16_t Entry "zjh_entry"
 
     ctypedef struct RankedHands "zjh_ranked_hands":
-        Entry by_hand[24804]
+        Entry by_hand[24805]
         Entry by_cards[262144]
         uint64_t deck
-        int seats, strengths
+        int seats
         bint by_formula
         int cycle
         bint suits_count

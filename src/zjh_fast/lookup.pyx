@@ -166,7 +166,6 @@ cdef void store_entries(
                     entry |= SPECIAL_BIT
                 ranked.by_hand[index] = entry
                 store_in_every_order(ranked, high, middle, low, entry)
-                ranked.strengths = max(ranked.strengths, <int>strength_of(entry))
 
 
 cdef inline bint is_wild(const Options* options, int card) noexcept nogil:

@@ -18,6 +18,16 @@ HANDS = [zjh.Hand(hand) for hand in reference.ALL_HANDS]
 # Which of HANDS each of ORDERS is.
 HAND_OF_ORDER = np.unique(np.sort(ORDERS), axis=0, return_inverse=True)[1].ravel()
 classic = zjh.Evaluator()
+# No formula ranks these, so the vector kernels look them up.
+LOOKED_UP = {
+    "jokers": zjh.Ranking(jokers=2),
+    "one joker": zjh.Ranking(jokers=1, wild_ranks="7", special_235_beats="AAA", cycle="void"),
+    "short deck": zjh.Ranking(lowest_rank="9"),
+}
+looked_up = pytest.mark.parametrize("ranking", LOOKED_UP.values(), ids=LOOKED_UP)
+either_way = pytest.mark.parametrize(
+    "evaluator", [classic, zjh.Evaluator(LOOKED_UP["jokers"])], ids=["computed", "looked up"]
+)
 
 
 @pytest.fixture(params=usable_kernels(), autouse=True)
@@ -51,15 +61,49 @@ def test_categories_of_all_card_orders(name):
     assert np.array_equal(zjh.Evaluator(name).category_batch(ORDERS), expected)
 
 
+@looked_up
+def test_looked_up_hands_in_every_order(ranking):
+    evaluator, orders = zjh.Evaluator(ranking), list(permutations(ranking.deck, 3))
+    cards = np.array(orders, np.uint8)
+    assert evaluator.strength_batch(cards).tolist() == list(map(evaluator.strength, orders))
+    assert evaluator.category_batch(cards).tolist() == list(map(evaluator.category, orders))
+
+
+@looked_up
+def test_each_byte_outside_the_deck_is_marked(ranking):
+    """Each is alone in its vector, so that no other bad row can give it away."""
+    evaluator, held = zjh.Evaluator(ranking), [30, 40, 51]
+    for place in range(3):
+        cards = np.tile(np.uint8(held), (256 * 129, 1))
+        cards[::129, place] = range(256)
+        free = {*ranking.deck} - {*held} | {held[place]}
+        bad = [129 * value for value in range(256) if value not in free]
+        assert np.flatnonzero(evaluator.strength_batch(cards, errors="mark") == 0).tolist() == bad
+        winners = evaluator.showdown_batch(cards[:, None], errors="mark")
+        assert np.flatnonzero(winners == 0).tolist() == bad
+
+
+@looked_up
+@pytest.mark.parametrize("seats", [2, 3, 4, 6, 7])
+def test_looked_up_contests(ranking, seats):
+    evaluator = zjh.Evaluator(ranking)
+    eventful = [card for card in ranking.deck if card // 4 in (0, 1, 3, 7, 8, 9, 10, 11, 12, 13)]
+    deals = deal(6000, seats, eventful)
+    assert evaluator.showdown_batch(deals).tolist() == winner_bits(evaluator, deals)
+    a, b = deals[:, 0], deals[:, 1]
+    assert evaluator.compare_batch(a, b).tolist() == list(map(evaluator.compare, a, b))
+
+
+@either_way
 @pytest.mark.parametrize("dtype", [np.uint8, np.int16, np.int32, np.int64])
-def test_every_tail_length(dtype):
+def test_every_tail_length(evaluator, dtype):
     deals = deal(260, 3).astype(dtype)
     a, b = deals[:, 0].copy(), deals[:, 1].copy()
     calls = [
-        (classic.strength_batch, [a], [classic.strength(hand) for hand in a]),
-        (classic.category_batch, [a], [zjh.Hand(hand).category for hand in a]),
-        (classic.compare_batch, [a, b], list(map(classic.compare, a, b))),
-        (classic.showdown_batch, [deals], winner_bits(classic, deals)),
+        (evaluator.strength_batch, [a], [evaluator.strength(hand) for hand in a]),
+        (evaluator.category_batch, [a], [zjh.Hand(hand).category for hand in a]),
+        (evaluator.compare_batch, [a, b], list(map(evaluator.compare, a, b))),
+        (evaluator.showdown_batch, [deals], winner_bits(evaluator, deals)),
     ]
     for (call, inputs, expected), rows in product(calls, range(261)):
         room = np.full(rows + 1, 77, call(*inputs).dtype)
@@ -110,15 +154,16 @@ def test_a_deck_in_which_leopards_specials_and_ties_are_common(suit_order, cycle
     assert evaluator.compare_batch(a, b).tolist() == list(map(evaluator.compare, a, b))
 
 
-def test_a_card_in_two_hands_is_found_in_any_two_places():
+@either_way
+def test_a_card_in_two_hands_is_found_in_any_two_places(evaluator):
     for first, second in permutations(range(18), 2):
         cards = deal(64, 6).reshape(64, 18)
         row = (first * 18 + second) % 64
         cards[row, second] = cards[row, first]
         deals = cards.reshape(64, 6, 3)
-        assert np.flatnonzero(classic.showdown_batch(deals, errors="mark") == 0).tolist() == [row]
+        assert np.flatnonzero(evaluator.showdown_batch(deals, errors="mark") == 0).tolist() == [row]
         if max(first, second) < 6:
-            outcomes = classic.compare_batch(deals[:, 0], deals[:, 1], errors="mark")
+            outcomes = evaluator.compare_batch(deals[:, 0], deals[:, 1], errors="mark")
             assert np.flatnonzero(outcomes == -128).tolist() == [row]
 
 

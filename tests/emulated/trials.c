@@ -176,6 +176,9 @@ void check_tables(const saved_table *tables, size_t count) {
         check_samples(&ranked);
     }
     try_lengths_and_bad_rows();
+    ranked.by_formula = 0; /* as under wild cards */
+    try_ranking();
+    try_lengths_and_bad_rows();
     for (unsigned largest = 63; largest < 256; largest += 16) verify_decoding(largest);
     say("equal to the table:");
     for (size_t position = 0; kernel_to_check(position); position++) {

@@ -2,9 +2,7 @@
 
 #include "unaligned.h"
 
-/* A block's ids stay in the first-level cache between narrowing and ranking. */
-enum { WIDEST_VECTOR = 64, BLOCK_HANDS = WIDEST_VECTOR * ZJH_MAX_BATCH_SEATS };
-enum { DECODED_BLOCK_HANDS = 512, NARROWED_BLOCK_HANDS = 128 };
+enum { LOOKED_UP_BLOCK_HANDS = 256, DECODED_BLOCK_HANDS = 512, NARROWED_BLOCK_HANDS = 128 };
 
 static int is_packed(const zjh_array *array, size_t seats) {
     ptrdiff_t hand_size = 3 * (ptrdiff_t)array->item_size;
@@ -70,23 +68,24 @@ static const uint8_t *packed_ids(const zjh_batch *batch, zjh_array array, size_t
     return buffer;
 }
 
-/* Whole vectors. Narrowing and decoding are bound by memory, which keeps busy only if the pauses
- * to rank are short. */
+/* Whole vectors. Narrowing, indexing and decoding are bound by memory, which keeps busy only if
+ * the pauses to rank are short. */
 static size_t rows_in_a_block(const zjh_batch *batch) {
-    size_t hands = batch->cards.item_size == 8 ? NARROWED_BLOCK_HANDS
-                   : batch->numbering          ? DECODED_BLOCK_HANDS
-                                               : BLOCK_HANDS;
-    size_t vectors = hands / batch->job.seats / WIDEST_VECTOR;
-    return (vectors ? vectors : 1) * WIDEST_VECTOR;
+    size_t hands = batch->cards.item_size == 8      ? NARROWED_BLOCK_HANDS
+                   : !batch->job.ranked->by_formula ? LOOKED_UP_BLOCK_HANDS
+                   : batch->numbering               ? DECODED_BLOCK_HANDS
+                                                    : ZJH_BLOCK_HANDS;
+    size_t vectors = hands / batch->job.seats / ZJH_WIDEST_VECTOR;
+    return (vectors ? vectors : 1) * ZJH_WIDEST_VECTOR;
 }
 
 size_t zjh_run_batch(const zjh_batch *batch, size_t start, size_t stop) {
-    uint8_t card_buffer[3 * BLOCK_HANDS], rival_buffer[3 * BLOCK_HANDS];
-    uint32_t discarded[BLOCK_HANDS];
+    uint8_t card_buffer[3 * ZJH_BLOCK_HANDS], rival_buffer[3 * ZJH_BLOCK_HANDS];
+    uint32_t discarded[ZJH_BLOCK_HANDS];
     /* Categories find the same bad rows as strengths, and sooner. */
     int only_checking = !batch->results && batch->operation == ZJH_STRENGTH;
-    const zjh_kernel *ranker = batch->job.ranked->by_formula ? batch->kernel : &zjh_scalar_kernel;
-    zjh_operation *operate = ranker->operations[only_checking ? ZJH_CATEGORY : batch->operation];
+    int operation = only_checking ? ZJH_CATEGORY : batch->operation;
+    zjh_operation *operate = batch->kernel->operations[operation];
     size_t block_rows = rows_in_a_block(batch);
     size_t bad = 0;
     for (; start < stop; start += block_rows) {

@@ -22,7 +22,10 @@ static inline size_t zjh_result_size(int operation) {
 /* What a bad row gets, where that is not zero. */
 enum { ZJH_BAD_CATEGORY = 255, ZJH_BAD_COMPARISON = -128 };
 
-enum { ZJH_MAX_BATCH_SEATS = 32 };
+enum { ZJH_MAX_BATCH_SEATS = 32, ZJH_WIDEST_VECTOR = 64 };
+
+/* The most that one operation is given, so that its work stays in the first-level cache. */
+enum { ZJH_BLOCK_HANDS = ZJH_WIDEST_VECTOR * ZJH_MAX_BATCH_SEATS };
 
 typedef struct {
     const zjh_ranked_hands *ranked;

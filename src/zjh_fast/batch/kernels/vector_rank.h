@@ -19,6 +19,14 @@ typedef struct {
     vec soundness; /* zero where an id is out of range or repeats */
 } hands;
 
+/* All that the batch operations ask of a hand. The compiler drops what one of them doesn't use. */
+typedef struct {
+    three_vecs cards;
+    wide strength;
+    vec category, soundness;
+    vec not_prey, not_special; /* the two sides of the 2-3-5 exception, zero where they may hold */
+} ranked_hands;
+
 STEP three_vecs load_hands(const uint8_t *packed) {
     vec cards[3];
     vec_load_cards(packed, cards);
@@ -32,19 +40,21 @@ STEP vec reorder_suit(const zjh_terms *terms, vec card) {
     return vec_add(card, look_up(terms->suit_shift, vec_and(card, vec_splat(3))));
 }
 
-STEP three_vecs sort_cards(const zjh_terms *terms, three_vecs dealt) {
+STEP three_vecs sorted_by_id(three_vecs dealt) {
     vec a = dealt.top, b = dealt.middle, c = dealt.low;
-    if (terms->reorders_suits) {
-        a = reorder_suit(terms, a);
-        b = reorder_suit(terms, b);
-        c = reorder_suit(terms, c);
-    }
     vec larger = vec_max(a, b), smaller = vec_min(a, b), rest = vec_max(smaller, c);
     return (three_vecs){vec_max(larger, rest), vec_min(larger, rest), vec_min(smaller, c)};
 }
 
-STEP vec soundness_of(three_vecs sorted) {
-    vec room_in_deck = vec_sub_saturating(vec_splat(ZJH_SUITED_CARDS), sorted.top);
+STEP three_vecs sort_cards(const zjh_terms *terms, three_vecs dealt) {
+    if (terms->reorders_suits)
+        dealt = (three_vecs){reorder_suit(terms, dealt.top), reorder_suit(terms, dealt.middle),
+                             reorder_suit(terms, dealt.low)};
+    return sorted_by_id(dealt);
+}
+
+STEP vec soundness_of(three_vecs sorted, uint8_t deck_size) {
+    vec room_in_deck = vec_sub_saturating(vec_splat(deck_size), sorted.top);
     vec upper_gap = vec_sub(sorted.top, sorted.middle);
     vec lower_gap = vec_sub(sorted.middle, sorted.low);
     return vec_min(room_in_deck, vec_min(upper_gap, lower_gap));
@@ -62,7 +72,8 @@ STEP vec kind_of(const zjh_terms *terms, three_vecs cards, three_vecs ranks) {
 STEP hands classify(const zjh_terms *terms, three_vecs dealt) {
     three_vecs cards = sort_cards(terms, dealt);
     three_vecs ranks = {vec_rank(cards.top), vec_rank(cards.middle), vec_rank(cards.low)};
-    return (hands){cards, ranks, kind_of(terms, cards, ranks), soundness_of(cards)};
+    vec soundness = soundness_of(cards, ZJH_SUITED_CARDS);
+    return (hands){cards, ranks, kind_of(terms, cards, ranks), soundness};
 }
 
 /* A hand's place within its kind can pass 255, so it comes in two parts. The coarse one counts the
@@ -120,6 +131,18 @@ STEP vec not_five_three(hands hand) {
     enum { THREE = 1, FIVE = 3 };
     return vec_or(vec_xor(hand.ranks.top, vec_splat(FIVE)),
                   vec_xor(hand.ranks.middle, vec_splat(THREE)));
+}
+
+STEP ranked_hands rank_by_formula(const zjh_terms *terms, three_vecs dealt) {
+    hands hand = classify(terms, dealt);
+    return (ranked_hands){
+        .cards = hand.cards,
+        .strength = strength_of(terms, hand),
+        .category = look_up(terms->category, hand.kind),
+        .soundness = hand.soundness,
+        .not_prey = not_leopard(hand),
+        .not_special = not_five_three(hand),
+    };
 }
 
 /* Zero where the hand holds the card. */
