@@ -17,7 +17,7 @@ from zjh.frames.results import Arrays
 from zjh.frames.typed import Form
 from zjh.frames.words import RESULT_COLUMNS, output_names, words_in
 from zjh_fast.evaluator import Evaluator
-from zjh_fast.scan.results import CarriedTexts, Origins, Results
+from zjh_fast.scan.results import Results
 
 if TYPE_CHECKING:
     import os
@@ -66,7 +66,7 @@ def evaluate(
         inputs = Inputs(source, checked, stack)
         if library:
             plan: FramePlan = inputs.readers[0].plan
-            arrays, causes = _evaluated(inputs, plan.forms, mark)
+            arrays, causes = _evaluated(inputs, plan.forms, mark, plan.expected_hands)
             names, carried = plan.carried_columns(arrays, ours)
         else:
             from zjh.frames.arrow_results import ARROW, carried_columns
@@ -86,9 +86,9 @@ def evaluate(
 
 
 def _evaluated(
-    inputs: Inputs, forms: Mapping[str, Form], mark: bool
+    inputs: Inputs, forms: Mapping[str, Form], mark: bool, expected_hands: int = 0
 ) -> tuple[Arrays, dict[int, str]]:
-    results = Results(Origins() if form == "origin" else CarriedTexts() for form in forms.values())
+    results = Results(forms.values(), expected_hands)
     causes: dict[int, str] = {}
     evaluator = cache(Evaluator)
     for step in inputs.steps(forms, mark=mark, ahead=True):

@@ -17,7 +17,7 @@ from zjh.frames.libraries.arrow import coded
 from zjh.frames.results import Arrays
 from zjh.frames.words import RESULT_COLUMNS
 from zjh_fast.evaluator import Evaluator
-from zjh_fast.scan.results import CarriedTexts, Origins, Results
+from zjh_fast.scan.results import Results
 
 
 class ParquetWriter(writers.Writer):
@@ -32,7 +32,7 @@ class ParquetWriter(writers.Writer):
         self._sink = _Sink(file)
         self._parquet: Any = None
         self._shelved = 0
-        self._results = self._no_results()
+        self._results = Results(self.forms.values())
 
     def write(self, step: Step) -> None:
         self._results.add(self._evaluator(step.heading.ranking), step.rows)
@@ -52,11 +52,9 @@ class ParquetWriter(writers.Writer):
         if self._parquet is not None:
             self._parquet.close()
 
-    def _no_results(self) -> Results:
-        return Results(Origins() if f == "origin" else CarriedTexts() for f in self.forms.values())
-
     def _write_row_group(self) -> None:
-        arrays, self._results = Arrays(self._results), self._no_results()
+        arrays = Arrays(self._results)
+        self._results = Results(self.forms.values(), expected=self._results.count * 9 // 8)
         inputs, shelf = self._inputs, self._inputs.shelf
         columns = arrays.result_columns(ARROW, self._lang, pick=coded)
         columns += carried_columns(arrays, list(self.forms), inputs.split, shelf.copy(), coded)

@@ -37,7 +37,7 @@ def carried_columns(
     for name, carried in zip(names, arrays.results.carried, strict=True):
         if isinstance(carried, CarriedTexts):
             texts = arrow.packed_texts(*carried.texts())
-            columns.append(pick(texts, arrays.of(carried.codes, np.int32)))
+            columns.append(pick(texts, arrays.of(carried.codes)))
         else:
             columns.append(_taken(arrays, carried, name, name in split, shelf))
     return columns

@@ -23,6 +23,7 @@ class FramePlan(TypedPlan):
         columns = [column for fields in self._fields for _, column in fields]
         batch = Batch(columns, range(len(columns[0]) if columns else 0), {})
         super().__init__(names, iter([batch]), choices, read=library.read, is_frame=True)
+        self.expected_hands = len(batch.lines) * len(self.layout.seats)  # or more, in lists
         # The columns that are not split all come from the same rows, so one stands for them all.
         whole = [column for column in self.layout.carried if column not in self.split]
         self._traced = [*whole[:1], *sorted(self.split)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,21 +20,20 @@ class Arrays:
     def __init__(self, results: Results, *, in_input_order: bool = False) -> None:
         self.results = results
         self._order = None
-        arrival = self.of(results.arrival, np.int64)
+        arrival = self.of(results.arrival)
         if in_input_order and (arrival[1:] < arrival[:-1]).any():
             self._order = arrival.argsort(kind="stable")
 
-    def of(self, numbers: Numbers, kind: type[np.integer[Any]]) -> NDArray[Any]:
-        array = np.frombuffer(cast(Any, numbers), kind)
-        return array if self._order is None else array[self._order]
+    def of(self, numbers: Numbers) -> NDArray[Any]:
+        return numbers.values if self._order is None else numbers.values[self._order]
 
     def origins(self, origins: Origins) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
-        return self.of(origins.rows, np.int64), self.of(origins.entries, np.uint8)
+        return self.of(origins.rows), self.of(origins.entries)
 
     def last_origin(self) -> int:
         """The last row from which any value is taken."""
         traced = [carried for carried in self.results.carried if isinstance(carried, Origins)]
-        return max((int(self.of(o.rows, np.int64).max(initial=0)) for o in traced), default=0)
+        return max((int(self.of(o.rows).max(initial=0)) for o in traced), default=0)
 
     def result_columns(
         self,
@@ -47,17 +46,17 @@ class Arrays:
         results, pick = self.results, pick or library.pick
         hands, categories, outcomes = _texts(library.texts, lang)
         return [
-            library.numbers(self.of(results.deal, np.int64), False),
-            library.numbers(self.of(results.seat, np.int8), nullable),
-            pick(hands, self.of(results.hand, np.int16)),
-            pick(categories, self.of(results.category, np.int8)),
-            library.numbers(self.of(results.strength, np.int16), nullable),
-            pick(outcomes, self.of(results.result, np.int8)),
+            library.numbers(self.of(results.deal), False),
+            library.numbers(self.of(results.seat), nullable),
+            pick(hands, self.of(results.hand)),
+            pick(categories, self.of(results.category)),
+            library.numbers(self.of(results.strength), nullable),
+            pick(outcomes, self.of(results.result)),
         ]
 
     def error_column(self, library: Library, causes: dict[int, str]) -> Any:
         """Each row's cause, from those of the bad deals."""
-        deals = self.of(self.results.deal, np.int64)
+        deals = self.of(self.results.deal)
         codes = np.full(deals.max(initial=0) + 1, -1, np.int32)
         codes[list(causes)] = np.arange(len(causes))
         return library.pick(library.texts(list(causes.values())), codes[deals])

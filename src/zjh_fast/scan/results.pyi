@@ -1,6 +1,7 @@
-import sys
 from collections.abc import Iterable
-from typing import final
+from typing import Any, final
+
+from numpy.typing import NDArray
 
 from zjh_fast.evaluator import Evaluator
 from zjh_fast.scan.handrows import HandRows
@@ -9,8 +10,8 @@ from zjh_fast.scan.handrows import HandRows
 class Numbers:
     @property
     def nulls(self) -> int: ...
-    if sys.version_info >= (3, 12):
-        def __buffer__(self, flags: int, /) -> memoryview: ...
+    @property
+    def values(self) -> NDArray[Any]: ...
 
 @final
 class CarriedTexts:
@@ -37,7 +38,7 @@ class Results:
     carried: tuple[CarriedTexts | Origins, ...]
     count: int
     size: int
-    def __new__(cls, carried: Iterable[CarriedTexts | Origins]) -> Results: ...
+    def __new__(cls, forms: Iterable[str], expected: int = 0) -> Results: ...
     def add(self, evaluator: Evaluator, rows: HandRows) -> None: ...
 
 def hand_texts(cards: Iterable[str]) -> list[str]: ...

@@ -1,15 +1,16 @@
 # cython: boundscheck=False, wraparound=False
 """Evaluates scanned hands into columns of numbers, which Arrow and NumPy can use as they are."""
 
+import numpy as np
+
 cimport cython
-from cpython.buffer cimport PyBuffer_FillInfo
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from zjh_fast.evaluator cimport Evaluator
 from zjh_fast.lookup cimport category_of, hand_index, strength_of
-from zjh_fast.scan.buffer cimport Buffer, reserve
+from zjh_fast.scan.buffer cimport Buffer
 from zjh_fast.scan.handrows cimport (
     ABSENT, HandRow, HandRows, cell_at, count_hands, is_stand_in, opens_with
 )
@@ -24,42 +25,46 @@ cdef enum:
 
 @cython.final
 cdef class Numbers:
-    """A growing column, to be read through the buffer protocol. After that it can't grow."""
+    """A growing column. NumPy holds it, since it asks for huge pages, and small ones are slow."""
 
-    cdef Buffer buffer
-    cdef bint is_shared
+    cdef object room
+    cdef uint8_t[::1] bytes_of_room
+    cdef Py_ssize_t count, item_size
     cdef readonly Py_ssize_t nulls  # which are -1
 
-    def __cinit__(self):
-        reserve(&self.buffer, 0)
+    def __cinit__(self, kind, Py_ssize_t expected):
+        self.move_to(np.empty(expected + 1, kind))
 
-    def __dealloc__(self):
-        free(self.buffer.data)
+    @property
+    def values(self):
+        return self.room[:self.count]
 
-    def __getbuffer__(self, Py_buffer* view, int flags):
-        self.is_shared = True
-        PyBuffer_FillInfo(view, self, self.buffer.data, self.buffer.size, False, flags)
-
-    cdef void* grow(self, Py_ssize_t size) except NULL nogil:
-        if self.is_shared:
+    cdef void* grow(self, Py_ssize_t more) except NULL nogil:
+        cdef Py_ssize_t before = self.count
+        if (before + more) * self.item_size >= self.bytes_of_room.shape[0]:
             with gil:
-                raise BufferError("the column has been read, and can't grow")
-        cdef void* added = reserve(&self.buffer, size)
-        self.buffer.size += size
-        return added
+                larger = np.empty(2 * before + more + 1, self.room.dtype)
+                larger[:before] = self.values
+                self.move_to(larger)
+        self.count += more
+        return &self.bytes_of_room[before * self.item_size]
+
+    cdef int move_to(self, room) except -1:
+        self.room, self.bytes_of_room, self.item_size = room, room.view(np.uint8), room.itemsize
+        return 0
 
 
 @cython.final
 cdef class CarriedTexts:
-    """A column of texts, as an int32 for each hand and the texts that those number."""
+    """A column of texts, as a code for each hand and the texts that those number."""
 
     cdef TextSet known
     cdef Py_ssize_t cells
     cdef bint is_varied  # so that looking for repeats does not pay, and has stopped
     cdef readonly Numbers codes
 
-    def __cinit__(self):
-        self.codes = Numbers()
+    def __cinit__(self, Py_ssize_t expected):
+        self.codes = Numbers(np.int32, expected)
 
     def __dealloc__(self):
         free_texts(&self.known)
@@ -73,7 +78,7 @@ cdef class CarriedTexts:
 
     cdef int add(self, HandRows rows, Py_ssize_t column) except -1 nogil:
         cdef const HandRow* hands = <const HandRow*>rows.hands.data
-        cdef int32_t* codes = <int32_t*>self.codes.grow(4 * count_hands(rows))
+        cdef int32_t* codes = <int32_t*>self.codes.grow(count_hands(rows))
         cdef int32_t code = 0
         cdef Py_ssize_t index
         cdef Span cell
@@ -99,20 +104,20 @@ cdef class CarriedTexts:
 
 @cython.final
 cdef class Origins:
-    """For each hand, the int64 row that it came from, and the uint8 entry of a list that is split.
+    """For each hand, the row that it came from, and the entry of a list that is split.
 
     That is 255 for the whole value, and 254 for none.
     """
 
     cdef readonly Numbers rows, entries
 
-    def __cinit__(self):
-        self.rows, self.entries = Numbers(), Numbers()
+    def __cinit__(self, Py_ssize_t expected):
+        self.rows, self.entries = Numbers(np.int64, expected), Numbers(np.uint8, expected)
 
     cdef int add(self, HandRows rows, Py_ssize_t column) except -1 nogil:
         cdef const HandRow* hands = <const HandRow*>rows.hands.data
         cdef Py_ssize_t index, count = count_hands(rows), nulls = 0
-        cdef int64_t* numbers = <int64_t*>self.rows.grow(8 * count)
+        cdef int64_t* numbers = <int64_t*>self.rows.grow(count)
         cdef uint8_t* entries = <uint8_t*>self.entries.grow(count)
         cdef int64_t origin
         cdef Span cell
@@ -130,9 +135,9 @@ cdef class Origins:
 cdef class Results:
     """A row for each hand that is added. One thread at a time may use it.
 
-    `carried` has a CarriedTexts or an Origins for each of the carried cells that are wanted.
-    `deal` and `arrival` are int64; `hand` and `strength` int16; the others int8. A hand is its
-    place in `hand_texts`, a category its value, and a result 0, 1 or 2 for a win, a tie or a loss.
+    `carried` has an Origins for each "origin" among the cells' forms, and else a CarriedTexts.
+    A hand is its place in `hand_texts`, a category its value, and a result 0, 1 or 2 for a win,
+    a tie or a loss. Room is made at once for the hands that are `expected`.
     """
 
     cdef readonly Numbers deal, seat, hand, category, strength, result, arrival
@@ -140,10 +145,14 @@ cdef class Results:
     cdef readonly Py_ssize_t count, size
     cdef Buffer verdicts
 
-    def __cinit__(self, carried):
-        self.deal, self.seat, self.hand, self.category = Numbers(), Numbers(), Numbers(), Numbers()
-        self.strength, self.result, self.arrival = Numbers(), Numbers(), Numbers()
-        self.carried = tuple(carried)
+    def __cinit__(self, forms, Py_ssize_t expected=0):
+        self.deal, self.arrival = Numbers(np.int64, expected), Numbers(np.int64, 0)
+        self.hand, self.strength = Numbers(np.int16, expected), Numbers(np.int16, expected)
+        self.seat, self.category = Numbers(np.int8, expected), Numbers(np.int8, expected)
+        self.result = Numbers(np.int8, expected)
+        self.carried = tuple([
+            Origins(expected) if form == "origin" else CarriedTexts(expected) for form in forms
+        ])
 
     def __dealloc__(self):
         free(self.verdicts.data)
@@ -158,14 +167,14 @@ cdef class Results:
             self.add_verdicts(rows, judge(evaluator, rows, &self.verdicts))
             if rows.arrivals.size:
                 size = rows.arrivals.size
-                memcpy(self.arrival.grow(size), rows.arrivals.data, size)
+                memcpy(self.arrival.grow(size // sizeof(int64_t)), rows.arrivals.data, size)
         for column, target in enumerate(self.carried):
             if isinstance(target, Origins):
                 origins = target
                 with nogil:
                     origins.add(rows, column)
             else:
-                texts = <CarriedTexts?>target
+                texts = target
                 with nogil:
                     texts.add(rows, column)
         self.count += count_hands(rows)
@@ -175,11 +184,11 @@ cdef class Results:
         cdef Py_ssize_t index, count = count_hands(rows), alone = 0
         cdef const HandRow* hands = <const HandRow*>rows.hands.data
         cdef const Verdict* verdicts = <const Verdict*>self.verdicts.data
-        cdef int64_t* deal = <int64_t*>self.deal.grow(8 * count)
+        cdef int64_t* deal = <int64_t*>self.deal.grow(count)
         cdef int8_t* seat = <int8_t*>self.seat.grow(count)
-        cdef int16_t* hand = <int16_t*>self.hand.grow(2 * count)
+        cdef int16_t* hand = <int16_t*>self.hand.grow(count)
         cdef int8_t* category = <int8_t*>self.category.grow(count)
-        cdef int16_t* strength = <int16_t*>self.strength.grow(2 * count)
+        cdef int16_t* strength = <int16_t*>self.strength.grow(count)
         cdef int8_t* result = <int8_t*>self.result.grow(count)
         cdef Verdict verdict
         for index in range(count):
