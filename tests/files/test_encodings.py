@@ -54,6 +54,23 @@ def test_text_that_is_valid_in_two_encodings_is_read_as_named(name, encoding):
     assert evaluate(content, "--encoding", encoding).column("who") == ["ann", name]
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Müller".encode("cp1252"), "陳大文".encode("big5"), "やまだ".encode("shift_jis")),
+        "张三李".encode() + b"\xe4",
+    ],
+)
+def test_a_doubtful_reading_is_noted(name):
+    run = evaluate(b"who,hand\nann,As Kh Qd\n" + name + b",As Kh Qd\n")
+    assert "read as GB18030; if " in run.err and "--encoding" in run.err
+
+
+def test_everyday_chinese_and_suits_need_no_note():
+    run = evaluate("玩家,手牌\n★张三★,A♠ K♥ Q♦\n".encode("gb18030"))
+    assert (run.status, run.err) == (0, "")
+
+
 @pytest.mark.parametrize("text", ["黑桃456\n", "id,hand\n1,紅心456\n", "編號,hand\n1,4s 5s 6s\n"])
 def test_big5_hands_and_headings(text):
     run = evaluate(text.encode("big5"), "--encoding", "big5")

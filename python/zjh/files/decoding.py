@@ -8,13 +8,14 @@ from __future__ import annotations
 import codecs
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Any
 
-from zjh.errors import ZjhError
+from zjh.errors import ZjhError, quote
 from zjh.files.options import BLOCK_BYTES
 from zjh.files.streams import Stream
+from zjh_fast.options import option
 
 # UTF-32's mark begins with UTF-16's, so it comes first.
 _MARKED = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "gb18030")
@@ -46,7 +47,9 @@ def check_encoding(name: str) -> str:
         raise ZjhError(f"unknown encoding {name!r}; try utf-8, gb18030, big5 or cp1252") from None
 
 
-def utf8_blocks(stream: Stream, encoding: str | None) -> Iterator[bytes]:
+def utf8_blocks(
+    stream: Stream, encoding: str | None, notify: Callable[[str], None] = lambda _: None
+) -> Iterator[bytes]:
     """The text of `stream`. A byte-order mark settles the encoding, even against `encoding`."""
     for marked in _MARKED:
         if stream.peek(4).startswith(mark := "\ufeff".encode(marked)):
@@ -60,11 +63,11 @@ def utf8_blocks(stream: Stream, encoding: str | None) -> Iterator[bytes]:
             return
         yield stream.read()
     if encoding is None or encoding in _CANDIDATES:
-        encoding = _recognise(stream, _CANDIDATES[encoding])
+        encoding = _recognise(stream, _CANDIDATES[encoding], notify)
     yield from _transcode(stream.blocks(), encoding)
 
 
-def _recognise(stream: Stream, candidates: list[str]) -> str:
+def _recognise(stream: Stream, candidates: list[str], notify: Callable[[str], None]) -> str:
     """If none fits it is the first, and the scanner names the line that fails."""
     from charset_normalizer import from_bytes
 
@@ -77,7 +80,20 @@ def _recognise(stream: Stream, candidates: list[str]) -> str:
         evidence + b"\n" * (len(evidence) % 2), cp_isolation=candidates, threshold=math.inf
     )
     fit = {name: _fit(str(match)) for match in matches for name in match.could_be_from_charset}
-    return max(candidates, key=lambda name: fit.get(name, 0))
+    encoding = max(candidates, key=lambda name: fit.get(name, 0))
+    # Nearly any bytes are valid GB18030, so that reading is not taken on trust.
+    if encoding == "gb18030" and (word := _rare_word(evidence.decode(encoding, "ignore"))):
+        notify(
+            f"read as GB18030; if {quote(word)} is garbled, name the file's encoding with "
+            f"{option('encoding')} (such as utf-8, big5 or cp1252)"
+        )
+    return encoding
+
+
+def _rare_word(text: str) -> str | None:
+    """The first with a character that is neither a suit nor in GB2312, the everyday set."""
+    words = re.findall(r"[^\0-@|♠-♧\ufe0f]+", text)
+    return next((w for w in words if b"?" in w.encode("gb2312", "replace")), None)
 
 
 def _fit(text: str) -> int:

@@ -47,7 +47,7 @@ def plan_for(stream: Stream, options: Options, stack: ExitStack) -> AnyPlan:
         from zjh.files.sources.parquet import plan_parquet
 
         return plan_parquet(stack.enter_context(stream.seekable()), options)
-    return _plan_text(utf8_blocks(stream, options.encoding), options)
+    return _plan_text(utf8_blocks(stream, options.encoding, options.notify), options)
 
 
 def _plan_text(blocks: Iterator[bytes], options: Options) -> AnyPlan:
