@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from zjh.equity.matchup import Matchup, NoDealError
 from zjh.equity.question import Cards, Question, located, read_hand
-from zjh.equity.tasks import count_threads, estimate
+from zjh.equity.tasks import estimate
 from zjh.equity.weights import card_sets
 from zjh.errors import CardError, quote
 from zjh_fast.batch.arrays import as_ids
 from zjh_fast.hand import Hand
-from zjh_fast.threads import run_tasks
+from zjh_fast.threads import run_tasks, thread_limit
 
 _MARK = 255
 _FIGURES = 5
@@ -99,7 +99,7 @@ def _work_out(hands: NDArray[np.uint64], question: Question) -> NDArray[np.float
         rows = slice(starts[task], starts[task] + size)
         question.opposition.count_each(hands[rows], figures[rows])
 
-    run_tasks(count, len(starts), count_threads(question))
+    run_tasks(count, len(starts), thread_limit(question.threads))
     return figures
 
 
@@ -110,7 +110,7 @@ def _against_ranges(hands: list[int], question: Question) -> NDArray[np.float64]
         with suppress(NoDealError):
             figures[row], _ = matchup.figures(hands[row], threads=1)
 
-    run_tasks(work_out, len(hands), count_threads(question))
+    run_tasks(work_out, len(hands), thread_limit(question.threads))
     if hands and np.isnan(figures).all():
         matchup.figures(hands[0], threads=1)  # raises, and names the cause
     return figures

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from zjh.equity.question import Question
 from zjh_fast.batch.runner import kernel
 from zjh_fast.equity.counter import DEALS_PER_BLOCK, figures_of
-from zjh_fast.threads import run_tasks, usable_cpus
+from zjh_fast.threads import run_tasks, thread_limit
 
 # Fewer deals would not repay the start of a thread, and more would delay Ctrl-C.
 _FEWEST_BLOCKS_PER_TASK = 8
@@ -15,7 +15,7 @@ _MOST_BLOCKS_PER_TASK = 512  # against one opponent, and in proportion against m
 
 def estimate(question: Question, hands: Sequence[int]) -> list[list[float]]:
     """Each hand's figures, from the same seed."""
-    threads = count_threads(question)
+    threads = thread_limit(question.threads)
     blocks = _divide_up(question.samples, DEALS_PER_BLOCK)
     fair_share = max(_divide_up(blocks * len(hands), threads), _FEWEST_BLOCKS_PER_TASK)
     blocks_per_task = min(fair_share, _MOST_BLOCKS_PER_TASK // question.random_hands)
@@ -37,10 +37,6 @@ def estimate(question: Question, hands: Sequence[int]) -> list[list[float]]:
 
     run_tasks(sample, len(hands) * tasks_per_hand, threads)
     return [figures_of(tallies[row], exact=False) for row in range(len(hands))]
-
-
-def count_threads(question: Question) -> int:
-    return question.threads or usable_cpus()
 
 
 def _divide_up(total: int, size: int) -> int:
