@@ -55,6 +55,12 @@ def test_what_is_no_cards_number(word):
     assert_refused(run, f"line 2: '{word}' in '2 3 {word}' is not a card's number in the wanghu")
 
 
+@pytest.mark.parametrize(("word", "flags"), [("78", []), ("0x4F", []), ("4E", ["--hex"])])
+def test_a_jokers_number_is_called_one(word, flags):
+    run = evaluate(f"2 3 4\n2 3 {word}\n", "--codec", "wanghu", *flags)
+    assert_refused(run, "but a joker's, and this ranking has none")
+
+
 def test_a_codec_of_ones_own(tmp_path):
     mapping = {zjh.format_card(card): 4_000_000_000 + 7 * card for card in range(52)}
     path = tmp_path / "ours.json"

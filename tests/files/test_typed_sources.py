@@ -167,6 +167,7 @@ def test_a_line_cut_anywhere_costs_one_deal(before, cut, after):
     run = evaluate(GOOD * before + cut + "\n" + GOOD * after, "--skip-bad")
     assert_refused(run, f"line {before + 1}: not valid JSON")
     assert len(run.rows) == before + after
+    assert cut in run.err
 
 
 @pytest.mark.parametrize(

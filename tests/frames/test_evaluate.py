@@ -212,6 +212,7 @@ def test_a_hand_in_a_column_that_was_not_taken_for_hands_is_a_bad_deal():
         (pl.DataFrame(LONG), {"split_lists": ["x"]}, zjh.ZjhError, "'x'"),
         (pl.DataFrame(), {}, zjh.ZjhError, "no column of hands"),
         ([pl.DataFrame(LONG)], {}, TypeError, "concatenate"),
+        (LONG, {}, TypeError, "not a mapping"),
         (pl.DataFrame(LONG).lazy(), {}, TypeError, "collect"),
         (pl.DataFrame(LONG)["cards"], {}, TypeError, "parse_hands"),
         (pd.DataFrame(LONG)["cards"], {}, TypeError, "parse_hands"),

@@ -60,6 +60,8 @@ def evaluate(
         raise ZjhError("keep_types=False is for files; a frame's columns always keep their types")
     if isinstance(source, (list, tuple)) and any(map(library_of, source)):
         raise TypeError("expected one frame, not a list of them; concatenate them first")
+    if isinstance(source, Mapping):
+        raise TypeError("expected a frame or a path, not a mapping; `pyarrow.table` makes a frame")
     if library is None:
         require("pyarrow", "parquet")
     with ExitStack() as stack:

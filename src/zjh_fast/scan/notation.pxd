@@ -42,6 +42,7 @@ cdef class Notation:
     cdef bint jokers  # whether it has any
     cdef bint hexadecimal
     cdef str codec_name
+    cdef tuple joker_numbers
     cdef Numbering numbering
 
     cdef Reading read(self, Span text, uint8_t* ids, Py_ssize_t room) noexcept nogil

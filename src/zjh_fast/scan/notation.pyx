@@ -53,6 +53,7 @@ cdef class Notation:
         if not SUITED_CARDS <= len(set(numbers)) == len(numbers) <= MAX_CARDS:
             raise ValueError(f"a codec has a different number for each card, not {quote(numbers)}")
         number_cards(&self.numbering, numbers if self.jokers else numbers[:SUITED_CARDS])
+        self.joker_numbers = numbers[SUITED_CARDS:]
 
     def count_cards(self, bytes text not None):
         """The cards in `text`, however they are grouped; -1 if it holds anything else."""
@@ -128,9 +129,15 @@ cdef str describe_unreadable(Notation notation, Span text, Reading reading):
     cdef str word = re.split(r"""[\s,;|"'\])]""", rest, maxsplit=1)[0] or rest
     cdef str subject = quote(word) if word == whole else f"{quote(word)} in {quote(whole)}"
     cdef str hint = ""
-    if not notation.hexadecimal and re.fullmatch(r"[0-9a-fA-F]{2}", word):
+    if any([word.lower() in spellings_of(notation, n) for n in notation.joker_numbers]):
+        hint = ", but a joker's, and this ranking has none"
+    elif not notation.hexadecimal and re.fullmatch(r"[0-9a-fA-F]{2}", word):
         hint = f"; if the numbers are hexadecimal without 0x, add {option('hexadecimal', True)}"
     return f"{subject} is not a card's number in the {notation.codec_name} codec{hint}"
+
+
+cdef tuple spellings_of(Notation notation, number):
+    return f"{number:#04x}", f"{number:02x}" if notation.hexadecimal else str(number)
 
 
 cdef Reading read_numbers(

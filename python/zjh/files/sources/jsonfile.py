@@ -239,9 +239,11 @@ def _values(cursor: _Cursor) -> Iterator[Run]:
             has_line_each = run.lines[-1] == cursor.line
         except _Unreadable as error:
             is_cut = has_line_each or (character == "{" and cursor.peek(1)[0] in ("{", ""))
-            if cursor.rest_of_line() in ("{", "[") and not is_cut:
+            is_lone_bracket = cursor.rest_of_line() in ("{", "[")
+            if is_lone_bracket and not is_cut:
                 raise
-            yield Run([cursor.line], [{}], {0: str(error)}, 0)
+            cause = f"not valid JSON: only {quote(character)} is left" if is_lone_bracket else error
+            yield Run([cursor.line], [{}], {0: str(cause)}, 0)
             cursor.skip_line()
         else:
             yield run
