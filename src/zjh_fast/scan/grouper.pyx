@@ -3,20 +3,19 @@
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free
 from libc.string cimport memmove
 
 from zjh_fast.lookup cimport MAX_SEATS
 from zjh_fast.scan.buffer cimport Buffer, append, reserve
 from zjh_fast.scan.handrows cimport (
-    ABSENT, BAD_ROW, EMPTY_ROW, SHIFTED_ROW, HandRow, HandRows, cell_at, count_hands, is_stand_in,
-    opens_with
+    BAD_ROW, EMPTY_ROW, SHIFTED_ROW, HandRow, HandRows, cell_at, count_hands, is_stand_in
 )
+from zjh_fast.scan.keys cimport RecentKeys, comes_back, read_key, seat_named
 from zjh_fast.scan.lines cimport BATCH_BYTES, BATCH_FAULTS, LINE_LIMIT, describe_repeat, take_cards
 from zjh_fast.scan.notation cimport Held
-from zjh_fast.scan.textset cimport TextSet, bytes_held, free_texts, hash_of, number_of
-from zjh_fast.text.nulls cimport means_nothing
-from zjh_fast.text.spans cimport Span, same, size_of, span_of, text_of, trimmed
+from zjh_fast.scan.textset cimport TextSet, bytes_held, free_texts, number_of
+from zjh_fast.text.spans cimport Span, same, span_of, text_of
 
 from zjh_fast.errors import quote
 from zjh_fast.options import option
@@ -24,8 +23,6 @@ from zjh_fast.options import option
 
 cdef enum:
     DEAL_LIMIT = 20 * LINE_LIMIT
-    KEY_SLOTS = 1 << 13  # each has the first key to fall in it and the last, to notice a comeback
-    BETWEEN_PARTS = 0xFF  # of a compound key; no text holds it
 
 # A deal's rows are a chain: `steps` has the distance from each to the next.
 cdef struct Deal:
@@ -56,7 +53,7 @@ cdef class Grouper:
     cdef Buffer key, current_key
     cdef TextSet keys
     cdef Buffer deal_by_key  # of uint32_t
-    cdef uint64_t* recent
+    cdef RecentKeys recent
     cdef int64_t orphan_line  # of a bad row whose deal is unknown, or -1
     cdef list sources
     cdef Buffer key_cells  # of Py_ssize_t
@@ -70,9 +67,6 @@ cdef class Grouper:
         self.skip_bad, self.gather, self.mark = skip_bad or mark, gather, mark
         self.held, self.faults, self.sources = HandRows(width), {}, []
         self.current = self.orphan_line = -1
-        self.recent = <uint64_t*>calloc(2 * KEY_SLOTS, sizeof(uint64_t))
-        if self.recent == NULL:
-            raise MemoryError
         reserve(&self.key, 0)
         reserve(&self.current_key, 0)
 
@@ -83,7 +77,6 @@ cdef class Grouper:
         free(self.current_key.data)
         free(self.deal_by_key.data)
         free(self.key_cells.data)
-        free(self.recent)
         free_texts(&self.keys)
 
     @property
@@ -186,7 +179,7 @@ cdef class Grouper:
         cdef Py_ssize_t number
         if self.key_count == 0:
             number = self.begin(start, source)
-        elif not self.read_key(row):
+        elif not read_key(self.held, row, &self.key_cells, &self.key):
             return self.take_orphan(start, end, source)
         elif self.current >= 0 and same(contents(&self.key), contents(&self.current_key)):
             number = self.current
@@ -207,30 +200,9 @@ cdef class Grouper:
                 return self.spoil_by(number, row)
         return self.seat(number, start, end)
 
-    cdef inline int read_key(self, const HandRow* row) except -1 nogil:
-        """Fill in `key`, and say whether every part of it is there."""
-        cdef const Py_ssize_t* cells = <const Py_ssize_t*>self.key_cells.data
-        cdef uint8_t between = BETWEEN_PARTS
-        cdef Py_ssize_t part
-        cdef Span text
-        self.key.size = 0
-        for part in range(self.key_count):
-            text = cell_at(self.held, row.first_cell + cells[part])
-            if not (size_of(text) and is_digit(text.start[0]) and is_digit((text.end - 1)[0])):
-                text = trimmed(text)
-                if opens_with(text, ABSENT) or means_nothing(text):
-                    return False
-            text = as_whole_number(text)
-            if part:
-                append(&self.key, &between, 1)
-            append(&self.key, text.start, size_of(text))
-        return True
-
     cdef inline Py_ssize_t find(self, Py_ssize_t start, uint32_t source) except -1 nogil:
         """The deal of a key that differs from the last row's."""
         cdef Span key = contents(&self.key)
-        cdef uint64_t hashed
-        cdef uint64_t* slot
         cdef uint32_t number = self.keys.count
         cdef Py_ssize_t known
         if self.gather:
@@ -239,12 +211,9 @@ cdef class Grouper:
                 number = <uint32_t>self.begin(start, source)
                 append(&self.deal_by_key, &number, sizeof(number))
             return (<const uint32_t*>self.deal_by_key.data)[known]
-        hashed = hash_of(key) | <uint64_t>1 << 63
-        slot = self.recent + 2 * (hashed % KEY_SLOTS)
-        if hashed in (slot[0], slot[1]) and self.comeback is None:
+        if comes_back(&self.recent, key) and self.comeback is None:
             with gil:
                 self.note_comeback(self.hand(start).line)
-        slot[slot[0] != 0] = hashed
         return self.begin(start, source)
 
     cdef inline Py_ssize_t begin(self, Py_ssize_t start, uint32_t source) except -1 nogil:
@@ -433,29 +402,3 @@ cdef inline bint is_large(HandRows rows) noexcept nogil:
 
 cdef inline Span contents(const Buffer* buffer) noexcept nogil:
     return Span(buffer.data, buffer.data + buffer.size)
-
-
-cdef inline bint is_digit(uint8_t byte) noexcept nogil:
-    return 0x30 <= byte <= 0x39
-
-
-cdef inline Span as_whole_number(Span text) noexcept nogil:
-    """7.0 as 7, since pandas makes floats of a column in any file where it has a null."""
-    cdef const uint8_t* at = text.start
-    if size_of(text) < 3 or (text.end - 2)[0] != b"." or (text.end - 1)[0] != b"0":
-        return text
-    while is_digit(at[0]):
-        at += 1
-    return Span(text.start, at) if at == text.end - 2 else text
-
-
-cdef int64_t seat_named(Span text) noexcept nogil:
-    """A small whole number, which may have come through a float; else -1."""
-    cdef int64_t seat = 0
-    text = as_whole_number(trimmed(text))
-    if not 0 < size_of(text) < 5:
-        return -1
-    while text.start < text.end and is_digit(text.start[0]):
-        seat = 10 * seat + text.start[0] - 0x30
-        text.start += 1
-    return seat if text.start == text.end else -1

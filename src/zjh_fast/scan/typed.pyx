@@ -1,31 +1,20 @@
 # cython: boundscheck=False, wraparound=False
-"""Scans typed columns, a deal to a row, into the same rows of hands as the scanners of text.
-
-The usual shapes are read from the values. Any other row is shown to the reader of a grid's rows,
-so that every source is held to the same rules, in the same words.
-"""
+"""Scans typed columns, a deal to a row, into the same rows of hands as the scanners of text."""
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy
+from libc.stdlib cimport free
 
-from zjh_fast.columns.cardobjects cimport CardObjects
-from zjh_fast.columns.values cimport (
-    BYTES, LIST, OBJECT, TEXT, Column, Store, Value, span_in
-)
+from zjh_fast.columns.values cimport LIST, Column, Value
 from zjh_fast.scan.buffer cimport Buffer, append, reserve
-from zjh_fast.scan.cells cimport COLUMN_LIMIT, Cell
-from zjh_fast.scan.gridrow cimport NO_TROUBLE, RowReader, RowReading
+from zjh_fast.scan.gridrow cimport NO_TROUBLE
 from zjh_fast.scan.handrows cimport (
     AS_JSON, BAD_ROW, EMPTY_ROW, SHIFTED_ROW, HandRow, HandRows, count_cells, end_cell
 )
 from zjh_fast.scan.lines cimport BATCH_BYTES, BATCH_FAULTS, LINE_LIMIT, describe_repeat, take_cards
 from zjh_fast.scan.notation cimport Held, Notation, Seating
-from zjh_fast.scan.shown cimport show, show_cards, show_json
-from zjh_fast.scan.textset cimport hash_of
-from zjh_fast.scan.typedhands cimport A_HAND, UNUSUAL, read_card, read_hand
-from zjh_fast.text.cards cimport NO_CARD
+from zjh_fast.scan.shown cimport show, show_json
+from zjh_fast.scan.typedrow cimport Row, TypedReader, value_in
 from zjh_fast.text.spans cimport Span, is_utf8, text_of
 
 from zjh_fast.errors import quote
@@ -35,8 +24,6 @@ from zjh_fast.scan.lines import describe_undecodable
 
 cdef enum:
     VALUES_AT_ONCE = 1 << 14
-    REMEMBERED = 1 << 12
-    LONGEST_REMEMBERED = 32
     WHOLE = 0xFF  # in an origin: the value is not split
     NO_ENTRY = 0xFE
 
@@ -49,15 +36,7 @@ cdef struct Carried:
     bint split
     int64_t fits, misfits
 
-# What the row in hand holds.
-cdef struct Row:
-    Py_ssize_t at  # among the values that are loaded
-    RowReading reading
-    int seats  # with the empty ones
-    int first_listed  # the seat at which a list of hands begins, or -1
-
 cdef dict FORMS = {"text": IN_TEXT, "json": IN_JSON, "origin": BY_ORIGIN}
-cdef Value NO_VALUE  # all zeros: a null
 TOO_LONG = f"the record is longer than the limit of {LINE_LIMIT >> 20} MiB"
 
 
@@ -70,27 +49,19 @@ cdef class ColumnScanner:
     `checks` has the columns beside the hands read too. `is_sheet` skips rules and headers.
     """
 
-    cdef Notation notation
-    cdef RowReader reader
-    cdef CardObjects objects
-    cdef bint skip_bad, keep_rows, checks, is_limited, is_sheet, splits, may_list, stopped
-    cdef int seat_count
+    cdef TypedReader reader
+    cdef bint skip_bad, keep_rows, is_limited, is_sheet, splits, stopped
     cdef Buffer carried  # of Carried
     cdef Py_ssize_t carried_count
-    cdef uint8_t has_cards[COLUMN_LIMIT]
-    cdef uint64_t passed[REMEMBERED]  # hashes of texts
     cdef readonly int64_t deal
 
     cdef list columns
     cdef dict complaints
-    cdef Py_ssize_t width, length, position, loaded_from, loaded_to, next_complaint
+    cdef Py_ssize_t length, position, loaded_from, loaded_to, next_complaint
     cdef list complaint_rows
     cdef object lines
     cdef int64_t first_row
-    cdef Store store
-    cdef const Value** values  # by column; NULL where one is not given
-    cdef Cell* cells
-    cdef Buffer loaded_lines, scratch
+    cdef Buffer loaded_lines
     cdef HandRows rows
     cdef Py_ssize_t fault_count
 
@@ -99,31 +70,21 @@ cdef class ColumnScanner:
         bint keep_rows=False, bint checks=True, bint is_limited=True, bint is_sheet=False,
         int64_t deals_before=0,
     ):
-        self.notation, self.reader = notation, RowReader(notation, layout)
-        self.objects, self.store = CardObjects(True), Store()
-        self.skip_bad, self.keep_rows, self.checks = skip_bad or keep_rows, keep_rows, checks
+        self.reader = TypedReader(notation, layout, checks)
+        self.skip_bad, self.keep_rows = skip_bad or keep_rows, keep_rows
         self.is_limited, self.is_sheet, self.deal = is_limited, is_sheet, deals_before
-        self.seat_count = self.reader.seat_count
-        self.may_list = self.seat_count == 1 or not layout.by_content
-        self.widen(len(self.reader.names))
-        for place in range(self.reader.width):
-            self.has_cards[place] = self.reader.holds_cards(place)
         cdef Carried cell
         for column, form, split in carried:
-            if not 0 <= column < self.width:
+            if not 0 <= column < self.reader.width:
                 raise ValueError(f"the layout has no column {column}")
             cell = Carried(column, FORMS[form], split, 0, 0)
             append(&self.carried, &cell, sizeof(cell))
             self.carried_count += 1
             self.splits |= cell.split
-        reserve(&self.scratch, 0)
 
     def __dealloc__(self):
         free(self.carried.data)
         free(self.loaded_lines.data)
-        free(self.scratch.data)
-        free(self.values)
-        free(self.cells)
 
     def push(self, list columns not None, lines, dict complaints not None, int64_t first_row=0):
         """Take a `Column` or None for each column, and each row's line.
@@ -133,8 +94,8 @@ cdef class ColumnScanner:
         for column in columns:
             if column is not None and (<Column?>column).length != len(lines):
                 raise ValueError("the columns are not all of one length")
-        self.widen(len(columns))
-        self.columns = columns + [None] * (self.width - len(columns))
+        self.reader.widen(len(columns))
+        self.columns = columns + [None] * (self.reader.width - len(columns))
         self.lines, self.length, self.first_row = lines, len(lines), first_row
         self.position = self.loaded_to = 0
         self.complaints, self.complaint_rows = complaints, sorted(complaints, reverse=True)
@@ -162,29 +123,12 @@ cdef class ColumnScanner:
         cdef const Carried* cells = <const Carried*>self.carried.data
         return [(cells[at].fits, cells[at].misfits) for at in range(self.carried_count)]
 
-    cdef int widen(self, Py_ssize_t width) except -1:
-        if width <= self.width and self.values != NULL:
-            return 0
-        free(self.values)
-        free(self.cells)
-        self.values = <const Value**>calloc(width + 1, sizeof(Value*))
-        self.cells = <Cell*>calloc(width + 1, sizeof(Cell))
-        if self.values == NULL or self.cells == NULL:
-            self.reader = None
-            raise MemoryError
-        self.width = width
-        return 0
-
     cdef int load(self) except -1:
-        cdef Py_ssize_t given = self.width - self.columns.count(None), start = self.position, at
+        cdef Py_ssize_t given = len(self.columns) - self.columns.count(None)
+        cdef Py_ssize_t start = self.position, at
         cdef Py_ssize_t count = min(self.length - start, VALUES_AT_ONCE // (given + 1) + 16)
         cdef int64_t* lines = <int64_t*>reserve(&self.loaded_lines, count * sizeof(int64_t))
-        cdef Column column
-        self.store.clear()
-        for at in range(self.width):
-            column, self.values[at] = self.columns[at], NULL
-            if column is not None:
-                self.values[at] = column.load(start, count, self.store)
+        self.reader.load(self.columns, start, count)
         cdef bint is_range = isinstance(self.lines, range)
         lines[0] = self.lines[start]
         for at in range(1, count):
@@ -199,11 +143,6 @@ cdef class ColumnScanner:
         cdef Py_ssize_t size = self.rows.hands.size + self.rows.bounds.size + self.rows.text.size
         return size >= 2 * BATCH_BYTES or self.fault_count >= BATCH_FAULTS
 
-    cdef inline const Value* value(self, const Row* row, Py_ssize_t column) noexcept nogil:
-        if self.values[column] == NULL:
-            return &NO_VALUE
-        return self.values[column] + row.at
-
     cdef inline int scan_row(self, Row* row) except -1 nogil:
         cdef Seating* seating = &row.reading.seating
         cdef uint64_t dealt = 0
@@ -213,11 +152,10 @@ cdef class ColumnScanner:
             with gil:
                 self.next_complaint = self.complaint_rows.pop() if self.complaint_rows else -1
                 return self.refuse(row, self.complaints[self.position], SHIFTED_ROW)
-        if self.is_limited and self.weight(row) > LINE_LIMIT:
+        if self.is_limited and self.reader.weight(row) > LINE_LIMIT:
             with gil:
                 return self.refuse(row, TOO_LONG, SHIFTED_ROW)
-        cdef bint sound = self.read_usual(row) and seating.count and self.is_sound(row)
-        if not (sound or self.read_as_cells(row)):
+        if not self.reader.read(row):
             with gil:
                 return self.pass_over(row)
         for index in range(seating.count):
@@ -230,137 +168,22 @@ cdef class ColumnScanner:
             return 0
         return self.add_hands(row)
 
-    cdef inline int read_usual(self, Row* row) except -1 nogil:
-        """Fill in the row's hands, and say whether each had a usual shape."""
-        cdef Seating* seating = &row.reading.seating
-        cdef const int* columns
-        cdef const Value* value
-        cdef uint8_t* cards
-        cdef int seat, at, found
-        seating.count, row.seats, row.first_listed = 0, self.seat_count, -1
-        for seat in range(self.seat_count):
-            columns, cards = self.reader.seat_columns[seat], seating.hands[seating.count].cards
-            value = self.value(row, columns[0])
-            if self.reader.seat_widths[seat] == 1:
-                found = read_hand(value, self.notation, self.objects, cards)
-            elif self.reader.seat_widths[seat] == 3:
-                found = A_HAND
-                for at in range(3):
-                    value = self.value(row, columns[at])
-                    cards[at] = read_card(value, self.notation, self.objects)
-                    if cards[at] == NO_CARD:
-                        return False
-            else:
-                return False
-            if found == UNUSUAL:
-                if seat < self.seat_count - 1 or not self.may_list:
-                    return False
-                return self.read_listed(row, value, seat)
-            seating.hands[seating.count].seat = seat
-            seating.count += found
-        return True
-
-    cdef inline int read_listed(self, Row* row, const Value* hands, int first) except -1 nogil:
-        cdef Seating* seating = &row.reading.seating
-        cdef Held* hand
-        cdef int at, found
-        if hands.kind != LIST or first + <int64_t>hands.size > self.notation.max_seats:
-            return False
-        for at in range(<int>hands.size):
-            hand = &seating.hands[seating.count]
-            found = read_hand(hands.content.items + at, self.notation, self.objects, hand.cards)
-            if found == UNUSUAL:
-                return False
-            hand.seat = first + at
-            seating.count += found
-        row.seats, row.first_listed = first + hands.size, first
-        return True
-
-    cdef inline int is_sound(self, Row* row) except -1 nogil:
-        """Whether its cards are all in the deck, and its other cells are as they should be."""
-        cdef RowReading reading
-        if self.reader.odd_deck and not self.notation.check_deck(&row.reading.seating, 0):
-            return False
-        if not self.checks or self.has_passed(row, False):
-            return True
-        self.fill_cells(row, False)
-        return self.reader.read(self.cells, self.width, &reading) and self.has_passed(row, True)
-
-    cdef inline bint has_passed(self, const Row* row, bint just_now) noexcept nogil:
-        """Whether every text beside the hands has been found sound before. Most are repeats."""
-        cdef const Value* value
-        cdef uint64_t hashed
-        cdef Py_ssize_t column
-        for column in range(self.width):
-            value = self.value(row, column)
-            if value.kind not in (TEXT, BYTES, LIST, OBJECT):
-                continue
-            if column < COLUMN_LIMIT and self.has_cards[column]:
-                continue
-            if value.kind != TEXT or value.size > LONGEST_REMEMBERED:
-                if not just_now:
-                    return False
-                continue
-            hashed = hash_of(span_in(value)) + column + 1
-            if just_now:
-                self.passed[hashed % REMEMBERED] = hashed
-            elif self.passed[hashed % REMEMBERED] != hashed:
-                return False
-        return True
-
-    cdef int read_as_cells(self, Row* row) except -1 nogil:
-        cdef const Seating* seating = &row.reading.seating
-        cdef const Value* last = self.value(row, self.reader.seat_columns[self.seat_count - 1][0])
-        self.fill_cells(row, True)
-        if not (self.reader.read(self.cells, self.width, &row.reading) and seating.count):
-            return False
-        row.seats = max(self.seat_count, seating.hands[seating.count - 1].seat + 1)
-        row.first_listed = -1
-        if last.kind == LIST and self.may_list and lists_hands(last, self.notation, self.objects):
-            row.first_listed = self.seat_count - 1
-            row.seats = max(row.seats, row.first_listed + <int>last.size)
-        return True
-
-    cdef int fill_cells(self, const Row* row, bint whole) except -1 nogil:
-        """Unless `whole`, only the cells beside the hands in which a fault could lie."""
-        cdef Py_ssize_t column
-        cdef const Value* value
-        cdef uint8_t* text
-        for column in range(self.width):
-            value, text = self.value(row, column), <uint8_t*>self.cells
-            self.cells[column] = Cell(Span(text, text), True)
-            if not (whole if self.reader.holds_cards(column) else self.checks):
-                continue
-            if value.kind == TEXT:
-                self.cells[column].text = span_in(value)
-            elif whole or value.kind in (LIST, OBJECT, BYTES):
-                self.scratch.size = 0
-                show_cards(&self.scratch, value, self.notation, self.objects)
-                text = <uint8_t*>self.store.take(self.scratch.size)
-                memcpy(text, self.scratch.data, self.scratch.size)
-                self.cells[column].text = Span(text, text + self.scratch.size)
-        return 0
-
-    cdef inline Py_ssize_t weight(self, const Row* row) noexcept nogil:
-        cdef Py_ssize_t column, total = 0
-        for column in range(self.width):
-            total += weight_of(self.value(row, column))
-        return total
-
     cdef int pass_over(self, Row* row) except -1:
         """A row in which the grid's reader found a fault, or no hand."""
-        if self.is_sheet and self.reader.is_no_deal(self.cells, self.width):
+        cdef TypedReader reader = self.reader
+        if self.is_sheet and reader.grid.is_no_deal(reader.cells, reader.width):
             self.deal -= 1
             return 0
         if self.keep_rows and row.reading.trouble == NO_TROUBLE:
             return self.add_stand_in(row, EMPTY_ROW)
-        if row.reading.trouble == NO_TROUBLE and self.weight(row) == 0:
+        if row.reading.trouble == NO_TROUBLE and self.reader.weight(row) == 0:
             return self.refuse(row, "the record has no hand", BAD_ROW)
         cdef Py_ssize_t column = row.reading.column if row.reading.trouble else 0
-        cdef Span culprit = self.cells[min(column, self.width - 1)].text
+        cdef Span culprit = reader.cells[min(column, reader.width - 1)].text
         if not is_utf8(culprit):
             return self.refuse(row, describe_undecodable(text_of(culprit)), SHIFTED_ROW)
-        return self.refuse(row, self.reader.describe(self.cells, self.width, &row.reading), BAD_ROW)
+        cause = reader.grid.describe(reader.cells, reader.width, &row.reading)
+        return self.refuse(row, cause, BAD_ROW)
 
     cdef int refuse(self, Row* row, str message, uint8_t stand_in) except -1:
         self.rows.faults.append((self.deal, self.line(row), message))
@@ -382,7 +205,7 @@ cdef class ColumnScanner:
         cdef const Value* value
         cdef Py_ssize_t at, misfit = -1
         for at in range(self.carried_count):
-            value = self.value(row, cells[at].column)
+            value = value_in(self.reader, row, cells[at].column)
             if cells[at].split and value.kind == LIST:
                 if entry_for(row, value, 0) < 0:
                     cells[at].misfits += 1
@@ -394,8 +217,8 @@ cdef class ColumnScanner:
         with gil:
             self.refuse(
                 row,
-                f"column {quote(self.reader.names[misfit])} lists "
-                f"{self.value(row, misfit).size} for "
+                f"column {quote(self.reader.grid.names[misfit])} lists "
+                f"{value_in(self.reader, row, misfit).size} for "
                 f"{row.seats} seats, though the first rows list one for each; "
                 f"turn {option('split_lists')} off to carry lists whole",
                 BAD_ROW,
@@ -424,11 +247,11 @@ cdef class ColumnScanner:
         cdef int64_t entry, origin
         cdef Py_ssize_t _
         for _ in range(self.carried_count):
-            value, entry = self.value(row, cell.column), WHOLE
+            value, entry = value_in(self.reader, row, cell.column), WHOLE
             if cell.split and value.kind == LIST:
                 entry = NO_ENTRY if kind >= EMPTY_ROW else entry_for(row, value, hand)
                 if entry == NO_ENTRY:
-                    value = &NO_VALUE
+                    value = &self.reader.nothing
                 else:
                     value = value.content.items + entry
             if cell.form == BY_ORIGIN:
@@ -453,18 +276,3 @@ cdef inline int entry_for(const Row* row, const Value* entries, int hand) noexce
     if row.first_listed > 0 and size == row.seats - row.first_listed:
         return seat - row.first_listed if seat >= row.first_listed else NO_ENTRY
     return hand if size == row.reading.seating.count else -1
-
-
-cdef int lists_hands(const Value* value, Notation notation, CardObjects objects) except -1 nogil:
-    """Rather than the cards of one."""
-    cdef uint8_t cards[3]
-    return value.size != 3 or read_hand(value, notation, objects, cards) != A_HAND
-
-
-cdef Py_ssize_t weight_of(const Value* value) noexcept nogil:
-    """The bytes of its texts, and one for each item."""
-    cdef Py_ssize_t index, total = value.size
-    if value.kind in (LIST, OBJECT):
-        for index in range(value.size):
-            total += weight_of(value.content.items + index)
-    return total
