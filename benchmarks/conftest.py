@@ -18,6 +18,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "long: takes too long to be checked against a floor")
+    config.addinivalue_line("markers", "detail: a variant of another race, with no floor")
 
 
 @pytest.fixture(scope="session")

@@ -118,6 +118,7 @@ def main(argv: list[str] | None = None) -> int:
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--check", action="store_true", help="fail if a ratio is under its floor")
     action.add_argument("--set-floors", action="store_true", help="record this kernel's floors")
+    action.add_argument("--details", action="store_true", help="time the variants instead")
     parser.add_argument("--only", default="", metavar="TEXT", help="as pytest's -k")
     parser.add_argument("--passes", type=int, default=1, metavar="N", help="keep the median of N")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw the headline ratios")
@@ -126,9 +127,10 @@ def main(argv: list[str] | None = None) -> int:
     )
     args = parser.parse_args(argv)
 
-    options = [f"--slow-down={args.slow_down}"]
+    chosen = "detail" if args.details else "not detail"
     if args.check or args.set_floors:
-        options += ["-m", "not long"]
+        chosen += " and not long"
+    options = [f"--slow-down={args.slow_down}", "-m", chosen]
     races = median_races([measure([*options, "-k", args.only, "."]) for _ in range(args.passes)])
     print_races(races)
     if args.chart:

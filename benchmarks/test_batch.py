@@ -13,6 +13,7 @@ DEALS = 2_000_000
 
 ev = zjh.Evaluator()
 wanghu = zjh.Evaluator(codec="wanghu")
+wild = zjh.Evaluator(zjh.Ranking(jokers=2))
 numpy_evaluator = cache(NumpyEvaluator)
 
 
@@ -76,19 +77,40 @@ def test_showdown_batch(against_numpy, dealt):
 
 
 def test_showdown_batch_with_jokers(against_numpy, dealt):
-    wild = zjh.Evaluator(zjh.Ranking(jokers=2))
     deals = dealt(DEALS, 6, wild.ranking)
     work = "`showdown_batch` of six, with jokers"
     against_numpy(work, wild.showdown_batch, ["showdown"], deals, goal=2)
 
 
+def arguments_for(name, dealt, ranking):
+    if name == "compare":
+        return list(np.ascontiguousarray(dealt(DEALS, 2, ranking).swapaxes(0, 1)))
+    return [dealt(DEALS, 6, ranking) if name == "showdown" else dealt(HANDS, 1, ranking)[:, 0]]
+
+
+@pytest.mark.detail
+@pytest.mark.parametrize("name", ["strength", "category", "compare"])
+def test_other_calls_with_jokers(against_numpy, dealt, name):
+    methods = ["strength_by_take", "strength_by_words"] if name == "strength" else [name]
+    call, arrays = getattr(wild, f"{name}_batch"), arguments_for(name, dealt, wild.ranking)
+    against_numpy(f"`{name}_batch`, with jokers", call, methods, *arrays, goal=2)
+
+
+@pytest.mark.detail
+@pytest.mark.parametrize("name", ["category", "compare", "showdown"])
+def test_other_calls_in_server_numbers(race, dealt, name):
+    race_against_ids(race, f"{name}_batch", *arguments_for(name, dealt, ev.ranking))
+
+
 def test_strength_batch_in_server_numbers(race, dealt):
-    """Of the four calls this has the least other work, so the codec shows most."""
-    ids = dealt(HANDS, 1)[:, 0]
-    ours = partial(wanghu.strength_batch, wanghu.codec.encode_batch(ids), threads=1)
-    baseline = {"the same in card ids": partial(ev.strength_batch, ids, threads=1)}
-    work = "`strength_batch` in `wanghu` numbers"
-    result, (expected,) = race(work, ours, baseline, items=len(ids), rounds=41, goal=1 / 1.5)
+    race_against_ids(race, "strength_batch", dealt(HANDS, 1)[:, 0])
+
+
+def race_against_ids(race, call, *ids):
+    ours = partial(getattr(wanghu, call), *map(wanghu.codec.encode_batch, ids), threads=1)
+    baseline = {"the same in card ids": partial(getattr(ev, call), *ids, threads=1)}
+    work = f"`{call}` in `wanghu` numbers"
+    result, (expected,) = race(work, ours, baseline, items=len(ids[0]), rounds=41, goal=1 / 1.5)
     assert np.array_equal(result, expected)
 
 

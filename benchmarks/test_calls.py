@@ -100,6 +100,15 @@ def test_decode(race_calls):
     assert list(map(codec.decode, numbers)) == list(map(card_by_number.get, numbers))
 
 
+@pytest.mark.detail
+def test_encode(race_calls):
+    codec, cards = wanghu.codec, [card for (card,) in draws(1)]
+    number_by_card = dict(enumerate(codec.numbers))
+    baseline = {"`dict.get`": call_each(number_by_card.get, cards)}
+    race_calls("`Codec.encode`", call_each(codec.encode, cards), baseline)
+    assert list(map(codec.encode, cards)) == list(map(number_by_card.get, cards))
+
+
 def in_new_process(code):
     """Times the code alone, on a clock of its own that leaves out the interpreter's start."""
     program = f"import time; t = time.perf_counter(); {code}; print(time.perf_counter() - t)"
