@@ -13,6 +13,7 @@ cdef extern from "numbering.h" nogil:
         uint64_t multiplier
         uint32_t largest
 
+    void split_by_digit "zjh_split_by_digit"(Numbering* numbering)
     unsigned slot_of "zjh_slot_of"(const Numbering* numbering, uint64_t number)
     unsigned card_numbered "zjh_card_of"(const Numbering* numbering, uint64_t number)
 
@@ -34,6 +35,7 @@ cdef inline int number_cards(Numbering* numbering, numbers) except -1:
         numbering.largest = max(numbering.largest, number)
         if number < 256:
             numbering.card_by_byte[number] = card
+    split_by_digit(numbering)
     # About one multiplier in four will do. These are the steps of Knuth's MMIX generator.
     while True:
         numbering.multiplier = numbering.multiplier * 6364136223846793005U + 1442695040888963407U

@@ -124,25 +124,21 @@ void verify(const trial *trial, layout layout) {
     }
 }
 
-/* Every byte, at every length, under a numbering that reaches up to `largest`. */
-void verify_decoding(unsigned largest) {
-    static zjh_numbering numbering;
+/* Every byte, at every length. */
+static void verify_numbering(zjh_numbering *numbering) {
     static uint8_t *numbers, *ids;
     if (!numbers) numbers = (uint8_t *)fenced_memory(), ids = (uint8_t *)fenced_memory();
-    __builtin_memset(numbering.card_by_byte, ZJH_NO_CARD, sizeof numbering.card_by_byte);
-    for (unsigned card = 0; card < ZJH_MAX_CARDS; card++)
-        numbering.card_by_byte[largest - card * largest / (ZJH_MAX_CARDS - 1)] = card;
-    numbering.largest = largest;
+    zjh_split_by_digit(numbering);
 
     const zjh_kernel *kernel;
     for (size_t position = 0; (kernel = kernel_to_check(position)); position++) {
         for (size_t count = 0; count < 600; count++) {
             size_t start = FENCED_SIZE - count;
             for (size_t at = start; at < FENCED_SIZE; at++) numbers[at] = at + count;
-            kernel->decode(&numbering, numbers + start, count, ids + start);
+            kernel->decode(numbering, numbers + start, count, ids + start);
             for (size_t at = start; at < FENCED_SIZE; at++) {
                 unsigned card = ids[at] < 64 ? ids[at] : ZJH_NO_CARD;
-                if (card == numbering.card_by_byte[numbers[at]]) continue;
+                if (card == numbering->card_by_byte[numbers[at]]) continue;
                 say("wrong: ");
                 say(kernel->name);
                 say_number(" in decoding ", numbers[at]);
@@ -150,4 +146,20 @@ void verify_decoding(unsigned largest) {
             }
         }
     }
+}
+
+/* Under a numbering that reaches up to `largest` in even steps, and one with a digit for suits. */
+void verify_decoding(unsigned largest) {
+    static zjh_numbering numbering;
+    numbering.largest = largest;
+    __builtin_memset(numbering.card_by_byte, ZJH_NO_CARD, sizeof numbering.card_by_byte);
+    for (unsigned card = 0; card < ZJH_MAX_CARDS; card++)
+        numbering.card_by_byte[largest - card * largest / (ZJH_MAX_CARDS - 1)] = card;
+    verify_numbering(&numbering);
+
+    __builtin_memset(numbering.card_by_byte, ZJH_NO_CARD, sizeof numbering.card_by_byte);
+    for (unsigned card = 0; card < ZJH_SUITED_CARDS; card++)
+        numbering.card_by_byte[largest - 16 * (card % 4) - card / 4] = card;
+    verify_numbering(&numbering);
+    if (!numbering.splits_by_digit) give_up();
 }

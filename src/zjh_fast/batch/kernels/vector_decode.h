@@ -1,7 +1,23 @@
 /* Turns a server's one-byte numbers into ids, for any instruction set. */
 #include "kernel.h"
 
-/* Most numberings fit one look-up. A number past it keeps its high bits, and so is no id. */
+STEP size_t decode_by_digit(const zjh_numbering *numbering, const uint8_t *numbers, size_t count,
+                            uint8_t *ids) {
+    const vec by_high_digit = vec_repeat(numbering->part_by_high_digit);
+    const vec by_low_digit = vec_repeat(numbering->part_by_low_digit), one_digit = vec_splat(15);
+    size_t done = 0;
+    for (; done + LANES <= count; done += LANES) {
+        prefetch(numbers + done, LANES);
+        vec number = vec_load(numbers + done);
+        vec high = vec_and(word_shift_right(number, 4), one_digit);
+        vec low = vec_and(number, one_digit);
+        vec_store(ids + done,
+                  vec_add(vec_shuffle(by_high_digit, high), vec_shuffle(by_low_digit, low)));
+    }
+    return done;
+}
+
+/* Small numbers fit one long look-up. One past it keeps its high bits, and so is no id. */
 STEP size_t decode_under_64(const zjh_numbering *numbering, const uint8_t *numbers, size_t count,
                             uint8_t *ids) {
     const long_lut cards = long_lut_of(numbering->card_by_byte);
@@ -38,8 +54,9 @@ STEP size_t decode_by_page(const zjh_numbering *numbering, size_t page_count,
 /* A constant count of pages lets the compiler unroll over them. */
 STEP void decode(const zjh_numbering *numbering, const uint8_t *numbers, size_t count,
                  uint8_t *ids) {
-    size_t done = numbering->largest < 64   ? decode_under_64(numbering, numbers, count, ids)
-                  : numbering->largest < 80 ? decode_by_page(numbering, 5, numbers, count, ids)
-                                            : decode_by_page(numbering, 16, numbers, count, ids);
+    size_t done = numbering->splits_by_digit ? decode_by_digit(numbering, numbers, count, ids)
+                  : numbering->largest < 64  ? decode_under_64(numbering, numbers, count, ids)
+                  : numbering->largest < 80  ? decode_by_page(numbering, 5, numbers, count, ids)
+                                             : decode_by_page(numbering, 16, numbers, count, ids);
     zjh_scalar_kernel.decode(numbering, numbers + done, count - done, ids + done);
 }
