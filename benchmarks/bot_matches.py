@@ -11,7 +11,7 @@ from functools import cache
 import zjh
 
 # Percentiles of hands. Every pair is above the first, and every high card below it.
-PAIR, TOP_HALF, TOP_10, TOP_3, NEVER = 74.38, 50, 90, 97, 101
+PAIR, TOP_HALF, TOP_40, TOP_10, TOP_8, TOP_3, NEVER = 74.38, 50, 60, 90, 92, 97, 101
 
 percentile = cache(zjh.percentile)
 
@@ -100,6 +100,9 @@ STRATEGIES = {
     "top 10% limp then raise": Simple(strong_from=TOP_10, strong="limp, raise"),
     "top 10% raise, top half call if cheap": Simple(
         strong_from=TOP_10, middling="call if cheap", middling_from=TOP_HALF
+    ),
+    "top 8% limp then raise, top 40% call if cheap": Simple(
+        strong_from=TOP_8, strong="limp, raise", middling="call if cheap", middling_from=TOP_40
     ),
     "top 3% raise the most": Simple(strong_from=TOP_3),
     "top 3% raise, top half compare": Simple(strong_from=TOP_3, middling_from=TOP_HALF),

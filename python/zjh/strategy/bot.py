@@ -16,8 +16,8 @@ from zjh.table.rules import Rules
 from zjh.table.views import View
 
 # The chances of looking where staying blind is cheap, and where a rival has looked besides.
-_CURIOSITY, _CURIOSITY_BESIDE_SEEN = 0.15, 0.75
-_SLOW_PLAY = 0.6  # the chance of a call in place of a first-round raise, so calls aren't all weak
+_CURIOSITY, _CURIOSITY_BESIDE_SEEN = 0.15, 0.85
+_SLOW_PLAY = 0.8  # the chance of a call in place of a first-round raise, so calls aren't all weak
 _NOISE = 0.02  # of the pot, added to each action's value, so that close choices vary
 _PATIENT_ROUNDS = 12  # later it looks and compares, since some rules never end a game
 _NEEDS = "a bot needs game.view(seat) and game.events(seat) as they are, not {}"

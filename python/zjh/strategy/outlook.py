@@ -15,7 +15,7 @@ from zjh.table.actions import LegalAction
 from zjh.table.rules import Rules
 from zjh.table.views import SeatView, View
 
-_FINISHING = 0.75  # the part of the last comparison's price that the actor expects to pay
+_FINISHING = 0.55  # the part of the last comparison's price that the actor expects to pay
 _COLLECTING = 0.4  # the part of the rivals' next bets that the actor counts on
 _BLIND_OPTIMISM = 2  # staying blind also keeps later prices low
 _BLIND_LEVELS = 4  # hands that stand for all that a blind player may hold
