@@ -49,6 +49,12 @@ def against_numpy(race):
     return run
 
 
+def arguments_for(name, dealt, ranking=ev.ranking):
+    if name == "compare":
+        return list(np.ascontiguousarray(dealt(DEALS, 2, ranking).swapaxes(0, 1)))
+    return [dealt(DEALS, 6, ranking) if name == "showdown" else dealt(HANDS, 1, ranking)[:, 0]]
+
+
 def goal_for_kernel(**goals):
     return goals.get(zjh.kernel())
 
@@ -67,7 +73,7 @@ def test_category_batch(against_numpy, dealt):
 
 
 def test_compare_batch(against_numpy, dealt):
-    sides, goal = np.ascontiguousarray(dealt(DEALS, 2).swapaxes(0, 1)), goal_for_kernel(scalar=2)
+    sides, goal = arguments_for("compare", dealt), goal_for_kernel(scalar=2)
     against_numpy("`compare_batch`", ev.compare_batch, ["compare"], *sides, goal=goal)
 
 
@@ -82,12 +88,6 @@ def test_showdown_batch_with_jokers(against_numpy, dealt):
     against_numpy(work, wild.showdown_batch, ["showdown"], deals, goal=2)
 
 
-def arguments_for(name, dealt, ranking):
-    if name == "compare":
-        return list(np.ascontiguousarray(dealt(DEALS, 2, ranking).swapaxes(0, 1)))
-    return [dealt(DEALS, 6, ranking) if name == "showdown" else dealt(HANDS, 1, ranking)[:, 0]]
-
-
 @pytest.mark.detail
 @pytest.mark.parametrize("name", ["strength", "category", "compare"])
 def test_other_calls_with_jokers(against_numpy, dealt, name):
@@ -99,7 +99,7 @@ def test_other_calls_with_jokers(against_numpy, dealt, name):
 @pytest.mark.detail
 @pytest.mark.parametrize("name", ["category", "compare", "showdown"])
 def test_other_calls_in_server_numbers(race, dealt, name):
-    race_against_ids(race, f"{name}_batch", *arguments_for(name, dealt, ev.ranking))
+    race_against_ids(race, f"{name}_batch", *arguments_for(name, dealt))
 
 
 def test_strength_batch_in_server_numbers(race, dealt):
