@@ -9,11 +9,21 @@ from setuptools import Extension, setup
 
 CORE = Path("src/zjh_fast")
 KERNELS = CORE / "batch" / "kernels"
-
-# A kernel names its own instruction set in the source, so one binary runs on every CPU.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-fvisibility=hidden"]
+# Cython's run-time support, such as memoryviews, is compiled once here and not into each module.
+RUNTIME = "zjh_fast._runtime"
+# The loops in these folders need the vectoriser of -O3. Elsewhere it only slows the build.
+VECTORISED = {"batch", "equity", "solve"}
 # Sanitized and fuzzed builds keep their products apart from the ordinary ones.
 BUILD = os.environ.get("ZJH_BUILD_DIR", "build")
+
+
+def flags(level: str) -> list[str]:
+    """No instruction set is named here: each kernel names its own, so one binary runs anywhere."""
+    if sys.platform == "win32":
+        return []
+    # Python's own flags include -g, which would be most of the binaries. CFLAGS=-g keeps it.
+    debugging = [] if "CFLAGS" in os.environ else ["-g0"]
+    return [level, "-fvisibility=hidden", *debugging]
 
 
 def extension(module: Path) -> Extension:
@@ -23,24 +33,30 @@ def extension(module: Path) -> Extension:
         sources=[path.as_posix() for path in (module, *kernels)],
         depends=[path.as_posix() for path in sorted(CORE.rglob("*.h"))],
         include_dirs=[CORE.as_posix()],
-        extra_compile_args=FLAGS,
+        extra_compile_args=flags("-O3" if module.parent.name in VECTORISED else "-O2"),
     )
 
 
-setup(
-    ext_modules=cythonize(
-        [extension(module) for module in sorted(CORE.rglob("*.pyx"))],
-        build_dir=f"{BUILD}/cython",
-        include_path=["src"],
-        compiler_directives={
-            "language_level": 3,
-            "auto_pickle": False,
-            # Plain method descriptors, which the interpreter calls by its fastest route.
-            "binding": False,
-            "embedsignature": True,
-            "embedsignature.format": "clinic",
-            "freethreading_compatible": True,
-        },
-    ),
-    options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},
-)
+# Cython's worker processes import this file again on systems that don't fork.
+if __name__ == "__main__":
+    runtime = Extension(RUNTIME, sources=[], extra_compile_args=flags("-O2"))
+    setup(
+        ext_modules=cythonize(
+            [*map(extension, sorted(CORE.rglob("*.pyx"))), runtime],
+            build_dir=f"{BUILD}/cython",
+            include_path=["src"],
+            nthreads=os.cpu_count(),
+            quiet=True,
+            shared_utility_qualified_name=RUNTIME,
+            compiler_directives={
+                "language_level": 3,
+                "auto_pickle": False,
+                # Plain method descriptors, which the interpreter calls by its fastest route.
+                "binding": False,
+                "embedsignature": True,
+                "embedsignature.format": "clinic",
+                "freethreading_compatible": True,
+            },
+        ),
+        options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},
+    )

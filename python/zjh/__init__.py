@@ -20,7 +20,7 @@ from zjh_fast.evaluator import Evaluator
 from zjh_fast.hand import Hand, format_card, parse_card, parse_cards
 from zjh_fast.ranking import Ranking
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "BadDeal",

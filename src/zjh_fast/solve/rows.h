@@ -91,8 +91,8 @@ HOT void zjh_best(size_t actions, size_t width, const float *values, size_t stri
 }
 
 /* Prices the outcomes of the classes from `start` to `stop`. */
-HOT void zjh_price(const float *restrict outcomes, size_t stride, const float *prices, float scale,
-                   size_t start, size_t stop, float *restrict out, int adds) {
+HOT void zjh_price(const float *__restrict outcomes, size_t stride, const float *prices, float scale,
+                   size_t start, size_t stop, float *__restrict out, int adds) {
     const float beaten = scale * prices[ZJH_BEATEN], held = scale * prices[ZJH_HELD];
     const float met = scale * prices[ZJH_MET];
     for (size_t i = start; i < stop; i++) {
