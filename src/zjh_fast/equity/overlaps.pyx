@@ -8,28 +8,33 @@ with no card in common. docs/odds.md derives the sums.
 
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memchr, memcpy, memset
+from libc.string cimport memchr, memset
 
-from zjh_fast.equity.spot cimport KINDS, MAX_LIVE, Spot, Tally, hands_among, winners_with
-from zjh_fast.lookup cimport hand_index
+from zjh_fast.equity.spot cimport KINDS, Spot, Tally, hands_among, winners_with
+from zjh_fast.lookup cimport MAX_CARDS, hand_index
 
 cdef enum:
-    ROW = 56  # MAX_LIVE, rounded up to whole vectors
+    ROW = 56  # MAX_CARDS, rounded up to whole vectors of 16-bit lanes
+    LANES = 16  # the bytes in a vector
+    BYTE_ROW = 4 * LANES
+
+# A window on this masks off what lies past the end of a row.
+cdef uint8_t ONES_THEN_ZEROS[BYTE_ROW + LANES]
+memset(ONES_THEN_ZEROS, 1, BYTE_ROW)
 
 
 cdef struct Family:
     uint8_t kind
     int64_t size
     int16_t with_card[ROW]  # how many of its hands hold this card
-    int16_t with_pair[MAX_LIVE][ROW]  # how many hold both of these
+    int16_t with_pair[MAX_CARDS][ROW]  # how many hold both of these
 
 
 cdef struct Census:
-    int live
     Family families[KINDS]
     const Family* hopeful[KINDS]  # those that leave the player a chance, smallest first
     int hopeful_count
-    uint8_t kind[MAX_LIVE][MAX_LIVE][ROW]  # by three cards in any order; KINDS if not a hand
+    uint8_t kind[MAX_CARDS][MAX_CARDS][ROW]  # by three cards in any order; KINDS if no live hand
 
 
 cdef struct Cards:
@@ -51,7 +56,7 @@ cdef bint count_by_overlaps(const Spot* spot, Tally* tally) noexcept nogil:
         tally_pairs(spot, census, tally)
     else:
         take_census(spot, census)
-        index_every_order(census)
+        index_every_order(spot, census)
         tally_triples(spot, census, tally)
     tally_losses(spot, tally)
     free(census)
@@ -65,84 +70,94 @@ cdef void take_census(const Spot* spot, Census* census) noexcept nogil:
     cdef Family* family
     cdef int kind
 
-    census.live, census.hopeful_count = spot.live, 0
-    index_descending(spot, census)
+    census.hopeful_count = 0
     for kind in range(KINDS):
         if spot.hopeful[kind]:
             family = &census.families[kind]
             family.kind, family.size = kind, spot.size[kind]
-            count_by_pair(census, family)
-            count_by_card(census, family)
+            count_by_pair(spot, family)
+            count_by_card(family)
             enlist(census, family)
 
 
-cdef void index_descending(const Spot* spot, Census* census) noexcept nogil:
-    """Fill in `census.kind` for cards in descending order, which is all that two hands need."""
-    cdef int a, b
-
-    memset(census.kind, KINDS, sizeof(census.kind))
-    for a in range(spot.live):
-        for b in range(a):
-            memcpy(census.kind[a][b], &spot.kinds[hand_index(a, b, 0)], b)
-
-
-cdef void index_every_order(Census* census) noexcept nogil:
+cdef void index_every_order(const Spot* spot, Census* census) noexcept nogil:
+    cdef const uint8_t* kinds = &spot.kinds[0]
     cdef int a, b, c
     cdef uint8_t kind
 
-    for a in range(census.live):
+    memset(census.kind, KINDS, sizeof(census.kind))
+    for a in range(MAX_CARDS):
         for b in range(a):
             for c in range(b):
-                kind = census.kind[a][b][c]
-                census.kind[a][c][b] = kind
+                kind = kinds[c]
+                census.kind[a][b][c] = census.kind[a][c][b] = kind
                 census.kind[b][a][c] = census.kind[b][c][a] = kind
                 census.kind[c][a][b] = census.kind[c][b][a] = kind
+            kinds += b
 
 
-cdef void count_by_pair(const Census* census, Family* family) noexcept nogil:
-    cdef int a, b
+cdef void count_by_pair(const Spot* spot, Family* family) noexcept nogil:
+    """A pair of cards is in at most 52 hands, so the counting is done in bytes."""
+    cdef uint8_t with_lower[MAX_CARDS][BYTE_ROW]
+    cdef uint8_t with_top[BYTE_ROW]
+    cdef const uint8_t* kinds
+    cdef int a, b, width = 0
 
+    memset(with_lower, 0, sizeof(with_lower))
     memset(family.with_pair, 0, sizeof(family.with_pair))
-    for a in range(census.live):
-        if memchr(census.kind[a], family.kind, a * ROW) == NULL:
+    for a in range(MAX_CARDS):
+        kinds = spot.kinds + hand_index(a, 0, 0)
+        if memchr(kinds, family.kind, a * (a - 1) // 2) == NULL:
             continue  # most families have only a few top cards
+        memset(with_top, 0, BYTE_ROW)
         for b in range(a):
-            family.with_pair[a][b] += count_row(
-                census.kind[a][b], family.kind, family.with_pair[a], family.with_pair[b]
-            )
-    for a in range(census.live):
+            with_lower[a][b] = count_row(kinds, b, family.kind, with_top, with_lower[b])
+            kinds += b
+        for b in range(BYTE_ROW):
+            with_lower[a][b] += with_top[b]
+        width = a + 1
+    for a in range(width):
         for b in range(a):
-            family.with_pair[b][a] = family.with_pair[a][b]
+            family.with_pair[a][b] = family.with_pair[b][a] = with_lower[a][b]
 
 
-cdef inline int16_t count_row(
-    const uint8_t* kinds, uint8_t kind, int16_t* with_a, int16_t* with_b
+cdef inline uint8_t count_row(
+    const uint8_t* kinds, int b, uint8_t kind, uint8_t* with_a, uint8_t* with_b
 ) noexcept nogil:
     """Count the hands of a kind that two cards a and b head, in all and by their third card."""
-    cdef int16_t held[ROW]
-    cdef int16_t total = 0
-    cdef int c
+    cdef uint8_t held[LANES]
+    cdef uint8_t totals[LANES]
+    cdef uint8_t total = 0
+    cdef Py_ssize_t vector, lane, c
 
-    for c in range(ROW):
-        held[c] = kinds[c] == kind
-        total += held[c]
-    for c in range(ROW):
-        with_a[c] += held[c]
-    for c in range(ROW):
-        with_b[c] += held[c]
+    memset(totals, 0, LANES)
+    for vector in range(BYTE_ROW // LANES):
+        c = vector * LANES
+        if c >= b:
+            break
+        for lane in range(LANES):
+            held[lane] = (kinds[c + lane] == kind) & ONES_THEN_ZEROS[BYTE_ROW - b + c + lane]
+        for lane in range(LANES):
+            totals[lane] += held[lane]
+        for lane in range(LANES):
+            with_a[c + lane] += held[lane]
+        for lane in range(LANES):
+            with_b[c + lane] += held[lane]
+    for lane in range(LANES):
+        total += totals[lane]
     return total
 
 
-cdef void count_by_card(const Census* census, Family* family) noexcept nogil:
+cdef void count_by_card(Family* family) noexcept nogil:
+    cdef int16_t pairs[ROW]
     cdef int a, b
-    cdef int16_t pairs
 
-    memset(family.with_card, 0, sizeof(family.with_card))
-    for a in range(census.live):
-        pairs = 0
+    memset(pairs, 0, sizeof(pairs))
+    for a in range(MAX_CARDS):
         for b in range(ROW):
-            pairs += family.with_pair[a][b]
-        family.with_card[a] = pairs // 2  # a card is in two of its hand's pairs
+            pairs[b] += family.with_pair[a][b]
+    for b in range(ROW):
+        family.with_card[b] = pairs[b] // 2  # a card is in two of its hand's pairs
 
 
 cdef void enlist(Census* census, const Family* family) noexcept nogil:
@@ -177,7 +192,7 @@ cdef void tally_pairs(const Spot* spot, Census* census, Tally* tally) noexcept n
             winners = winners_with(spot, kinds, 2)
             if winners:
                 orders = 1 if i == j else 2
-                tally.deals[winners] += orders * disjoint_pairs(families[i], families[j], spot.live)
+                tally.deals[winners] += orders * disjoint_pairs(families[i], families[j])
 
 
 cdef void tally_triples(const Spot* spot, Census* census, Tally* tally) noexcept nogil:
@@ -212,14 +227,14 @@ cdef void tally_losses(const Spot* spot, Tally* tally) noexcept nogil:
 # Two hands
 
 
-cdef int64_t disjoint_pairs(const Family* xs, const Family* ys, int live) noexcept nogil:
+cdef int64_t disjoint_pairs(const Family* xs, const Family* ys) noexcept nogil:
     """Count the (x, y) that have no card in common."""
     cdef int64_t by_card = dot(xs.with_card, ys.with_card)
     cdef int64_t by_hand = xs.size if xs == ys else 0
     cdef int64_t by_pair = 0
     cdef int a
 
-    for a in range(live):
+    for a in range(MAX_CARDS):
         by_pair += dot(xs.with_pair[a], ys.with_pair[a])
     return xs.size * ys.size - by_card + by_pair // 2 - by_hand
 
@@ -248,7 +263,7 @@ cdef int64_t disjoint_triples(
     cdef int a, b, c
     cdef Cards hand
 
-    for a in range(census.live):
+    for a in range(MAX_CARDS):
         for b in range(a):
             if not (xs.with_pair[a][b] or ys.with_pair[a][b]):
                 continue

@@ -1,11 +1,11 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from zjh_fast.lookup cimport MAX_SEATS, Entry, RankedHands, is_prey, is_special
+from zjh_fast.lookup cimport MAX_HANDS, MAX_SEATS, Entry, RankedHands, is_prey, is_special
 
 cdef enum:
     MAX_PLAYERS = MAX_SEATS
     MAX_LIVE = 51  # the largest deck, less the player's hand
-    MAX_LIVE_HANDS = MAX_LIVE * (MAX_LIVE - 1) * (MAX_LIVE - 2) // 6
+    PADDING = 64  # after `Spot.kinds`, so that it can be read in whole vectors
 
 # An opponent's hand is of one of nine kinds: a sort, plus how its strength stands to the player's.
 cdef enum:
@@ -30,17 +30,17 @@ cdef struct Setting:
 
 
 cdef struct Spot:
-    # One hand in a Setting. Its live cards are numbered from 0, lowest first.
+    # One hand in a Setting.
     int cycle
     int opponents
     int seated  # the player, then the opponents whose hands are known
     Entry entries[MAX_PLAYERS]
     int live
-    uint8_t ids[MAX_LIVE]
+    uint8_t ids[MAX_LIVE]  # of the live cards, lowest first
     int64_t size[KINDS]  # how many live hands are of each kind
     Entry example[KINDS]
     bint hopeful[KINDS]  # whether the player can win with such a hand at the table
-    uint8_t kinds[MAX_LIVE_HANDS]  # by the hand_index of three live cards
+    uint8_t kinds[MAX_HANDS + PADDING]  # by hand_index; KINDS for a hand that is not live
 
 
 cdef struct Tally:

@@ -6,9 +6,16 @@ evaluator's own showdown about examples. None of them knows the 2-3-5 exception 
 """
 
 from libc.stdint cimport int16_t
-from libc.string cimport memchr
+from libc.string cimport memchr, memset
 
-from zjh_fast.lookup cimport MAX_CARDS, entry_of, hand_index, strength_of, winners_with_first
+from zjh_fast.lookup cimport (
+    MAX_CARDS,
+    MAX_HANDS,
+    entry_of,
+    hand_index,
+    strength_of,
+    winners_with_first,
+)
 
 
 cdef void sort_live_hands(const Setting* setting, uint64_t hand, Spot* spot) noexcept nogil:
@@ -17,7 +24,7 @@ cdef void sort_live_hands(const Setting* setting, uint64_t hand, Spot* spot) noe
     spot.opponents = setting.opponents
     spot.seated = seat_players(setting, hand, spot.entries)
     spot.live = list_cards(~(setting.gone | hand), spot.ids)
-    sort_into_kinds(setting.ranked, spot)
+    sort_into_kinds(setting.ranked, setting.gone | hand, spot)
     find_hopeful_kinds(spot)
 
 
@@ -43,47 +50,60 @@ cdef int seat_players(const Setting* setting, uint64_t hand, Entry* entries) noe
     return 1 + setting.known_count
 
 
-cdef void sort_into_kinds(const RankedHands* ranked, Spot* spot) noexcept nogil:
-    """Separate passes, because all but the first can then work on whole vectors."""
-    cdef Entry entries[MAX_LIVE_HANDS]
+cdef void sort_into_kinds(const RankedHands* ranked, uint64_t gone, Spot* spot) noexcept nogil:
+    """Sorts the whole look-up, which takes whole vectors, and then strikes out what is gone."""
+    cdef const Entry* entries = &ranked.by_hand[0]
+    cdef const uint8_t* first
     cdef int16_t strength = strength_of(spot.entries[0])
-    cdef int index, kind, count = hands_among(spot.live)
+    cdef int index, card, kind
 
-    look_up_live_hands(ranked, spot, entries)
-    for index in range(count):
+    for index in range(MAX_HANDS):
         spot.kinds[index] = kind_of(entries[index], strength)
+    memset(spot.kinds + MAX_HANDS, KINDS, PADDING)
+    for card in range(MAX_CARDS):
+        if (gone & ranked.deck) >> card & 1:
+            strike_out(spot.kinds, card)
     for kind in range(KINDS):
-        spot.size[kind] = count_kind(spot.kinds, count, kind)
-        if spot.size[kind]:
-            spot.example[kind] = entries[<uint8_t*>memchr(spot.kinds, kind, count) - spot.kinds]
-
-
-cdef void look_up_live_hands(
-    const RankedHands* ranked, const Spot* spot, Entry* entries
-) noexcept nogil:
-    cdef const Entry* by_low_card
-    cdef int a, b, c
-
-    for a in range(spot.live):
-        for b in range(a):
-            by_low_card = &ranked.by_hand[hand_index(spot.ids[a], spot.ids[b], 0)]
-            for c in range(b):
-                entries[c] = by_low_card[spot.ids[c]]
-            entries += b
+        first = <const uint8_t*>memchr(spot.kinds, kind, MAX_HANDS)
+        spot.size[kind] = 0
+        if first != NULL:
+            spot.size[kind] = count_kind(spot.kinds, kind)
+            spot.example[kind] = entries[first - spot.kinds]
 
 
 cdef inline uint8_t kind_of(Entry entry, int16_t strength) noexcept nogil:
     cdef int16_t rival = strength_of(entry)
     cdef int16_t sort = sort_of(entry)
-    return sort + (rival >= strength) + (rival > strength)
+    return sort + (rival >= strength) + (rival > strength) + KINDS * (entry == 0)
 
 
-cdef int count_kind(const uint8_t* kinds, int count, uint8_t kind) noexcept nogil:
-    cdef int16_t total = 0
-    cdef int index
+cdef void strike_out(uint8_t* kinds, int card) noexcept nogil:
+    """Strike out the hands that hold this card as their top, middle or low one."""
+    cdef int top, middle, index
 
-    for index in range(count):
-        total += kinds[index] == kind
+    memset(kinds + hand_index(card, 0, 0), KINDS, card * (card - 1) // 2)
+    for top in range(card + 1, MAX_CARDS):
+        memset(kinds + hand_index(top, card, 0), KINDS, card)
+        index = hand_index(top, card + 1, card)
+        for middle in range(card + 1, top):
+            kinds[index] = KINDS
+            index += middle
+
+
+cdef int count_kind(const uint8_t* kinds, uint8_t kind) noexcept nogil:
+    """Counts in bytes, the narrowest lanes of a vector, and adds them up before they overflow."""
+    cdef uint8_t lanes[PADDING]
+    cdef int lane, index = 0, total = 0, stop
+
+    while index < MAX_HANDS:
+        memset(lanes, 0, PADDING)
+        stop = min(index + 255 * PADDING, MAX_HANDS)
+        while index < stop:
+            for lane in range(PADDING):
+                lanes[lane] += (kinds + index)[lane] == kind
+            index += PADDING
+        for lane in range(PADDING):
+            total += lanes[lane]
     return total
 
 

@@ -109,7 +109,7 @@ cdef void step_back(const Spot* spot, int card, Prospects* hands, Step* step) no
     for a in range(card + 1, spot.live):
         hands.one[a] = prospect_of(step, hands.one[a], hands.two[a][card])
         for b in range(card + 1, a):
-            kind = spot.kinds[hand_index(a, b, card)]
+            kind = spot.kinds[hand_index(spot.ids[a], spot.ids[b], spot.ids[card])]
             hands.two[a][b] = prospect_of(step, hands.two[a][b], hands.complete[kind])
     for kind in range(KINDS):
         hands.complete[kind] = prospect_of(step, hands.complete[kind], LOST)
