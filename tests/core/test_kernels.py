@@ -54,6 +54,12 @@ def test_all_card_orders_under_every_order_of_hands(suit_order):
         expected = np.array(list(map(evaluator.strength, HANDS)))[HAND_OF_ORDER]
         assert np.array_equal(evaluator.strength_batch(ORDERS), expected), ranking
 
+        # Contests use an order of their own, which is right if it is right for all neighbours.
+        ascending = expected.argsort()
+        hands, steps = ORDERS[ascending], np.diff(expected[ascending])
+        outcomes = evaluator.compare_batch(hands[1:], hands[:-1], shared_cards=True)
+        assert np.array_equal(outcomes, steps), ranking
+
 
 @pytest.mark.parametrize("name", ["classic", "yimu", "teen_patti"])
 def test_categories_of_all_card_orders(name):
@@ -165,6 +171,26 @@ def test_a_card_in_two_hands_is_found_in_any_two_places(evaluator):
         if max(first, second) < 6:
             outcomes = evaluator.compare_batch(deals[:, 0], deals[:, 1], errors="mark")
             assert np.flatnonzero(outcomes == -128).tolist() == [row]
+
+
+@pytest.mark.parametrize("seats", [2, 6, 9])
+def test_server_numbers_give_what_ids_give_in_sound_and_bad_rows(seats):
+    wanghu = zjh.Evaluator(codec="wanghu")
+    deals = deal(3001, seats, [*range(16), *range(40, 52)])
+    numbers = wanghu.codec.encode_batch(deals)
+    no_cards = sorted({*range(256)} - {*wanghu.codec.numbers[:52]})
+    rows = 7 * np.arange(len(no_cards))
+    deals[rows, 0, rows % 3], numbers[rows, 0, rows % 3] = 255, no_cards
+
+    def results(evaluator, cards):
+        a, b = cards[:, 0].copy(), cards[:, 1].copy()
+        yield evaluator.strength_batch(a, errors="mark").tolist()
+        yield evaluator.category_batch(a, errors="mark").tolist()
+        yield evaluator.compare_batch(a, b, errors="mark").tolist()
+        yield evaluator.compare_batch(b.astype(np.int16), a, errors="mark").tolist()
+        yield evaluator.showdown_batch(cards, errors="mark").tolist()
+
+    assert list(results(wanghu, numbers)) == list(results(classic, deals))
 
 
 @pytest.mark.parametrize("seats", [2, 18, 32])

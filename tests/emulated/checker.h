@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     size_t item_size;
     enum { AGAINST_END, AGAINST_START, BACKWARDS } placing;
+    int numbered; /* as a server's numbers, with a digit for the suit; for packed bytes only */
 } layout;
 
 /* trials.c */

@@ -6,7 +6,7 @@
 
 enum { WIDEST_VECTOR = 64, ONE_TO_A_VECTOR = WIDEST_VECTOR + 1, DECK_SEATS = 17 };
 
-static const layout BYTES = {1, AGAINST_END};
+static const layout BYTES = {1, AGAINST_END, 0}, NUMBERS = {1, AGAINST_END, 1};
 static zjh_ranked_hands ranked;
 static trial now;
 
@@ -73,6 +73,7 @@ static void try_contests(int operation, size_t seats, size_t rows) {
         begin("contests", operation, seats, 3 * seats > DECK_SIZES[deck]);
         deal(rows, DECK_SIZES[deck]);
         verify(&now, BYTES);
+        if (deck == 2) verify(&now, NUMBERS);
     }
 }
 
@@ -83,9 +84,10 @@ static void try_lengths(int operation, size_t seats) {
     deal(2 * WIDEST_VECTOR + 1, ZJH_SUITED_CARDS);
     for (now.rows = 0; now.rows <= 2 * WIDEST_VECTOR + 1; now.rows++) {
         if (short_rows || (now.rows + 1) % WIDEST_VECTOR < 3) verify(&now, BYTES);
-        if (short_rows) verify(&now, (layout){1, AGAINST_START});
+        if (short_rows) verify(&now, (layout){1, AGAINST_START, 0});
+        if (seats <= 2) verify(&now, NUMBERS);
         for (size_t item_size = 2; item_size <= 8 && seats <= 2; item_size *= 2)
-            verify(&now, (layout){item_size, AGAINST_END});
+            verify(&now, (layout){item_size, AGAINST_END, 0});
     }
 }
 
@@ -95,6 +97,7 @@ static void try_every_byte(int operation) {
         deal(256 * ONE_TO_A_VECTOR, ZJH_SUITED_CARDS);
         for (size_t byte = 0; byte < 256; byte++) row_at(byte * ONE_TO_A_VECTOR)[place] = byte;
         verify(&now, BYTES);
+        verify(&now, NUMBERS);
     }
 }
 
@@ -114,14 +117,14 @@ static void try_repeated_cards(int operation, size_t seats, int shared_cards) {
 static void try_wide_ids(int operation, size_t item_size) {
     begin_with_usual_seats("wide ids", operation);
     deal(5000, ZJH_SUITED_CARDS);
-    verify(&now, (layout){item_size, AGAINST_END});
-    verify(&now, (layout){item_size, BACKWARDS});
+    verify(&now, (layout){item_size, AGAINST_END, 0});
+    verify(&now, (layout){item_size, BACKWARDS, 0});
     now.rows = 2 * WIDEST_VECTOR + 7;
     for (size_t bit = 6; bit < 8 * item_size; bit++) {
         uint64_t *id = now.ids + random_below(3 * now.seats * now.rows);
         *id ^= (uint64_t)1 << bit;
-        verify(&now, (layout){item_size, AGAINST_END});
-        verify(&now, (layout){item_size, BACKWARDS});
+        verify(&now, (layout){item_size, AGAINST_END, 0});
+        verify(&now, (layout){item_size, BACKWARDS, 0});
         *id ^= (uint64_t)1 << bit;
     }
 }

@@ -40,6 +40,19 @@ static uint32_t answer(const trial *trial, const zjh_entry *entries, int sound) 
     }
 }
 
+/* Every byte has a number of its own, so that those of bad ids are no cards either. */
+static uint64_t number_of(uint64_t id) { return id < 64 ? id % 4 * 16 + id / 4 : id; }
+
+static const zjh_numbering *suit_and_rank_digits(void) {
+    static zjh_numbering numbering;
+    numbering.largest = number_of(ZJH_SUITED_CARDS - 1);
+    __builtin_memset(numbering.card_by_byte, ZJH_NO_CARD, sizeof numbering.card_by_byte);
+    for (unsigned card = 0; card < ZJH_SUITED_CARDS; card++)
+        numbering.card_by_byte[number_of(card)] = card;
+    zjh_split_by_digit(&numbering);
+    return &numbering;
+}
+
 /* Lays out `seats` seats of every row, from `first_seat` on, so that they touch a fence. */
 static zjh_array lay_out(const trial *trial, layout layout, size_t first_seat, size_t seats,
                          char *memory) {
@@ -53,7 +66,8 @@ static zjh_array lay_out(const trial *trial, layout layout, size_t first_seat, s
     for (ptrdiff_t row = 0; row < (ptrdiff_t)trial->rows; row++) {
         const uint64_t *ids = trial->ids + 3 * (trial->seats * row + first_seat);
         for (size_t card = 0; card < 3 * seats; card++)
-            store(data + row * row_size + card * item, item, ids[card]);
+            store(data + row * row_size + card * item, item,
+                  layout.numbered ? number_of(ids[card]) : ids[card]);
     }
     return (zjh_array){data, item, 0, row_size, 3 * item, item};
 }
@@ -95,6 +109,7 @@ static zjh_batch prepare(const trial *trial, layout layout) {
     static zjh_terms terms;
     zjh_derive_terms(trial->ranked, &terms);
     batch.job.terms = &terms;
+    if (layout.numbered) batch.numbering = suit_and_rank_digits();
     batch.cards = lay_out(trial, layout, 0, batch.job.seats, cards);
     if (has_rivals) batch.rivals = lay_out(trial, layout, 1, 1, rivals);
     batch.results = results;

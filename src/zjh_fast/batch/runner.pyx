@@ -28,6 +28,7 @@ cdef extern from "batch/kernels/feed.h" nogil:
         const Terms* terms
         size_t seats
         bint shared_cards
+        const Numbering* digits
 
     ctypedef struct Array "zjh_array":
         const char* data
@@ -59,10 +60,15 @@ def usable_kernels():
 
 cdef tuple USABLE = usable_kernels()
 cdef str CHOSEN = os.environ.get("ZJH_KERNEL") or USABLE[0]
+cdef const Kernel* CHOSEN_KERNEL = kernel_named(CHOSEN) if CHOSEN in USABLE else NULL
 
-# Up to this many hands, the checks in Python would take longer than the look-ups. They still
-# run where ZJH_KERNEL is wrong, to say so.
-FEW_HANDS = 4096 if CHOSEN in USABLE else -1
+cdef enum:
+    ROWS_WORTH_VECTORS = 128  # fewer don't repay deriving the terms
+    HANDS_WORTH_FREEING_THE_GIL = 4096  # taking it back from a busy thread takes milliseconds
+
+# Up to this many hands, the checks in Python would be a good part of the call. They still run
+# where ZJH_KERNEL is wrong, to say so.
+FEW_HANDS = 1 << 18 if CHOSEN in USABLE else -1
 RESULT_TYPES = ("uint16", "uint8", "int8", "uint32")  # by operation
 
 
@@ -121,7 +127,7 @@ cdef class Batch:
             number_cards(&self.numbering, codec._numbers[:SUITED_CARDS + lookup.ranking.jokers])
             self.work.numbering = &self.numbering
         derive_terms(lookup.ranked, &self.terms)
-        self.work.job = Job(lookup.ranked, &self.terms, self.cards.shape[1], shared_cards)
+        self.work.job = Job(lookup.ranked, &self.terms, self.cards.shape[1], shared_cards, NULL)
 
     def __dealloc__(self):
         PyBuffer_Release(&self.cards)
@@ -175,7 +181,9 @@ cdef object run_few(
 ):
     cdef Py_buffer ours, theirs, written
     cdef Py_ssize_t rows, seats
+    cdef size_t bad
     cdef Work work
+    cdef Terms terms
     cdef int axes = 3 if operation == SHOWDOWN else 2
     memset(&ours, 0, sizeof(ours))  # so that releasing is safe before borrowing
     theirs = written = ours
@@ -193,9 +201,17 @@ cdef object run_few(
         results = empty(rows, result_types[operation])
         PyObject_GetBuffer(results, &written, PyBUF_WRITABLE)
         work.kernel, work.operation, work.numbering = &zjh_scalar_kernel, operation, numbering
-        work.job = Job(ranked, NULL, seats, shared_cards)
+        work.job = Job(ranked, NULL, seats, shared_cards, NULL)
+        if rows >= ROWS_WORTH_VECTORS:
+            derive_terms(ranked, &terms)
+            work.kernel, work.job.terms = CHOSEN_KERNEL, &terms
         work.cards, work.results = array_in(&ours), <char*>written.buf
-        return None if zjh_run_batch(&work, 0, rows) else results
+        if rows * seats <= HANDS_WORTH_FREEING_THE_GIL:
+            bad = zjh_run_batch(&work, 0, rows)
+        else:
+            with nogil:
+                bad = zjh_run_batch(&work, 0, rows)
+        return None if bad else results
     finally:
         PyBuffer_Release(&ours)
         PyBuffer_Release(&theirs)

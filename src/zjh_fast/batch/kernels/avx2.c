@@ -31,6 +31,9 @@ STEP vec vec_and(vec a, vec b) { return _mm256_and_si256(a, b); }
 STEP vec vec_or(vec a, vec b) { return _mm256_or_si256(a, b); }
 STEP vec vec_xor(vec a, vec b) { return _mm256_xor_si256(a, b); }
 
+/* A byte of ones in the lanes that are equal, and of zeros in the others. */
+STEP vec vec_equal(vec a, vec b) { return _mm256_cmpeq_epi8(a, b); }
+
 /* Adds 1 in the lanes that are above `mark`. Both are under 128. */
 STEP vec vec_bump_above(vec a, vec mark) { return vec_sub(a, _mm256_cmpgt_epi8(a, mark)); }
 
@@ -47,6 +50,9 @@ STEP vec vec_shuffle(vec blocks, vec index) { return _mm256_shuffle_epi8(blocks,
 STEP vec vec_shuffle_or_zero(vec blocks, vec index) {
     return vec_shuffle(blocks, _mm256_adds_epu8(index, vec_splat(128 - 16)));
 }
+
+/* The index of a byte's low four bits, if it is under 128. A shuffle here ignores the next three. */
+STEP vec vec_low_digit_as_index(vec bytes) { return bytes; }
 
 /* a0 b0 a1 b1 ... from the first or the second half of each block. */
 STEP vec vec_zip_first(vec a, vec b) { return _mm256_unpacklo_epi8(a, b); }

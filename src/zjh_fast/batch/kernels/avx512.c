@@ -33,6 +33,7 @@ STEP vec vec_max(vec a, vec b) { return _mm512_max_epu8(a, b); }
 STEP vec vec_and(vec a, vec b) { return _mm512_and_si512(a, b); }
 STEP vec vec_or(vec a, vec b) { return _mm512_or_si512(a, b); }
 STEP vec vec_xor(vec a, vec b) { return _mm512_xor_si512(a, b); }
+STEP vec vec_equal(vec a, vec b) { return _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b)); }
 
 STEP vec vec_bump_above(vec a, vec mark) {
     return _mm512_mask_add_epi8(a, _mm512_cmpgt_epi8_mask(a, mark), a, vec_splat(1));
@@ -51,6 +52,7 @@ STEP vec vec_shuffle_or_zero(vec blocks, vec index) {
     return vec_shuffle(blocks, _mm512_adds_epu8(index, vec_splat(128 - 16)));
 }
 
+STEP vec vec_low_digit_as_index(vec bytes) { return bytes; }
 STEP vec vec_zip_first(vec a, vec b) { return _mm512_unpacklo_epi8(a, b); }
 STEP vec vec_zip_second(vec a, vec b) { return _mm512_unpackhi_epi8(a, b); }
 

@@ -53,6 +53,16 @@ static const uint8_t *packed_bytes(const zjh_batch *batch, zjh_array array, size
     return batch->kernel->narrow(array.data, array.item_size, count, buffer) ? buffer : NULL;
 }
 
+/* A vector kernel decodes the commonest numbers in its registers, which saves a pass over them. */
+static int kernel_reads_digits(const zjh_batch *batch) {
+    const zjh_numbering *numbering = batch->numbering;
+    const zjh_array *cards = &batch->cards, *rivals = &batch->rivals;
+    return numbering && numbering->splits_by_digit && numbering->largest <= INT8_MAX &&
+           batch->kernel != &zjh_scalar_kernel && batch->job.ranked->by_formula &&
+           cards->item_size == 1 && is_packed(cards, batch->job.seats) &&
+           (!rivals->data || (rivals->item_size == 1 && is_packed(rivals, 1)));
+}
+
 /* These rows as packed ids: where they are if they can be, else in `buffer`. */
 static const uint8_t *packed_ids(const zjh_batch *batch, zjh_array array, size_t start,
                                  size_t rows, uint8_t *buffer) {
@@ -71,15 +81,16 @@ static const uint8_t *packed_ids(const zjh_batch *batch, zjh_array array, size_t
 /* Whole vectors. Narrowing, indexing and decoding are bound by memory, which keeps busy only if
  * the pauses to rank are short. */
 static size_t rows_in_a_block(const zjh_batch *batch) {
-    size_t hands = batch->cards.item_size == 8      ? NARROWED_BLOCK_HANDS
-                   : !batch->job.ranked->by_formula ? LOOKED_UP_BLOCK_HANDS
-                   : batch->numbering               ? DECODED_BLOCK_HANDS
-                                                    : ZJH_BLOCK_HANDS;
+    int indexes_first = !batch->job.ranked->by_formula && batch->operation != ZJH_SHOWDOWN;
+    size_t hands = batch->cards.item_size == 8 ? NARROWED_BLOCK_HANDS
+                   : indexes_first             ? LOOKED_UP_BLOCK_HANDS
+                   : batch->numbering          ? DECODED_BLOCK_HANDS
+                                               : ZJH_BLOCK_HANDS;
     size_t vectors = hands / batch->job.seats / ZJH_WIDEST_VECTOR;
     return (vectors ? vectors : 1) * ZJH_WIDEST_VECTOR;
 }
 
-size_t zjh_run_batch(const zjh_batch *batch, size_t start, size_t stop) {
+static size_t run_blocks(const zjh_batch *batch, size_t start, size_t stop) {
     uint8_t card_buffer[3 * ZJH_BLOCK_HANDS], rival_buffer[3 * ZJH_BLOCK_HANDS];
     uint32_t discarded[ZJH_BLOCK_HANDS];
     /* Categories find the same bad rows as strengths, and sooner. */
@@ -97,4 +108,12 @@ size_t zjh_run_batch(const zjh_batch *batch, size_t start, size_t stop) {
         bad += operate(&batch->job, cards, rivals, rows, results);
     }
     return bad;
+}
+
+size_t zjh_run_batch(const zjh_batch *batch, size_t start, size_t stop) {
+    if (!kernel_reads_digits(batch)) return run_blocks(batch, start, stop);
+    zjh_batch undecoded = *batch;
+    undecoded.job.digits = batch->numbering;
+    undecoded.numbering = NULL;
+    return run_blocks(&undecoded, start, stop);
 }

@@ -32,6 +32,8 @@ typedef struct {
     const zjh_terms *terms; /* the look-up kernel needs none */
     size_t seats; /* hands in a row of `cards` */
     int shared_cards;
+    /* If set, the cards are not ids but its numbers, which a vector kernel decodes as it ranks. */
+    const zjh_numbering *digits;
 } zjh_job;
 
 /* Writes one result for each row of packed ids, and returns how many rows were bad. `rivals`

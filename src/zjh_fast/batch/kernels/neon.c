@@ -28,12 +28,14 @@ STEP vec vec_max(vec a, vec b) { return vmaxq_u8(a, b); }
 STEP vec vec_and(vec a, vec b) { return vandq_u8(a, b); }
 STEP vec vec_or(vec a, vec b) { return vorrq_u8(a, b); }
 STEP vec vec_xor(vec a, vec b) { return veorq_u8(a, b); }
+STEP vec vec_equal(vec a, vec b) { return vceqq_u8(a, b); }
 
 STEP vec vec_bump_above(vec a, vec mark) { return vec_sub(a, vcgtq_u8(a, mark)); }
 STEP vec vec_rank(vec card) { return vshrq_n_u8(card, 2); }
 STEP vec vec_select(vec flags, vec yes, vec no) { return vbslq_u8(flags, yes, no); }
 STEP vec vec_shuffle(vec block, vec index) { return vqtbl1q_u8(block, index); }
 STEP vec vec_shuffle_or_zero(vec block, vec index) { return vec_shuffle(block, index); }
+STEP vec vec_low_digit_as_index(vec bytes) { return vec_and(bytes, vec_splat(15)); }
 STEP vec vec_zip_first(vec a, vec b) { return vzip1q_u8(a, b); }
 STEP vec vec_zip_second(vec a, vec b) { return vzip2q_u8(a, b); }
 STEP int vec_any_zero(vec bytes) { return vminvq_u8(bytes) == 0; }

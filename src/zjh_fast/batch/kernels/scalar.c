@@ -5,7 +5,16 @@
 #include "kernel.h"
 #include "unaligned.h"
 
-enum { BLOCK = 128, FEWEST_WORTH_A_BLOCK = 12 };
+enum { BLOCK = 128, STRIDE = 8, FEWEST_WORTH_A_BLOCK = STRIDE + 2 };
+
+/* The CPU's own prefetching stops while a block's later passes run. */
+static inline void prefetch(const uint8_t *at) {
+#ifdef __GNUC__
+    __builtin_prefetch((const void *)((uintptr_t)at + 1024));
+#else
+    (void)at;
+#endif
+}
 
 /* Eight bytes, the first lowest. */
 static inline uint64_t word_at(const uint8_t *at) {
@@ -17,9 +26,10 @@ static inline uint64_t word_at(const uint8_t *at) {
 }
 
 /* Looks up the two hands in a word's low six bytes, and closes up the ids of both at once. An id
- * over 63 is cut short, so the caller must test the word. */
-static inline void look_up_two(const zjh_entry *by_cards, uint64_t word, zjh_entry *first,
-                               zjh_entry *second) {
+ * over 63 is cut short, so the caller must test the word. The stores are volatile, or the compiler
+ * collects the entries in a vector first, which takes longer. */
+static inline void look_up_two(const zjh_entry *by_cards, uint64_t word,
+                               volatile zjh_entry *first, volatile zjh_entry *second) {
     const uint64_t one_id_of_each = 63 | 63 << 24;
     uint64_t places = (word & one_id_of_each) | (word >> 2 & one_id_of_each << 6) |
                       (word >> 4 & one_id_of_each << 12);
@@ -29,18 +39,20 @@ static inline void look_up_two(const zjh_entry *by_cards, uint64_t word, zjh_ent
 
 static inline int all_under_64(uint64_t words) { return !(words & 0xC0C0C0C0C0C0); }
 
-/* Whether the hands, an even number, are all sound. Reads two bytes past them. */
-static int look_up(const zjh_job *job, const uint8_t *cards, size_t hands, zjh_entry *entries) {
+/* Whether every id is under 64. Reads two bytes past the hands. */
+static inline int look_up(const zjh_job *job, const uint8_t *cards, size_t hands,
+                          zjh_entry *entries) {
     const zjh_entry *by_cards = job->ranked->by_cards;
     uint64_t words = 0;
-    zjh_entry missing = 0;
-    for (size_t hand = 0; hand < hands; hand += 2) {
-        uint64_t word = word_at(cards + 3 * hand);
-        words |= word;
-        look_up_two(by_cards, word, entries + hand, entries + hand + 1);
+    for (zjh_entry *end = entries + hands; entries < end; entries += STRIDE, cards += 3 * STRIDE) {
+        prefetch(cards);
+        for (size_t hand = 0; hand < STRIDE; hand += 2) {
+            uint64_t word = word_at(cards + 3 * hand);
+            words |= word;
+            look_up_two(by_cards, word, entries + hand, entries + hand + 1);
+        }
     }
-    for (size_t hand = 0; hand < hands; hand++) missing |= entries[hand] == 0;
-    return all_under_64(words) && !missing;
+    return all_under_64(words);
 }
 
 /* Each of these does one block, or returns zero to have it done row by row. */
@@ -51,20 +63,28 @@ static int strength_block(const zjh_job *job, const uint8_t *cards, const uint8_
                           size_t rows, void *results) {
     zjh_entry entries[BLOCK];
     uint16_t *strength = results;
+    int16_t weakest = 1;
     (void)rivals;
     if (!look_up(job, cards, rows, entries)) return 0;
-    for (size_t row = 0; row < rows; row++) strength[row] = zjh_strength(entries[row]);
-    return 1;
+    for (size_t row = 0; row < rows; row++) {
+        int16_t found = (int16_t)zjh_strength(entries[row]);
+        weakest = found < weakest ? found : weakest;
+        strength[row] = found;
+    }
+    return weakest;
 }
 
 static int category_block(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                           size_t rows, void *results) {
-    zjh_entry entries[BLOCK];
+    zjh_entry entries[BLOCK], missing = 0;
     uint8_t *category = results;
     (void)rivals;
     if (!look_up(job, cards, rows, entries)) return 0;
-    for (size_t row = 0; row < rows; row++) category[row] = zjh_category(entries[row]);
-    return 1;
+    for (size_t row = 0; row < rows; row++) {
+        missing |= -(entries[row] == 0);
+        category[row] = zjh_category(entries[row]);
+    }
+    return !missing;
 }
 
 #define EIGHT(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, \
@@ -86,12 +106,15 @@ static int share_a_card(const uint8_t *ours, const uint8_t *theirs, size_t rows)
 
 static int comparison_block(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                             size_t rows, void *results) {
-    zjh_entry ours[BLOCK], theirs[BLOCK];
+    zjh_entry ours[BLOCK], theirs[BLOCK], missing = 0;
     int8_t *outcome = results;
     if (!look_up(job, cards, rows, ours) || !look_up(job, rivals, rows, theirs)) return 0;
     if (!job->shared_cards && share_a_card(cards, rivals, rows)) return 0;
-    for (size_t row = 0; row < rows; row++) outcome[row] = zjh_compare(ours[row], theirs[row]);
-    return 1;
+    for (size_t row = 0; row < rows; row++) {
+        missing |= -(ours[row] == 0) | -(theirs[row] == 0);
+        outcome[row] = zjh_compare(ours[row], theirs[row]);
+    }
+    return !missing;
 }
 
 #define FOUR_BITS(first) 1ull << (first), 2ull << (first), 4ull << (first), 8ull << (first)
@@ -152,10 +175,15 @@ static void mark_winners(zjh_entry entries[][BLOCK], size_t seats, const int16_t
         winners[row] = halves[0][row] | (uint32_t)halves[1][row] << 16;
 }
 
+/* Whether some hand is a special 2-3-5, and some hand a straight flush or a leopard. */
+static inline int may_hold_exception(zjh_entry joined_entries) {
+    return joined_entries >= (ZJH_SPECIAL_BIT | ZJH_STRAIGHT_FLUSH << ZJH_CATEGORY_SHIFT);
+}
+
 static int showdown_block(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                           size_t rows, void *results) {
     zjh_entry entries[ZJH_MAX_BATCH_SEATS][BLOCK], any_exception = 0;
-    zjh_entry sides[BLOCK] = {0}; /* of the exception: the special bit, and 1 for its prey */
+    zjh_entry joined[BLOCK] = {0};
     int16_t best[BLOCK] = {0}, weakest = 1;
     uint32_t *winners = results;
     if (!look_up_deals_unrolled(job, cards, rows, entries)) return 0;
@@ -166,26 +194,26 @@ static int showdown_block(const zjh_job *job, const uint8_t *cards, const uint8_
             int16_t strength = zjh_strength(entry);
             best[row] = strength > best[row] ? strength : best[row];
             weakest = strength < weakest ? strength : weakest;
-            sides[row] |= (entry & ZJH_SPECIAL_BIT) | zjh_is_prey(entry);
+            joined[row] |= entry;
         }
     }
     if (!weakest) return 0;
     mark_winners(entries, job->seats, best, rows, winners);
 
-    for (size_t row = 0; row < rows; row++) any_exception |= sides[row] > ZJH_SPECIAL_BIT;
+    for (size_t row = 0; row < rows; row++) any_exception |= may_hold_exception(joined[row]);
     for (size_t row = 0; any_exception && row < rows; row++, cards += 3 * job->seats)
-        if (sides[row] > ZJH_SPECIAL_BIT)
+        if (may_hold_exception(joined[row]))
             zjh_rowwise[ZJH_SHOWDOWN](job, cards, rivals, 1, winners + row);
     return 1;
 }
 
-/* Blocks are of an even size, and stop short of the last two rows, since they read past the end. */
+/* Blocks are whole strides, and stop short of the last two rows, since they read past them. */
 static inline size_t in_blocks(int operation, block_operation *do_block, const zjh_job *job,
                                const uint8_t *cards, const uint8_t *rivals, size_t rows,
                                char *results) {
     size_t bad = 0;
     while (rows >= FEWEST_WORTH_A_BLOCK) {
-        size_t block = rows - 2 < BLOCK ? (rows - 2) & ~(size_t)1 : BLOCK;
+        size_t block = rows - 2 < BLOCK ? (rows - 2) / STRIDE * STRIDE : BLOCK;
         if (!do_block(job, cards, rivals, block, results))
             bad += zjh_rowwise[operation](job, cards, rivals, block, results);
         rows -= block;

@@ -37,7 +37,7 @@ static void derive_places(zjh_terms *terms) {
         int sets_of_three_below = rank * (rank - 1) * (rank - 2) / 6;
         int straights_below = rank < FIVE ? 0 : rank - FOUR + (rank == ACE);
         terms->loose_below_top[rank] = sets_of_three_below - straights_below;
-        terms->loose_below_middle[rank] = rank * (rank - 1) / 2;
+        terms->pairs_below[rank] = rank * (rank - 1) / 2;
     }
 }
 
@@ -85,6 +85,30 @@ static void derive_paired_kinds(const zjh_ranked_hands *ranked, zjh_terms *terms
     define_kind(terms, ZJH_TRIPLE, sample(ranked, TWO, TWO, TWO, 0), 1, 0);
 }
 
+/* An order's high byte has a band of values for each category. Loose hands need a wide one. */
+static void derive_order(const zjh_ranked_hands *ranked, zjh_terms *terms) {
+    enum { NARROW = 16, WIDE = 80, ABOVE_PAIRS = WIDE + NARROW, ABOVE_BOTH = 2 * ABOVE_PAIRS };
+    uint8_t *base = terms->order_base;
+    unsigned lowest_flush = zjh_strength(sample(ranked, FIVE, THREE, TWO, 1));
+    int straight_wins = zjh_strength(sample(ranked, FOUR, THREE, TWO, 0)) > lowest_flush;
+    base[ZJH_HIGH_PAIR] = base[ZJH_LOW_PAIR] = WIDE;
+    base[ZJH_RUN] = ABOVE_PAIRS + (straight_wins ? WIDE : 0);
+    base[ZJH_LOOSE | ZJH_SUITED] = ABOVE_PAIRS + (straight_wins ? 0 : NARROW);
+    base[ZJH_RUN | ZJH_SUITED] = ABOVE_BOTH;
+    base[ZJH_TRIPLE] = ABOVE_BOTH + NARROW;
+    terms->top_is_odd_card[ZJH_LOW_PAIR] = YES;
+
+    /* A-2-3 shares the high byte of the run below it, and beats that run by its ace. */
+    zjh_entry a23 = sample(ranked, ACE, THREE, TWO, 0);
+    int middle_below = TWO;
+    for (int middle = THREE; middle < ACE; middle++)
+        if (sample(ranked, middle + 1, middle, middle - 1, 0) < a23) middle_below = middle;
+    for (int flag = 0; flag <= ZJH_SUITED; flag += ZJH_SUITED) {
+        base[ZJH_A23 | flag] = base[ZJH_RUN | flag] + middle_below - THREE;
+        terms->top_is_odd_card[ZJH_A23 | flag] = YES;
+    }
+}
+
 void zjh_derive_terms(const zjh_ranked_hands *ranked, zjh_terms *terms) {
     memset(terms, 0, sizeof *terms);
     if (!ranked->by_formula) return;
@@ -97,4 +121,5 @@ void zjh_derive_terms(const zjh_ranked_hands *ranked, zjh_terms *terms) {
     derive_unpaired_kinds(ranked, terms, 0);
     derive_unpaired_kinds(ranked, terms, 1);
     derive_paired_kinds(ranked, terms);
+    derive_order(ranked, terms);
 }

@@ -25,8 +25,8 @@ typedef struct {
     zjh_lut upper_gap_code, pattern;
     zjh_lut suited_flag; /* by a number that is zero if the three suits are the same */
 
-    /* By rank: how many loose hands lie below those with this top or middle rank. */
-    zjh_lut loose_below_top, loose_below_middle;
+    /* By rank: how many loose hands have a lower top rank, and how many sets of two lower ranks. */
+    zjh_lut loose_below_top, pairs_below;
     /* By middle rank: 1 for Q-K-A where A-2-3 stands just under it. */
     zjh_lut run_lift;
     int lifts_top_run;
@@ -35,6 +35,7 @@ typedef struct {
     zjh_lut is_loose, is_run, middle_suit_decides;
     zjh_lut coarse_step; /* the step times the places that one coarse place stands for */
     zjh_lut suit_mask, step, base_low, base_high, category;
+    zjh_lut top_is_odd_card, order_base; /* for the order, which is all that a contest needs */
 } zjh_terms;
 
 void zjh_derive_terms(const zjh_ranked_hands *ranked, zjh_terms *terms);

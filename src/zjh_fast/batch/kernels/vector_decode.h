@@ -1,18 +1,32 @@
 /* Turns a server's one-byte numbers into ids, for any instruction set. */
 #include "kernel.h"
 
+typedef struct { vec by_high_digit, by_low_digit; } digit_parts;
+
+STEP digit_parts digit_parts_of(const zjh_numbering *numbering) {
+    return (digit_parts){vec_repeat(numbering->part_by_high_digit),
+                         vec_repeat(numbering->part_by_low_digit)};
+}
+
+STEP vec id_by_digits(digit_parts parts, vec number, vec low_digit) {
+    vec high_digit = vec_and(word_shift_right(number, 4), vec_splat(15));
+    return vec_add(vec_shuffle(parts.by_high_digit, high_digit),
+                   vec_shuffle(parts.by_low_digit, low_digit));
+}
+
+/* For a numbering that stays under 128. A larger number is no card by its high digit alone. */
+STEP vec id_under_128(digit_parts parts, vec number) {
+    return id_by_digits(parts, number, vec_low_digit_as_index(number));
+}
+
 STEP size_t decode_by_digit(const zjh_numbering *numbering, const uint8_t *numbers, size_t count,
                             uint8_t *ids) {
-    const vec by_high_digit = vec_repeat(numbering->part_by_high_digit);
-    const vec by_low_digit = vec_repeat(numbering->part_by_low_digit), one_digit = vec_splat(15);
+    const digit_parts parts = digit_parts_of(numbering);
     size_t done = 0;
     for (; done + LANES <= count; done += LANES) {
         prefetch(numbers + done, LANES);
         vec number = vec_load(numbers + done);
-        vec high = vec_and(word_shift_right(number, 4), one_digit);
-        vec low = vec_and(number, one_digit);
-        vec_store(ids + done,
-                  vec_add(vec_shuffle(by_high_digit, high), vec_shuffle(by_low_digit, low)));
+        vec_store(ids + done, id_by_digits(parts, number, vec_and(number, vec_splat(15))));
     }
     return done;
 }

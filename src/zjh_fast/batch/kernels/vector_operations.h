@@ -1,112 +1,107 @@
 /* The four batch operations, LANES rows at a time, for any instruction set.
  *
- * A bad row, or one that the 2-3-5 exception may decide, is done again by rowwise.c.
- * Both are rare, and so the vector code needs to know no rule about either. */
+ * The loops only note which rows are unsound: bad, or perhaps decided by the 2-3-5 exception.
+ * Both are rare, so rowwise.c does them again, and the vector code knows no rule about either. */
 #include "vector_narrow.h"
 #include "vector_decode.h"
 #include "vector_lookup.h"
-
-/* Marked cold so that the vector loops keep their constants in registers. */
-__attribute__((cold, noinline))
-static size_t by_row(int operation, const zjh_job *job, const uint8_t *cards,
-                     const uint8_t *rivals, size_t rows, void *results) {
-    return zjh_rowwise[operation](job, cards, rivals, rows, results);
-}
+#include "vector_transpose.h"
 
 /* Each operation is compiled once for each method, so that no loop has to choose. */
 typedef enum { BY_FORMULA, BY_LOOKUP } method;
 
-STEP ranked_hands rank_hands(method how, const zjh_terms *terms, three_vecs dealt,
-                             const zjh_entry *found) {
-    return how == BY_FORMULA ? rank_by_formula(terms, dealt) : rank_by_entries(dealt, found);
+/* What an operation reads and writes. No store can change a copy, so it stays in registers. */
+typedef struct {
+    method how;
+    zjh_terms terms;
+    int reads_digits;
+    digit_parts digits;
+    uint8_t *soundness; /* of every row, in the order of its vector's lanes */
+    vec least_sound;
+} pass;
+
+STEP three_vecs load_ids(const pass *now, const uint8_t *packed) {
+    three_vecs dealt = load_hands(packed);
+    if (!now->reads_digits) return dealt;
+    return (three_vecs){id_under_128(now->digits, dealt.top),
+                        id_under_128(now->digits, dealt.middle),
+                        id_under_128(now->digits, dealt.low)};
 }
 
-STEP size_t strengths_by(method how, const zjh_job *job, const uint8_t *cards, size_t rows,
-                         uint16_t *strength) {
-    const zjh_terms terms = *job->terms; /* no store can change a copy, so it stays in registers */
-    zjh_entry entries[ZJH_BLOCK_HANDS], *found = entries;
-    size_t bad = 0;
-    if (how == BY_LOOKUP) find_packed(job, cards, rows, entries);
+/* `found` holds the hands' entries if they were looked up. */
+STEP ranked_hands rank_hands(const pass *now, three_vecs dealt, const zjh_entry *found) {
+    return now->how == BY_LOOKUP ? rank_by_entries(dealt, found)
+                                 : rank_by_formula(&now->terms, dealt);
+}
+
+STEP void note_soundness(pass *now, size_t row, vec soundness) {
+    vec_store(now->soundness + row, soundness);
+    now->least_sound = vec_min(now->least_sound, soundness);
+}
+
+/* Each of these four does whole vectors, and returns how many rows that is. */
+
+STEP size_t strength_vectors(pass *now, const zjh_job *job, const uint8_t *cards, size_t rows,
+                             uint16_t *strength) {
+    zjh_entry entries[ZJH_BLOCK_HANDS];
+    size_t row = 0;
+    if (now->how == BY_LOOKUP) find_packed(job, cards, rows, entries);
     /* Two vectors at a time: each step waits on the last, and the other fills the waits. */
-    for (; rows >= 2 * LANES; rows -= 2 * LANES, cards += 6 * LANES, strength += 2 * LANES) {
-        prefetch(cards, 6 * LANES);
-        ranked_hands early = rank_hands(how, &terms, load_hands(cards), found);
-        ranked_hands late = rank_hands(how, &terms, load_hands(cards + 3 * LANES), found + LANES);
-        wide_store_by_hand(strength, early.strength.first, early.strength.second);
-        wide_store_by_hand(strength + LANES, late.strength.first, late.strength.second);
-        if (vec_any_zero(vec_min(early.soundness, late.soundness)))
-            bad += by_row(ZJH_STRENGTH, job, cards, NULL, 2 * LANES, strength);
-        found += 2 * LANES;
+    for (; row + 2 * LANES <= rows; row += 2 * LANES) {
+        size_t later = row + LANES;
+        prefetch(cards + 3 * row, 6 * LANES);
+        ranked_hands early = rank_hands(now, load_ids(now, cards + 3 * row), entries + row);
+        ranked_hands late = rank_hands(now, load_ids(now, cards + 3 * later), entries + later);
+        wide_store_by_hand(strength + row, early.strength.first, early.strength.second);
+        wide_store_by_hand(strength + later, late.strength.first, late.strength.second);
+        note_soundness(now, row, early.soundness);
+        note_soundness(now, later, late.soundness);
     }
-    return bad + by_row(ZJH_STRENGTH, job, cards, NULL, rows, strength);
+    return row;
 }
 
-STEP size_t categories_by(method how, const zjh_job *job, const uint8_t *cards, size_t rows,
-                          uint8_t *category) {
-    zjh_entry entries[ZJH_BLOCK_HANDS], *found = entries;
-    size_t bad = 0;
-    if (how == BY_LOOKUP) find_packed(job, cards, rows, entries);
-    for (; rows >= LANES; rows -= LANES, cards += 3 * LANES, category += LANES, found += LANES) {
-        prefetch(cards, 3 * LANES);
-        ranked_hands hand = rank_hands(how, job->terms, load_hands(cards), found);
-        vec_store_by_hand(category, hand.category);
-        if (vec_any_zero(hand.soundness))
-            bad += by_row(ZJH_CATEGORY, job, cards, NULL, LANES, category);
+STEP size_t category_vectors(pass *now, const zjh_job *job, const uint8_t *cards, size_t rows,
+                             uint8_t *category) {
+    zjh_entry entries[ZJH_BLOCK_HANDS];
+    size_t row = 0;
+    if (now->how == BY_LOOKUP) find_packed(job, cards, rows, entries);
+    for (; row + LANES <= rows; row += LANES) {
+        prefetch(cards + 3 * row, 3 * LANES);
+        ranked_hands hand = rank_hands(now, load_ids(now, cards + 3 * row), entries + row);
+        vec_store_by_hand(category + row, hand.category);
+        note_soundness(now, row, hand.soundness);
     }
-    return bad + by_row(ZJH_CATEGORY, job, cards, NULL, rows, category);
+    return row;
 }
 
-/* Stores a vector of comparisons, and returns its soundness. */
-STEP vec compare_vector(const zjh_job *job, ranked_hands ours, ranked_hands theirs,
-                        uint8_t *outcome) {
+STEP vec soundness_of_comparison(const zjh_job *job, ranked_hands ours, ranked_hands theirs) {
     vec no_exception = vec_or(vec_min(ours.not_prey, theirs.not_prey),
                               vec_min(ours.not_special, theirs.not_special));
     vec soundness = vec_min(no_exception, vec_min(ours.soundness, theirs.soundness));
-    if (!job->shared_cards)
-        soundness = vec_min(soundness, no_shared_card(ours.cards, theirs.cards));
-
-    wide best = stronger(ours.strength, theirs.strength);
-    /* A byte of ones is -1, so this is 1 where we alone are the best. */
-    vec verdict =
-        vec_sub(equally_strong(theirs.strength, best), equally_strong(ours.strength, best));
-    vec_store_by_hand(outcome, verdict);
-    return soundness;
+    if (job->shared_cards) return soundness;
+    return vec_min(soundness, no_shared_card(ours.cards, theirs.cards));
 }
 
-STEP size_t comparisons_by(method how, const zjh_job *job, const uint8_t *cards,
-                           const uint8_t *rivals, size_t rows, uint8_t *outcome) {
+STEP size_t comparison_vectors(pass *now, const zjh_job *job, const uint8_t *cards,
+                               const uint8_t *rivals, size_t rows, uint8_t *outcome) {
     zjh_entry our_entries[ZJH_BLOCK_HANDS], their_entries[ZJH_BLOCK_HANDS];
-    size_t bad = 0;
-    if (how == BY_LOOKUP) {
+    size_t row = 0;
+    if (now->how == BY_LOOKUP) {
         find_packed(job, cards, rows, our_entries);
         find_packed(job, rivals, rows, their_entries);
     }
-    for (size_t row = 0; rows >= LANES; rows -= LANES, row += LANES) {
-        prefetch(cards, 3 * LANES);
-        prefetch(rivals, 3 * LANES);
-        ranked_hands ours = rank_hands(how, job->terms, load_hands(cards), our_entries + row);
-        ranked_hands theirs = rank_hands(how, job->terms, load_hands(rivals), their_entries + row);
-        if (vec_any_zero(compare_vector(job, ours, theirs, outcome)))
-            bad += by_row(ZJH_COMPARE, job, cards, rivals, LANES, outcome);
-        cards += 3 * LANES, rivals += 3 * LANES, outcome += LANES;
+    for (; row + LANES <= rows; row += LANES) {
+        prefetch(cards + 3 * row, 3 * LANES);
+        prefetch(rivals + 3 * row, 3 * LANES);
+        ranked_hands ours = rank_hands(now, load_ids(now, cards + 3 * row), our_entries + row);
+        ranked_hands theirs = rank_hands(now, load_ids(now, rivals + 3 * row), their_entries + row);
+        wide best = stronger(ours.order, theirs.order);
+        /* A byte of ones is -1, so this is 1 where we alone are the best. */
+        vec_store_by_hand(outcome + row, vec_sub(equally_strong(theirs.order, best),
+                                                 equally_strong(ours.order, best)));
+        note_soundness(now, row, soundness_of_comparison(job, ours, theirs));
     }
-    return bad + by_row(ZJH_COMPARE, job, cards, rivals, rows, outcome);
-}
-
-/* Turns sixteen bytes from each row into sixteen vectors, one a column. Four rounds of zipping
- * the first half with the second transpose a 16 x 16 block. */
-STEP void load_columns(const uint8_t *cards, size_t row_size, vec *columns) {
-    vec before[16], after[16];
-    for (size_t row = 0; row < 16; row++)
-        before[row] = vec_load_blocks(cards + row * row_size, 16 * row_size);
-    for (int round = 0; round < 4; round++) {
-        for (int pair = 0; pair < 8; pair++) {
-            after[2 * pair] = vec_zip_first(before[pair], before[pair + 8]);
-            after[2 * pair + 1] = vec_zip_second(before[pair], before[pair + 8]);
-        }
-        for (int column = 0; column < 16; column++) before[column] = after[column];
-    }
-    for (int column = 0; column < 16; column++) columns[column] = before[column];
+    return row;
 }
 
 STEP three_vecs hand_at(const vec *columns, size_t seat) {
@@ -122,115 +117,159 @@ STEP vec no_card_in_two_hands(const vec *columns, size_t seats) {
     return soundness;
 }
 
-/* Each row's winners are collected eight seats to a byte, and the four bytes then joined. */
-STEP void store_winners(const wide *strength, size_t seats, wide best, uint32_t *winners) {
-    uint8_t bytes[4][LANES];
-    for (size_t byte = 0; byte < 4; byte++) {
-        vec bits = vec_splat(0);
-        for (size_t seat = 8 * byte; seat < seats && seat < 8 * byte + 8; seat++)
-            bits = vec_or(bits, vec_and(equally_strong(strength[seat], best),
-                                        vec_splat(1 << seat % 8)));
-        vec_store(bytes[byte], bits);
-    }
-    for (size_t row = 0; row < LANES; row++)
-        winners[row] = bytes[0][row] | bytes[1][row] << 8 | bytes[2][row] << 16 |
-                       (uint32_t)bytes[3][row] << 24;
+/* A bit for each of the eight seats from `first` on that has the best strength. */
+STEP vec eight_winners(const wide *order, size_t first, size_t seats, wide best) {
+    vec bits = vec_splat(0);
+    /* A byte of ones is -1, so each step shifts a bit in. */
+    for (size_t seat = seats < first + 8 ? seats : first + 8; seat > first; seat--)
+        bits = vec_sub(vec_add(bits, bits), equally_strong(order[seat - 1], best));
+    return bits;
 }
 
-/* Stores a vector of showdowns, and returns its soundness. Reads up to 15 bytes past the rows. */
-STEP vec showdown_vector(method how, const zjh_job *job, size_t seats, const uint8_t *cards,
+STEP void store_winners(const wide *order, size_t seats, wide best, uint32_t *winners) {
+    uint8_t bits[LANES];
+    vec_store(bits, eight_winners(order, 0, seats, best));
+    for (size_t row = 0; row < LANES; row++) winners[row] = bits[row];
+    for (size_t first = 8; first < seats; first += 8) {
+        vec_store(bits, eight_winners(order, first, seats, best));
+        for (size_t row = 0; row < LANES; row++) winners[row] |= (uint32_t)bits[row] << first;
+    }
+}
+
+/* Stores a vector of showdowns, and returns its soundness. */
+STEP vec showdown_vector(const pass *now, const zjh_job *job, size_t seats, const vec *columns,
                          uint32_t *winners) {
-    vec columns[3 * ZJH_MAX_BATCH_SEATS];
-    wide strength[ZJH_MAX_BATCH_SEATS];
+    wide order[ZJH_MAX_BATCH_SEATS];
     zjh_entry entries[ZJH_MAX_BATCH_SEATS * LANES];
-    for (size_t column = 0; column < 3 * seats; column += 16)
-        load_columns(cards + column, 3 * seats, columns + column);
-    if (how == BY_LOOKUP) {
+    if (now->how == BY_LOOKUP) {
         for (size_t seat = 0; seat < seats; seat++)
-            store_indexes(hand_at(columns, seat), entries + seat * LANES);
-        indexes_to_entries(job, entries, seats);
+            store_offsets(hand_at(columns, seat), entries + seat * LANES);
+        offsets_to_entries(job, entries, seats);
     }
 
     vec soundness = job->shared_cards ? vec_splat(255) : no_card_in_two_hands(columns, seats);
     vec no_prey = vec_splat(255), no_special = vec_splat(255);
     wide best = {vec_splat(0), vec_splat(0)};
     for (size_t seat = 0; seat < seats; seat++) {
-        ranked_hands hand =
-            rank_hands(how, job->terms, hand_at(columns, seat), entries + seat * LANES);
+        ranked_hands hand = rank_hands(now, hand_at(columns, seat), entries + seat * LANES);
         soundness = vec_min(soundness, hand.soundness);
         no_prey = vec_min(no_prey, hand.not_prey);
         no_special = vec_min(no_special, hand.not_special);
-        strength[seat] = hand.strength;
-        best = stronger(best, strength[seat]);
+        order[seat] = hand.order;
+        best = stronger(best, order[seat]);
     }
-    store_winners(strength, seats, best, winners);
+    store_winners(order, seats, best, winners);
     return vec_min(soundness, vec_or(no_prey, no_special));
 }
 
-/* A constant size lets the compiler drop the unused columns and unroll over the seats. */
-STEP vec showdown_vector_unrolled(method how, const zjh_job *job, const uint8_t *cards,
-                                  uint32_t *winners) {
-    switch (job->seats) {
-    case 2: return showdown_vector(how, job, 2, cards, winners);
-    case 3: return showdown_vector(how, job, 3, cards, winners);
-    case 4: return showdown_vector(how, job, 4, cards, winners);
-    case 5: return showdown_vector(how, job, 5, cards, winners);
-    case 6: return showdown_vector(how, job, 6, cards, winners);
-    default: return showdown_vector(how, job, job->seats, cards, winners);
-    }
-}
-
-/* With many seats the exception is too common, and a row too slow, to redo the whole vector. */
-STEP size_t redo_unsound_rows(const zjh_job *job, const uint8_t *cards, vec soundness,
-                              uint32_t *winners) {
-    uint8_t sound[LANES];
-    size_t bad = 0;
-    vec_store(sound, soundness);
-    for (size_t row = 0; row < LANES; row++, cards += 3 * job->seats)
-        if (!sound[row]) bad += by_row(ZJH_SHOWDOWN, job, cards, NULL, 1, winners + row);
-    return bad;
-}
-
-STEP size_t showdowns_by(method how, const zjh_job *job, const uint8_t *cards, size_t rows,
-                         uint32_t *winners) {
+STEP size_t showdowns_among(size_t seats, pass *now, const zjh_job *job, const uint8_t *cards,
+                            size_t rows, uint32_t *winners) {
     uint8_t padded[3 * ZJH_MAX_BATCH_SEATS * LANES + 16];
-    size_t row_size = 3 * job->seats, vector_size = LANES * row_size, bad = 0;
-    for (; rows >= LANES; rows -= LANES, cards += vector_size, winners += LANES) {
+    vec columns[3 * ZJH_MAX_BATCH_SEATS];
+    size_t row_size = 3 * seats, vector_size = LANES * row_size, row = 0;
+    for (; row + LANES <= rows; row += LANES, cards += vector_size) {
         const uint8_t *readable = cards;
-        if ((rows - LANES) * row_size < 16) { /* too near the end to read past these rows */
+        if ((rows - row - LANES) * row_size < 16) { /* too near the end to read past these rows */
             readable = memcpy(padded, cards, vector_size);
             memset(padded + vector_size, 0, 16);
         }
         prefetch(cards, vector_size);
-        vec soundness = showdown_vector_unrolled(how, job, readable, winners);
-        if (vec_any_zero(soundness)) bad += redo_unsound_rows(job, cards, soundness, winners);
+        transpose(readable, row_size, columns);
+        if (now->reads_digits)
+            for (size_t column = 0; column < row_size; column++)
+                columns[column] = id_under_128(now->digits, columns[column]);
+        note_soundness(now, row, showdown_vector(now, job, seats, columns, winners + row));
     }
-    return bad + by_row(ZJH_SHOWDOWN, job, cards, NULL, rows, winners);
+    return row;
+}
+
+/* A constant size lets the compiler drop the unused columns and unroll over the seats. */
+STEP size_t showdown_vectors(pass *now, const zjh_job *job, const uint8_t *cards, size_t rows,
+                             uint32_t *winners) {
+    switch (job->seats) {
+    case 2: return showdowns_among(2, now, job, cards, rows, winners);
+    case 3: return showdowns_among(3, now, job, cards, rows, winners);
+    case 4: return showdowns_among(4, now, job, cards, rows, winners);
+    case 5: return showdowns_among(5, now, job, cards, rows, winners);
+    case 6: return showdowns_among(6, now, job, cards, rows, winners);
+    default: return showdowns_among(job->seats, now, job, cards, rows, winners);
+    }
+}
+
+/* Does `rows` rows from `first` on by rowwise.c, which takes only ids. */
+__attribute__((noinline))
+static size_t by_row(int operation, const zjh_job *job, const uint8_t *cards,
+                     const uint8_t *rivals, size_t first, size_t rows, char *results) {
+    uint8_t card_ids[3 * ZJH_BLOCK_HANDS], rival_ids[3 * 2 * LANES];
+    cards += 3 * job->seats * first;
+    if (rivals) rivals += 3 * first;
+    if (job->digits) {
+        zjh_scalar_kernel.decode(job->digits, cards, 3 * job->seats * rows, card_ids);
+        if (rivals) zjh_scalar_kernel.decode(job->digits, rivals, 3 * rows, rival_ids);
+        cards = card_ids, rivals = rivals ? rival_ids : NULL;
+    }
+    results += first * zjh_result_size(operation);
+    return zjh_rowwise[operation](job, cards, rivals, rows, results);
+}
+
+STEP size_t redo_unsound_rows(int operation, const zjh_job *job, const uint8_t *cards,
+                              const uint8_t *rivals, size_t rows, uint8_t *soundness,
+                              void *results) {
+    size_t bad = 0;
+    /* Only a showdown keeps its rows in the order of the lanes. */
+    for (size_t row = 0; operation != ZJH_SHOWDOWN && row < rows; row += LANES)
+        vec_store_by_hand(soundness + row, vec_load(soundness + row));
+    const uint8_t *unsound = soundness, *end = soundness + rows;
+    for (; (unsound = memchr(unsound, 0, end - unsound)); unsound++)
+        bad += by_row(operation, job, cards, rivals, unsound - soundness, 1, results);
+    return bad;
+}
+
+STEP size_t operate_by(method how, int operation, const zjh_job *job, const uint8_t *cards,
+                       const uint8_t *rivals, size_t rows, void *results) {
+    uint8_t soundness[ZJH_BLOCK_HANDS];
+    pass now;
+    now.how = how;
+    if (how == BY_FORMULA) now.terms = *job->terms;
+    now.reads_digits = how == BY_FORMULA && job->digits;
+    now.digits = now.reads_digits ? digit_parts_of(job->digits) : (digit_parts){0};
+    now.soundness = soundness;
+    now.least_sound = vec_splat(255);
+    size_t done =
+        operation == ZJH_STRENGTH   ? strength_vectors(&now, job, cards, rows, results)
+        : operation == ZJH_CATEGORY ? category_vectors(&now, job, cards, rows, results)
+        : operation == ZJH_COMPARE  ? comparison_vectors(&now, job, cards, rivals, rows, results)
+                                    : showdown_vectors(&now, job, cards, rows, results);
+    size_t bad = 0;
+    if (vec_any_zero(now.least_sound))
+        bad += redo_unsound_rows(operation, job, cards, rivals, done, soundness, results);
+    if (done < rows) bad += by_row(operation, job, cards, rivals, done, rows - done, results);
+    return bad;
+}
+
+STEP size_t operate(int operation, const zjh_job *job, const uint8_t *cards,
+                    const uint8_t *rivals, size_t rows, void *results) {
+    return job->ranked->by_formula
+               ? operate_by(BY_FORMULA, operation, job, cards, rivals, rows, results)
+               : operate_by(BY_LOOKUP, operation, job, cards, rivals, rows, results);
 }
 
 STEP size_t strengths(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                       size_t rows, void *results) {
-    (void)rivals;
-    return job->ranked->by_formula ? strengths_by(BY_FORMULA, job, cards, rows, results)
-                                   : strengths_by(BY_LOOKUP, job, cards, rows, results);
+    return operate(ZJH_STRENGTH, job, cards, rivals, rows, results);
 }
 
 STEP size_t categories(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                        size_t rows, void *results) {
-    (void)rivals;
-    return job->ranked->by_formula ? categories_by(BY_FORMULA, job, cards, rows, results)
-                                   : categories_by(BY_LOOKUP, job, cards, rows, results);
+    return operate(ZJH_CATEGORY, job, cards, rivals, rows, results);
 }
 
 STEP size_t comparisons(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                         size_t rows, void *results) {
-    return job->ranked->by_formula ? comparisons_by(BY_FORMULA, job, cards, rivals, rows, results)
-                                   : comparisons_by(BY_LOOKUP, job, cards, rivals, rows, results);
+    return operate(ZJH_COMPARE, job, cards, rivals, rows, results);
 }
 
 STEP size_t showdowns(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                       size_t rows, void *results) {
-    (void)rivals;
-    return job->ranked->by_formula ? showdowns_by(BY_FORMULA, job, cards, rows, results)
-                                   : showdowns_by(BY_LOOKUP, job, cards, rows, results);
+    return operate(ZJH_SHOWDOWN, job, cards, rivals, rows, results);
 }

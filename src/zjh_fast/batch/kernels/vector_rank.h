@@ -22,7 +22,7 @@ typedef struct {
 /* All that the batch operations ask of a hand. The compiler drops what one of them doesn't use. */
 typedef struct {
     three_vecs cards;
-    wide strength;
+    wide strength, order;
     vec category, soundness;
     vec not_prey, not_special; /* the two sides of the 2-3-5 exception, zero where they may hold */
 } ranked_hands;
@@ -86,7 +86,7 @@ STEP vec coarse_place(const zjh_terms *terms, hands hand) {
 /* The low rank plus the upper gap is a pair's odd card, wherever it lies. It orders runs too. */
 STEP vec fine_place(const zjh_terms *terms, hands hand) {
     vec addend = vec_select(look_up(terms->is_loose, hand.kind),
-                            look_up(terms->loose_below_middle, hand.ranks.middle),
+                            look_up(terms->pairs_below, hand.ranks.middle),
                             vec_sub(hand.ranks.top, hand.ranks.middle));
     if (terms->lifts_top_run)
         addend = vec_add(addend, vec_and(look_up(terms->is_run, hand.kind),
@@ -115,6 +115,19 @@ STEP wide strength_of(const zjh_terms *terms, hands hand) {
     };
 }
 
+/* Orders hands as their strengths do, but leaves gaps, which takes half the steps. The high byte
+ * holds the kind and the leading ranks, and the low byte the last rank and the deciding suit. */
+STEP wide order_of(const zjh_terms *terms, hands hand) {
+    vec pairs_below_top = vec_and(look_up(terms->is_loose, hand.kind),
+                                  look_up(terms->pairs_below, hand.ranks.top));
+    vec leading_ranks = vec_add(pairs_below_top, hand.ranks.middle);
+    vec high = vec_add(look_up(terms->order_base, hand.kind), leading_ranks);
+    vec last_card = vec_select(look_up(terms->top_is_odd_card, hand.kind),
+                               hand.cards.top, hand.cards.low);
+    vec low = vec_or(vec_and(last_card, vec_splat(~3)), deciding_suit(terms, hand));
+    return (wide){vec_zip_first(low, high), vec_zip_second(low, high)};
+}
+
 STEP wide stronger(wide a, wide b) {
     return (wide){wide_max(a.first, b.first), wide_max(a.second, b.second)};
 }
@@ -138,6 +151,7 @@ STEP ranked_hands rank_by_formula(const zjh_terms *terms, three_vecs dealt) {
     return (ranked_hands){
         .cards = hand.cards,
         .strength = strength_of(terms, hand),
+        .order = order_of(terms, hand),
         .category = look_up(terms->category, hand.kind),
         .soundness = hand.soundness,
         .not_prey = not_leopard(hand),
