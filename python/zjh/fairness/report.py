@@ -56,6 +56,7 @@ class Report:
 
     @property
     def verdict(self) -> Verdict:
+        """The answer in one word: "flagged", "clear" or "too_little_data"."""
         wrong_winners = self.winners and self.winners.deals.flagged
         checks = (self.frequencies, self.best_hand, self.meetings, self.peeking)
         if self.deals.flagged or wrong_winners or any(c and c.flagged for c in checks):

@@ -39,7 +39,11 @@ _Opening = tuple[str, str]  # a card and its salt
 
 
 class VerificationError(ZjhError):
-    """A receipt that does not prove its deal. `code` is a short, stable word for the cause."""
+    """A receipt that does not prove its deal.
+
+    Attributes:
+        code: A short, stable word for the cause. `docs/seals.md` lists them.
+    """
 
     def __init__(self, code: _Cause, message: str) -> None:
         super().__init__(code, message)

@@ -24,7 +24,13 @@ if TYPE_CHECKING:
 
 
 class BadDeal(NamedTuple):
-    """A deal that could not be read. `message` names the file, the line and the cause."""
+    """A deal that could not be read.
+
+    Attributes:
+        deal: The deal's number, counted from 1.
+        line: The line that has the fault; in a workbook or Parquet, the row.
+        message: A sentence that names the file, the line and the cause.
+    """
 
     deal: int
     line: int

@@ -27,7 +27,9 @@ _MOST_TURNS = 10_000
 class PolicyError(ZjhError):
     """A policy raised an error, broke the rules or would not end a game.
 
-    `policy` is its index, and `game` is the `Game` just as the policy found it.
+    Attributes:
+        policy: The index of that policy.
+        game: The game, just as the policy found it.
     """
 
     policy: int
@@ -36,10 +38,16 @@ class PolicyError(ZjhError):
 
 @dataclass(frozen=True, slots=True)
 class Simulation:
-    """Chips won in a game, by policy.
+    """The result of `simulate`. A figure that has too few games behind it is NaN.
 
-    `seat_mean[policy][n]` is for the games in which the policy had the n-th seat after the
-    dealer: 0 acts first, and the last deals. A figure that has too few games behind it is NaN.
+    Attributes:
+        games: How many games were played.
+        seed: The seed that repeats the run.
+        mean: By policy, the mean of the chips won in a game.
+        stderr: The standard error of each `mean`.
+        seat_mean: The same mean by policy, and then by seat after the dealer. Seat 0 acts first,
+            and the last seat deals.
+        seat_stderr: The standard error of each `seat_mean`.
     """
 
     games: int

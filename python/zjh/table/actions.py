@@ -20,10 +20,14 @@ ARGUMENT_NAMES = {"raise_to": "stake", "compare": "target"}
 
 @dataclass(frozen=True, slots=True)
 class LegalAction:
-    """Something that a player may do now. `kind` is the name of the method of `Game`.
+    """Something that a player may do now.
 
-    A comparison has a `target`. A raise has the range of stakes that the player can pay for, and
-    its `cost` is that of the lowest.
+    Attributes:
+        kind: The name of the method of `Game` that does it, such as "call".
+        cost: The chips that it takes. For a raise, this is the cost at `min_stake`.
+        target: For a comparison, the seat to challenge; otherwise None.
+        min_stake: For a raise, the lowest stake; otherwise None.
+        max_stake: For a raise, the highest stake that the player may set and can pay for.
     """
 
     kind: ActionKind

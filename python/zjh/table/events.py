@@ -23,8 +23,20 @@ _Fact = tuple[
 class Event:
     """One thing that happened. `docs/table.md` lists the kinds and the fields that each uses.
 
-    Every viewer gets the same events under the same `index`, and they differ only in `hands`: by
-    seat, the hands that this event shows to this viewer. An event never changes afterwards.
+    Every viewer gets the same events, and they differ only in `hands`. An event never changes.
+
+    Attributes:
+        index: Its position among the game's events, from 0.
+        kind: What happened, such as "call" or "win".
+        turn: The turn in which it happened, from 0.
+        round: The round in which it happened, from 1.
+        stake: The stake after it.
+        seat: The seat that acted, paid or was paid, or else None.
+        amount: The chips that were paid or received, or else 0.
+        target: The seat that was challenged, or that collects a bonus, or else None.
+        loser: The seat that lost a comparison, or else None.
+        reason: Why a showdown was forced or the game ended, or else None.
+        hands: By seat, the hand if this event shows it to this viewer, or else None.
     """
 
     index: int

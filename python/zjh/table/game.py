@@ -82,10 +82,12 @@ class Game:
 
     @property
     def rules(self) -> Rules:
+        """The rules of this game."""
         return self._betting.rules
 
     @property
     def dealer(self) -> int:
+        """The dealer's seat."""
         return self._betting.dealer
 
     @property
@@ -105,6 +107,7 @@ class Game:
 
     @property
     def ante(self) -> int:
+        """The chips that each player paid to be dealt in."""
         return self._betting.ante
 
     @property
@@ -119,6 +122,7 @@ class Game:
 
     @property
     def stacks(self) -> tuple[int, ...]:
+        """The chips that each seat has now. After the end, they include the payout."""
         return tuple(self._betting.stacks)
 
     @property
@@ -128,11 +132,12 @@ class Game:
 
     @property
     def is_over(self) -> bool:
+        """Whether the game has ended."""
         return self._betting.actor is None
 
     @property
     def reason(self) -> Reason | None:
-        """What ended the game."""
+        """What ended the game, or None while it is running."""
         return self._result.reason
 
     @property
@@ -147,6 +152,7 @@ class Game:
 
     @property
     def rake(self) -> int:
+        """The chips that the house took; 0 until the game is over."""
         return self._result.rake
 
     @property

@@ -115,8 +115,48 @@ class _Bonus(Mapping[Category, int]):
 class Rules:
     """Everything that a room decides. The defaults are the `classic` preset.
 
-    `docs/betting.md` explains each field. `ranking` may be given as a preset's name, and the keys
-    of `bonus` as names such as "leopard" or "豹子".
+    `docs/betting.md` has the full rules. Where a limit may be None, None means no limit.
+
+    Attributes:
+        ranking: The deck and the order of hands. It may be given as a preset's name.
+        max_players: The most players in a game, and the number of chairs at a `Table`.
+        ante: The chips that each player pays to be dealt in, or None to use `ante_percent`.
+        ante_percent: The ante as a percentage of the shortest stack, if `ante` is None.
+        min_stack: The fewest chips with which a `Table` deals a player in.
+        max_stake_antes: The highest stake, in antes.
+        cap: The most chips that one player pays in a game, or "shortest" for the shortest stack.
+        max_bets: How many calls and raises each player may make in a game.
+        compare_from_round: The first round in which players may compare hands.
+        compare_factor: The price of a comparison, in calls, while three or more players are in.
+        final_compare_factor: The price of a comparison, in calls, when two players are in.
+        blind_target_factor: Multiplies the price of a comparison whose target has not looked.
+        all_in_wins: Whether an all-in wins the whole "pot", or only the chips that it "matched".
+        loser_sees_own_hand: Whether the loser of a comparison sees their own hand at once.
+        reveal_compared: Whether a player sees, at the end, each hand that was compared with theirs.
+        direction: The direction of dealing and of play.
+        blind_rounds: How many rounds at the start must be played without looking.
+        max_rounds: The number of rounds after which a showdown is forced.
+        look_out_of_turn: Whether a player may look during another player's turn.
+        rake_percent: The house's percentage, with up to two decimals.
+        rake_cap: The most chips that the house takes from one pot.
+        bonus: What each other player pays for a hand of a category. A key may be given as a name,
+            such as "leopard" or "豹子".
+        stakes: The only stakes that a player may raise to, in antes and ascending; None allows any.
+        seen_factor: The price of a call after looking, in stakes.
+        limit_prices: Whether the limit on the stake also limits the price of a call.
+        blind_targets: When a player who has not looked may be challenged.
+        last_two_compare_early: Whether the last two players may compare in any round.
+        shove_from_round: The first round in which a player may shove; None forbids shoves.
+        fold_out_of_turn: Whether a player may fold during another player's turn.
+        credit: Whether stacks are scores, which may fall to 0 and below.
+        games: How many games a `Table` plays before it is finished. Void games do not count.
+        next_dealer: Whether the "winner" deals next, or the deal goes round the table ("rotate").
+        show_at_end: Which hands everyone sees at the end.
+        allow_show: Whether a player may show their hand after the end.
+        rake_on: Whether rake is taken from the whole "pot", or only from the "winnings".
+        bonus_unit: Whether the amounts in `bonus` are "antes" or "chips".
+        bonus_to: Whether only a sole "winner" collects a bonus, or all "holders" of such a hand.
+        bonus_matched: Whether a collector takes no more from a player than their own stack.
     """
 
     ranking: Ranking = field(default_factory=Ranking)

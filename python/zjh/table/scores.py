@@ -14,13 +14,14 @@ from zjh.table.game import Game
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    """One line of a scoreboard.
+    """One player's line on a scoreboard.
 
     Attributes:
-        games: The games that the player was dealt into and that have ended, but for void ones.
-        wins: Those that they won, alone or in a tie.
+        games: How many finished games the player was dealt into. Void games do not count.
+        wins: How many of those games they won, alone or in a tie.
         net: The sum of their payoffs.
-        best, worst: Their highest and lowest payoff in one game; 0 before the first.
+        best: Their highest payoff in one game; 0 before the first game.
+        worst: Their lowest payoff in one game; 0 before the first game.
     """
 
     games: int = 0

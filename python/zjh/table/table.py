@@ -63,6 +63,7 @@ class Table:
 
     @property
     def rules(self) -> Rules:
+        """The rules of every game at this table."""
         return self._rules
 
     @property
@@ -93,6 +94,7 @@ class Table:
 
     @property
     def sitting_out(self) -> tuple[PlayerId, ...]:
+        """The players who have called `sit_out`, in chair order."""
         return tuple(sitter.player for sitter in self._chairs if sitter.sitting_out)
 
     @property

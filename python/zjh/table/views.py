@@ -15,7 +15,19 @@ _VIEW_VERSION = 1
 
 @dataclass(frozen=True, slots=True)
 class SeatView:
-    """One seat. `hand` is None unless the viewer may see it, and `bets_left` with no limit."""
+    """One seat, as a viewer may know it.
+
+    Attributes:
+        seat: The seat's number, from 0.
+        stack: The chips that the player has now.
+        paid: The chips that they have paid in this game, with the ante and before any refund.
+        looked: Whether they have looked at their cards.
+        is_in: Whether they are still in the game.
+        bets_left: How many more calls and raises they may make, or None if there is no limit.
+        hand: Their hand if the viewer may see it, or else None.
+        shoved: Whether they have shoved.
+        has_left: Whether they left the table during this game.
+    """
 
     seat: int
     stack: int
@@ -44,7 +56,29 @@ class SeatView:
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """All that `viewer` (a seat, or None for a spectator) may know. It has no link to the game."""
+    """All that one viewer may know of a game at one moment. It has no link to the game.
+
+    Attributes:
+        version: The version of this format.
+        viewer: The viewer's seat, or None for a spectator.
+        turn: How many turns have ended.
+        round: The round, from 1.
+        actor: The seat whose turn it is, or None once the game is over.
+        dealer: The dealer's seat.
+        ante: The chips that each player paid to be dealt in.
+        stake: What a call costs a blind player.
+        max_stake: The highest stake in chips, or None if there is no limit.
+        cap: The most chips that one player can pay in this game, or None if there is no cap.
+        pot: The chips paid so far, or 0 once they have been paid out.
+        seats: A `SeatView` for each seat.
+        legal_actions: What the viewer may do now.
+        event_count: How many events there have been. Pass it as `since` to get the later ones.
+        reason: What ended the game, or None while it is running.
+        winners: The winning seats, ascending; empty until the game is over.
+        payoffs: Net chips by seat; empty until the game is over.
+        rake: The chips that the house took; 0 until the game is over.
+        shove_price: What a shove costs once a player has shoved, or else None.
+    """
 
     version: int
     viewer: int | None
@@ -68,6 +102,7 @@ class View:
 
     @property
     def is_over(self) -> bool:
+        """Whether the game has ended."""
         return self.actor is None
 
     @property
