@@ -1,7 +1,8 @@
-"""Every Python example in the READMEs and the manual runs, and their links lead somewhere."""
+"""Every Python example in the manual and the root's pages runs, and their links lead somewhere."""
 
 import doctest
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 from type_checker import run_mypy
 
 ROOT = Path(__file__).parent.parent
-PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def examples(page):
@@ -47,6 +48,37 @@ def test_the_readmes_examples_pass_strict_mypy(tmp_path):
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", sorted(ROOT.glob("README*.md")), ids=lambda page: page.name)
+def test_the_readme_lists_every_page(page):
+    rows = re.findall(r"^\| \[.*?\]\((.*?)\)", page.read_text("utf-8"), re.M)
+    assert {ROOT / row for row in rows} == set(PAGES) - set(ROOT.glob("README*.md"))
+
+
+def test_every_page_that_the_source_mentions_exists():
+    mentioned = {
+        page
+        for folder in ("python", "src", "examples")
+        for path in (ROOT / folder).rglob("*")
+        if path.suffix in (".py", ".pyx", ".pxd", ".c", ".h", ".mjs")
+        for page in re.findall(r"docs/[\w.]+\.md", path.read_text("utf-8"))
+    }
+    assert mentioned
+    assert [page for page in mentioned if not (ROOT / page).exists()] == []
+
+
+def test_the_reference_check_counts_only_names_that_have_a_description():
+    check = runpy.run_path(str(ROOT / "docs" / "tools" / "reference_check.py"))
+    assert {"zjh.Hand", "zjh.Rules.ante", "zjh.pettingzoo_env"} <= check["public_names"]()
+    html = """
+        <h3 id="zjh.Score"></h3><p class="doc-class-bases">Bases: object</p>
+        <table><th>Attributes:</th>
+          <li><b><code>games</code></b><p>How many.</p></li> <li><b><code>wins</code></b></li>
+        </table>
+        <h4 id="zjh.Score.net"></h4> <h4 id="zjh.Score.to_dict"></h4><p>JSON values.</p>
+    """
+    assert check["described_names"](html) == {"zjh.Score.games", "zjh.Score.to_dict"}
 
 
 @pytest.mark.parametrize("page", sorted(ROOT.glob("README*.md")), ids=lambda page: page.name)
