@@ -125,26 +125,15 @@ cdef inline uint8_t count_row(
     const uint8_t* kinds, int b, uint8_t kind, uint8_t* with_a, uint8_t* with_b
 ) noexcept nogil:
     """Count the hands of a kind that two cards a and b head, in all and by their third card."""
-    cdef uint8_t held[LANES]
-    cdef uint8_t totals[LANES]
-    cdef uint8_t total = 0
-    cdef Py_ssize_t vector, lane, c
+    cdef const uint8_t* in_row = ONES_THEN_ZEROS + BYTE_ROW - b
+    cdef uint8_t held, total = 0
+    cdef size_t c, whole_vectors = (<size_t>b + LANES - 1) // LANES * LANES
 
-    memset(totals, 0, LANES)
-    for vector in range(BYTE_ROW // LANES):
-        c = vector * LANES
-        if c >= b:
-            break
-        for lane in range(LANES):
-            held[lane] = (kinds[c + lane] == kind) & ONES_THEN_ZEROS[BYTE_ROW - b + c + lane]
-        for lane in range(LANES):
-            totals[lane] += held[lane]
-        for lane in range(LANES):
-            with_a[c + lane] += held[lane]
-        for lane in range(LANES):
-            with_b[c + lane] += held[lane]
-    for lane in range(LANES):
-        total += totals[lane]
+    for c in range(whole_vectors):
+        held = (kinds[c] == kind) & in_row[c]
+        total += held
+        with_a[c] += held
+        with_b[c] += held
     return total
 
 
