@@ -281,3 +281,20 @@ def test_a_missing_matplotlib_is_explained():
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 1
     assert "pip install matplotlib" in result.stderr
+
+
+def test_without_scipy_the_help_works_and_the_error_names_the_extra():
+    script = (
+        "import sys; sys.modules['scipy'] = None; from zjh import *; "
+        "import zjh.cli; sys.exit(zjh.cli.main())"
+    )
+
+    def run(*arguments):
+        command = [sys.executable, "-c", script, "audit", *arguments]
+        return subprocess.run(command, input="As Kh Qd\n", capture_output=True, text=True)
+
+    assert run("--help").returncode == 0
+    refused = run()
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "[audit] extra" in refused.stderr
+    assert "Traceback" not in refused.stderr

@@ -3,11 +3,11 @@
 import argparse
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from typing import IO
 
 from zjh.cli.options import UsageError
-from zjh.errors import ZjhError, quote
+from zjh.errors import quote
+from zjh.extras import require
 from zjh.files.output import OverwriteError, replacing
 from zjh.files.streams import Source
 
@@ -24,13 +24,7 @@ def opened_chart(path: str, inputs: Iterable[Source] = ()) -> Iterator[tuple[IO[
     image_format = path.rpartition(".")[2].lower()
     if image_format not in _IMAGE_FORMATS or "." not in path:
         raise UsageError(f"--plot writes a .png, .svg or .pdf file, not {quote(path)}")
-    try:
-        import_module("matplotlib")
-    except ImportError:
-        raise ZjhError(
-            "--plot needs matplotlib: run `pip install matplotlib`, "
-            "or install zjh-fast with its [plot] extra"
-        ) from None
+    require("matplotlib", "plot")
     with ExitStack() as stack:
         try:
             file = stack.enter_context(replacing(path, inputs))

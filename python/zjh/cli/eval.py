@@ -14,7 +14,7 @@ from zjh.cli.inputs import add_input_arguments, input_sources, reading_options
 from zjh.cli.options import UsageError, add_lang, add_ranking
 from zjh.cli.progress import progress
 from zjh.cli.terminal import note
-from zjh.files.extras import require
+from zjh.extras import require
 from zjh.files.folders import files_in, would_be_part
 from zjh.files.inputs import Inputs
 from zjh.files.options import make_options

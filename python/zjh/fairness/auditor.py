@@ -21,6 +21,7 @@ from zjh.fairness.deals import Deals, Texts
 from zjh.fairness.report import Report
 from zjh.fairness.results import NAMED_SCOPES, ImpossibleDeal, Listing, Scope
 from zjh.fairness.saved_games import PLAYERS, PlayedDeals, SavedGame, batches_of
+from zjh.fairness.significance import special_functions
 from zjh.fairness.tallies import Holdings, Integers
 from zjh.files.chunks import DealChunk
 from zjh.files.reader import BadDeal
@@ -73,6 +74,7 @@ class Auditor:
     """Takes a log file by file, then reports on it as a whole."""
 
     def __init__(self, settings: Settings) -> None:
+        special_functions()  # a missing SciPy is reported before a long log is read
         self._settings = settings
         self._deals: Listing[ImpossibleDeal] = Listing()
         self._hands = 0

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import IO, Any
 
 from zjh.errors import ZjhError, quote
+from zjh.extras import require
 from zjh.fairness.results import (
     ENOUGH_HANDS,
     Check,
@@ -129,13 +130,9 @@ class Chart:
         self._format = name.rpartition(".")[2].lower()
         if self._format not in _IMAGE_FORMATS or "." not in name:
             raise ImageFormatError(f"a chart is a .png, .svg or .pdf file, not {quote(name)}")
-        try:
-            from zjh.fairness.wording.chart import save_chart
-        except ImportError:
-            raise ZjhError(
-                "a chart needs matplotlib: run `pip install matplotlib`, "
-                "or install zjh-fast with its [plot] extra"
-            ) from None
+        require("matplotlib", "plot")
+        from zjh.fairness.wording.chart import save_chart
+
         self._save = save_chart
 
     def draw(self, report: Report, file: IO[bytes]) -> str | None:

@@ -11,17 +11,23 @@ mean, and a nearer count is never flagged.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Literal
 
 import numpy as np
-from scipy import special
 
+from zjh.extras import require
 from zjh.fairness.counts import Counts
 from zjh.fairness.exact import category_correlations
 from zjh.fairness.tallies import Floats, Integers
 
 # With less variance in a card's count, the far tail of the chi-square distribution is too thin.
 _LEAST_CHI_SQUARE_VARIANCE = 50
+
+
+def special_functions() -> ModuleType:
+    """Import them on first use, so that `zjh.audit` and `zjh audit --help` load without SciPy."""
+    return require("scipy.special", "audit")
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class Tests:
     @property
     def sigma(self) -> Floats:
         """`p` as a signed number of standard deviations, which is honest for small counts too."""
-        size = -special.ndtri(np.maximum(self.p, np.finfo(np.float64).tiny) / 2)
+        size = -special_functions().ndtri(np.maximum(self.p, np.finfo(np.float64).tiny) / 2)
         return np.asarray(np.sign(self.observed - self.expected) * size + 0.0)
 
 
@@ -75,6 +81,7 @@ def spread(counts: Counts) -> Tests:
     statistic = (
         counts.cards.var(axis=1, keepdims=True) * freedom / np.where(usable, variance, np.nan)
     )
+    special = special_functions()
     tail = np.minimum(special.chdtr(freedom, statistic), special.chdtrc(freedom, statistic))
     return Tests(statistic, np.full(tail.shape, float(freedom)), 2 * tail)
 
@@ -82,7 +89,7 @@ def spread(counts: Counts) -> Tests:
 def at_least(successes: Integers | Floats, trials: Integers | Floats, chance: Floats) -> Floats:
     """A binomial's upper tail. The beta function gives it for fractional counts too."""
     failures = np.maximum(trials - successes, 0)
-    tail = special.betainc(successes, failures + 1, np.clip(chance, 0, 1))
+    tail = special_functions().betainc(successes, failures + 1, np.clip(chance, 0, 1))
     return np.asarray(np.where(successes > 0, tail, 1))
 
 
@@ -91,7 +98,9 @@ def excess_at_least(excess: Floats, variance: Floats) -> Floats:
 
     It is the tail of the Poisson count of that variance, which is as skewed as such a sum can be.
     """
-    return np.asarray(np.where(excess > 0, special.gammainc(variance + excess, variance), 1))
+    return np.asarray(
+        np.where(excess > 0, special_functions().gammainc(variance + excess, variance), 1)
+    )
 
 
 def _two_sided(successes: Integers | Floats, trials: Integers | Floats, chance: Floats) -> Floats:

@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from zjh.errors import ZjhError, check_errors_option
-from zjh.files.extras import require
+from zjh.extras import require
 from zjh.files.inputs import Inputs
 from zjh.files.options import Names, make_options
 from zjh.frames.evaluation import FramePlan

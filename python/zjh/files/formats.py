@@ -11,8 +11,8 @@ from contextlib import ExitStack
 from itertools import chain
 
 from zjh.errors import FileFormatError
+from zjh.extras import require
 from zjh.files.decoding import utf8_blocks
-from zjh.files.extras import require
 from zjh.files.options import Options
 from zjh.files.plan import AnyPlan, Plan
 from zjh.files.streams import Stream, unpacked

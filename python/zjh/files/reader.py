@@ -10,7 +10,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from zjh.errors import FileFormatError, quote
-from zjh.files.extras import require
+from zjh.extras import require
 from zjh.files.formats import plan_for
 from zjh.files.options import Options
 from zjh.files.plan import Plan

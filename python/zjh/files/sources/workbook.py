@@ -10,7 +10,7 @@ from typing import IO, Any
 from zipfile import ZipFile
 
 from zjh.errors import FileFormatError, quote
-from zjh.files.extras import require
+from zjh.extras import require
 from zjh.files.header import divide, report, without_remarks
 from zjh.files.options import SAMPLE_ROWS, Options
 from zjh.files.plan import AnyPlan, Plan, plan_rows
