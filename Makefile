@@ -1,20 +1,25 @@
 # Each target sets up what it needs in a virtual environment, and rebuilds the core if it changed.
 PYTHON ?= python3
 VENV ?= .venv
-BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet
+BASE ?= HEAD
+BIN := $(abspath $(VENV))/bin
 CORE := $(shell find src -name '*.pyx' -o -name '*.px[di]' -o -name '*.[ch]')
 
-.PHONY: demo test lint bench bench-check bench-smoke wheel-check sanitize fuzz emulate clean
+# Setting up is shown only if it fails.
+QUIETLY := > $(VENV)/setup.log 2>&1 || { cat $(VENV)/setup.log; exit 1; }
+INSTALL := $(BIN)/python -m pip install
+
+# cython-lint runs pycodestyle by name, and the site's builder runs ruff.
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo test lint docs bench bench-check bench-smoke wheel-check sanitize fuzz emulate clean
 
 demo: $(VENV)/built
 	@$(BIN)/python examples/demo.py
 
 test: $(VENV)/built $(VENV)/group-test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto $(ARGS)
 
-# cython-lint runs pycodestyle by name.
-lint: export PATH := $(abspath $(BIN)):$(PATH)
 lint: $(VENV)/built $(VENV)/group-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -22,16 +27,21 @@ lint: $(VENV)/built $(VENV)/group-lint
 	$(BIN)/mypy
 	MYPYPATH=src $(BIN)/python -m mypy.stubtest zjh_fast --allowlist .ci/stubtest-allowlist.txt
 
-bench: $(VENV)/built $(VENV)/extra-bench
-	$(BIN)/python benchmarks/ratios.py $(ARGS)
+docs: $(VENV)/built $(VENV)/group-docs
+	$(BIN)/mkdocs build
 
-bench-check: $(VENV)/built $(VENV)/extra-bench
-	$(BIN)/python benchmarks/ratios.py --check $(ARGS)
+bench: $(VENV)/built $(VENV)/group-rivals
+	@cd benchmarks && $(BIN)/python -m rivals $(ARGS)
 
-bench-smoke: $(VENV)/built $(VENV)/extra-bench
+bench-check: $(VENV)/built $(VENV)/group-bench
+	@cd benchmarks && $(BIN)/python -m check '$(BASE)' $(ARGS)
+
+bench-smoke: $(VENV)/built $(VENV)/group-rivals
 	$(BIN)/python -m pytest benchmarks --small --benchmark-disable
+	$(BIN)/python -m pytest benchmarks/check/try_check.py
+	cd benchmarks && $(BIN)/python -m rivals --small && $(BIN)/python -m rivals --small --details
 
-wheel-check: $(VENV)/created
+wheel-check: $(VENV)/group-package
 	.ci/wheel-check $(BIN)/python
 
 sanitize: $(VENV)/built $(VENV)/group-test
@@ -41,31 +51,30 @@ fuzz: $(VENV)/built
 	.ci/fuzz $(BIN)/python
 
 emulate: $(VENV)/built $(VENV)/group-test
-	.ci/emulate $(BIN)/python
+	.ci/emulate $(BIN)/python -n auto
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info
 	find src -name '*.so' -delete
 
 $(VENV)/created:
-	$(PYTHON) -m venv $(VENV)
-	$(INSTALL) 'pip>=25.1'
-	touch $@
+	@$(PYTHON) -m venv $(VENV)
+	@$(INSTALL) 'pip>=25.1' $(QUIETLY)
+	@touch $@
 
 $(VENV)/installed: pyproject.toml setup.py | $(VENV)/created
-	$(INSTALL) --group build
-	$(INSTALL) --no-build-isolation --editable .
-	touch $@ $(VENV)/built
+	@echo "Building zjh in $(VENV), which takes about a minute."
+	@$(INSTALL) --group build $(QUIETLY)
+	@$(INSTALL) --no-build-isolation --editable . $(QUIETLY)
+	@touch $@ $(VENV)/built
 
 # Installing builds too, after make has found this stamp missing; hence the second look.
+# A rebuild is not hidden, since its warnings are about the change in hand.
 $(VENV)/built: $(CORE) | $(VENV)/installed
 	@[ -z "$$(find $(CORE) -newer $@)" ] || $(BIN)/python setup.py --quiet build_ext --inplace
-	touch $@
+	@touch $@
 
 $(VENV)/group-%: pyproject.toml | $(VENV)/created
-	$(INSTALL) --group $*
-	touch $@
-
-$(VENV)/extra-%: pyproject.toml | $(VENV)/installed
-	$(INSTALL) --no-build-isolation --editable '.[$*]'
-	touch $@
+	@echo "Installing the $* tools."
+	@$(INSTALL) --group $* $(QUIETLY)
+	@touch $@

@@ -1,45 +1,31 @@
-"""The verdict of `make bench-check`, on made-up ratios. Nothing here is timed."""
+"""The verdict of `make bench-check`, on made-up figures. Nothing here is timed."""
 
-import importlib
+import runpy
 from pathlib import Path
 
 import pytest
 
-import zjh
-
-BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
-
-
-@pytest.fixture
-def run(monkeypatch, tmp_path):
-    """Runs ratios.py with one race, which reads the given ratios in turn."""
-    monkeypatch.syspath_prepend(BENCHMARKS)
-    ratios = importlib.import_module("ratios")
-    monkeypatch.setattr(ratios, "FLOORS", tmp_path / "floors.json")
-    ratios.FLOORS.write_text("{}")
-
-    def run(option, *readings):
-        races = (
-            [ratios.Race("test_x", "work", "NumPy", 1, ratio, ratio, None)] for ratio in readings
-        )
-        monkeypatch.setattr(ratios, "measure", lambda arguments: next(races))
-        return ratios.main([option])
-
-    return run
+VERDICT = Path(__file__).parent.parent / "benchmarks" / "check" / "verdict.py"
+Comparison = runpy.run_path(str(VERDICT))["Comparison"]
+QUIET, NOISY = [0.004, -0.01, 0.002], [0.05, -0.06, 0.04]
 
 
-def test_a_slowdown_of_one_and_a_half_fails(run, capsys):
-    run("--set-floors", 9)
-    assert run("--check", 6, 6.6, 6) == 1
-    assert "FELL: work is 6.0×, under its floor of 7.3×" in capsys.readouterr().err
+@pytest.mark.parametrize(
+    ("instructions", "changes", "controls", "faults"),
+    [
+        (0.019, [0.01, -0.01, 0], QUIET, []),
+        (0.021, [0.01, -0.01, 0], QUIET, ["runs 2.1% more instructions"]),
+        (-0.5, [-0.4, -0.4, -0.4], QUIET, []),
+        (None, [0.09, 0.1, 0.11], QUIET, ["takes 10.0% longer"]),
+        (0, [0.6, 0.01, 0], QUIET, []),
+        (0, [0.09, 0.1, 0.11], NOISY, []),
+        (0.3, [0.2, 0.3, 0.4], NOISY, ["runs 30.0% more instructions", "takes 30.0% longer"]),
+    ],
+)
+def test_a_path_is_slower_only_beyond_the_limits(instructions, changes, controls, faults):
+    assert Comparison("path", "scalar", None, instructions, changes, controls).faults() == faults
 
 
-def test_small_changes_and_a_spell_of_noise_pass(run):
-    run("--set-floors", 9)
-    assert run("--check", 8) == 0
-    assert run("--check", 4, 5, 9) == 0
-
-
-def test_a_ratio_without_a_floor_fails(run):
-    with pytest.raises(SystemExit, match=f"no floor for the {zjh.kernel()} kernel"):
-        run("--check", 9)
+def test_the_control_says_how_small_a_change_shows():
+    assert Comparison("path", "scalar", controls=QUIET).smallest_visible == 0.05
+    assert Comparison("path", "scalar", controls=NOISY).smallest_visible == pytest.approx(0.15)

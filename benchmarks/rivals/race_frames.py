@@ -9,12 +9,12 @@ from functools import cache
 
 import numpy as np
 import polars as pl
-import polars_baseline
 import pytest
 from polars.testing import assert_frame_equal
-from test_files import every_hand, folder, process, random_deals, texts  # noqa: F401
 
 import zjh
+from rivals import polars_baseline
+from rivals.race_files import every_hand, folder, process, rows_of_cards, texts  # noqa: F401
 
 DEALS = 1_000_000
 CODEC = zjh.Codec.preset("wanghu")
@@ -22,7 +22,7 @@ CODEC = zjh.Codec.preset("wanghu")
 
 @cache
 def log_of(shape, count):
-    deals = random_deals(count, 3)
+    deals = rows_of_cards(count, 3)
     log = pl.select(
         game=pl.int_range(count) + 80_000_000,
         room="room-" + (pl.int_range(count) * 7 % 200).cast(pl.String),
@@ -46,7 +46,7 @@ def known_hands(shape):
     )
 
 
-def race_processes(race, work, shape, log, ending, count, goal):
+def race_processes(race, work, shape, log, ending, count):
     ours, theirs = log.with_name(f"ours{ending}"), log.with_name(f"theirs{ending}")
     known_hands(shape).write_ipc(known := log.with_name("hands.arrow"))
     codec = ["--codec", "wanghu"] * (shape == "numbers")
@@ -55,27 +55,30 @@ def race_processes(race, work, shape, log, ending, count, goal):
         process("-m", "zjh", "eval", log, *codec, "-o", ours),
         {"streaming polars": process(polars_baseline.__file__, shape, log, known, theirs)},
         items=count,
-        rounds=3,
-        goal=goal,
+        rounds=5,
     )
     return ours, theirs
 
 
-@pytest.mark.parametrize("shape", ["flat", "nested"])
+@pytest.mark.parametrize("shape", ["flat", pytest.param("nested", marks=pytest.mark.detail)])
 def test_json_lines(race, size, folder, shape):  # noqa: F811
     log_of(shape, size(DEALS)).write_ndjson(log := folder / "log.jsonl")
     work = f"`zjh eval`, {shape} JSON Lines to CSV"
-    assert filecmp.cmp(*race_processes(race, work, shape, log, ".csv", size(DEALS), 1), False)
+    assert filecmp.cmp(*race_processes(race, work, shape, log, ".csv", size(DEALS)), False)
 
 
 @pytest.mark.parametrize(
     ("shape", "hands"),
-    [("flat", "texts"), ("nested", "lists of texts"), ("numbers", "lists of numbers")],
+    [
+        ("flat", "texts"),
+        pytest.param("nested", "lists of texts", marks=pytest.mark.detail),
+        pytest.param("numbers", "lists of numbers", marks=pytest.mark.detail),
+    ],
 )
 def test_parquet(race, size, folder, shape, hands):  # noqa: F811
     log_of(shape, size(DEALS)).write_parquet(log := folder / "log.parquet")
     work = f"`zjh eval`, Parquet to Parquet, hands as {hands}"
-    outputs = race_processes(race, work, shape, log, ".parquet", size(DEALS), 1.5)
+    outputs = race_processes(race, work, shape, log, ".parquet", size(DEALS))
     assert_frame_equal(*map(pl.read_parquet, outputs))
 
 
@@ -91,7 +94,6 @@ def test_a_polars_frame(race, size):
         },
         items=len(log),
         rounds=7,
-        goal=3,
     )
     for rows in theirs:
         assert_frame_equal(ours, rows)

@@ -6,24 +6,22 @@ checks nothing, and may use every core.
 
 import compileall
 import filecmp
-import gzip
 import itertools
 import subprocess
 import sys
-import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pytest
-from timing import Seconds
 
 import zjh
 import zjh_fast
+from deals import random_deals
 
 PLAIN_LINES = 10_000_000
 CSV_ROWS = 2_000_000
-GZIP_DEALS = 1_000_000
 
 POLARS_PLAIN = """
 import sys, polars as pl
@@ -69,15 +67,9 @@ with open(out, "wb") as file:
 """
 
 
-def random_deals(count, seats):
-    """Repeats after about a million deals, which is far more than any cache holds."""
-    deals = np.random.default_rng(1).integers(
-        52, size=(min(count, 1_000_000), 3 * seats), dtype="u1"
-    )
-    for left, right in itertools.combinations(range(3 * seats), 2):
-        deals[deals[:, left] == deals[:, right], 0] = 255
-    deals = deals[deals[:, 0] != 255]
-    return np.resize(deals, (count, 3 * seats))
+def rows_of_cards(count, seats):
+    """They repeat after far more deals than any cache holds."""
+    return random_deals(count, seats, different=1_000_000).reshape(count, -1)
 
 
 def texts(cards, style):
@@ -116,13 +108,8 @@ def folder(tmp_path):
 
 def process(*arguments):
     """The last argument is its output, which is removed off the clock: freeing it is slow too."""
-
-    def run():
-        arguments[-1].unlink(missing_ok=True)
-        start = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], check=True)
-        return Seconds(time.perf_counter() - start)
-
+    run = partial(subprocess.run, [sys.executable, *arguments], check=True)
+    run.tidy = partial(arguments[-1].unlink, missing_ok=True)
     return run
 
 
@@ -136,7 +123,7 @@ def polars(script, source, hands, out):
 
 
 def chinese_csv(path, rows):
-    deals = random_deals(rows, 2)
+    deals = rows_of_cards(rows, 2)
     columns = {
         "id": np.arange(rows) + 80_000_000,
         "东家": texts(deals[:, :3], "chinese"),
@@ -149,40 +136,19 @@ def chinese_csv(path, rows):
 def test_plain_lines(race, size, folder):
     log, ours, theirs = folder / "log.txt", folder / "ours.csv", folder / "theirs.csv"
     lines = size(PLAIN_LINES)
-    texts(random_deals(lines, 1), "ascii").to_frame().write_csv(log, include_header=False)
+    texts(rows_of_cards(lines, 1), "ascii").to_frame().write_csv(log, include_header=False)
     hands = every_hand("ascii").select("text", rest=pl.format("0,{},", "row"))
     against = {"streaming polars": polars(POLARS_PLAIN, log, hands, theirs)}
-    race("`zjh eval`, plain lines", zjh_eval(log, ours), against, items=lines, rounds=3, goal=6)
+    race("`zjh eval`, plain lines", zjh_eval(log, ours), against, items=lines, rounds=5)
     assert filecmp.cmp(ours, theirs, shallow=False)
 
 
+@pytest.mark.detail
 def test_chinese_csv(race, size, folder):
     rows, ours, theirs = size(CSV_ROWS), folder / "ours.csv", folder / "theirs.csv"
     log = chinese_csv(folder / "log.csv", rows)
     seats = {"first": pl.format("0,{}", "row"), "second": pl.format("1,{}", "row")}
     hands = every_hand("chinese").select("text", "strength", "special", "leopard", **seats)
     against = {"streaming polars": polars(POLARS_CSV, log, hands, theirs)}
-    race("`zjh eval`, a Chinese CSV", zjh_eval(log, ours), against, items=rows, rounds=3, goal=3)
+    race("`zjh eval`, a Chinese CSV", zjh_eval(log, ours), against, items=rows, rounds=5)
     assert filecmp.cmp(ours, theirs, shallow=False)
-
-
-def test_gbk(race, size, folder):
-    rows, ours, theirs = size(CSV_ROWS), folder / "ours.csv", folder / "theirs.csv"
-    log, gbk = chinese_csv(folder / "log.csv", rows), folder / "gbk.csv"
-    gbk.write_bytes(log.read_bytes().decode().encode("gbk"))
-    against = {"the same in UTF-8": zjh_eval(log, theirs)}
-    work = "`zjh eval`, that CSV in GBK"
-    race(work, zjh_eval(gbk, ours), against, items=rows, rounds=3, goal=1 / 3)
-    assert filecmp.cmp(ours, theirs, shallow=False)
-
-
-def test_gzipped_output(race, size, folder):
-    log, ours, theirs = folder / "log.csv", folder / "ours.csv.gz", folder / "theirs.csv"
-    deals = random_deals(count := size(GZIP_DEALS), 3)
-    rooms = np.random.default_rng(2).integers(500, size=count)
-    hands = {f"hand{seat}": texts(cards, "ascii") for seat, cards in enumerate(np.hsplit(deals, 3))}
-    pl.DataFrame({"id": np.arange(count) + 80_000_000, "room": rooms, **hands}).write_csv(log)
-    against = {"the same to `out.csv`": zjh_eval(log, theirs)}
-    work = "`zjh eval -o out.csv.gz`"
-    race(work, zjh_eval(log, ours), against, items=count, rounds=5, goal=1 / 2.5)
-    assert gzip.decompress(ours.read_bytes()) == theirs.read_bytes()

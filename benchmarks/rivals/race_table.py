@@ -1,12 +1,10 @@
-"""Random six-player play against rlcard's limit hold'em, and the cost of copying a game.
+"""Random six-player play against rlcard's limit hold'em.
 
 No other library plays this game, so the answers can't be compared: the two do the same kind of
 work. Each deals, lists the legal actions before every action, and takes one at random. zjh also
 checks each action, keeps its events, ranks the hands and pays the pot. rlcard does none of that.
 """
 
-import copy
-import json
 import random
 
 import pytest
@@ -41,7 +39,7 @@ def play_rlcard(actions, rng):
     return games
 
 
-@pytest.mark.parametrize("preset", ["classic", "yimu"])
+@pytest.mark.parametrize("preset", [pytest.param("classic", marks=pytest.mark.detail), "yimu"])
 def test_random_play(race, size, preset):
     rules, actions = zjh.Rules.preset(preset, max_players=PLAYERS), max(size(5000), 300)
     rng = random.Random(0)  # never reset, so that no round repeats the games of the last
@@ -51,28 +49,6 @@ def test_random_play(race, size, preset):
         {"rlcard's limit hold'em, with no payouts": lambda: play_rlcard(actions, rng)},
         items=actions,
         rounds=31,
-        goal=1.5,
     )
     for games in (ours, *theirs):
         assert actions / 60 < games < actions / 5  # whole games, of a plausible length
-
-
-def test_copying_a_game(race, size):
-    game, copies = zjh.Game(zjh.Rules.preset("yimu"), [1000] * PLAYERS), size(2000)
-    for _ in range(3 * PLAYERS):
-        game.call(game.actor)
-    view = game.view(0).to_dict()
-
-    def repeat(function, argument):
-        for _ in range(copies):
-            result = function(argument)
-        return result
-
-    twin, (text,) = race(
-        "`copy.copy` of a game in its fourth round",
-        lambda: repeat(copy.copy, game),
-        {"`json.dumps` of one view": lambda: repeat(json.dumps, view)},
-        items=copies,
-        goal=1,
-    )
-    assert twin.view(0).to_dict() == json.loads(text)

@@ -1,0 +1,1 @@
+"""`make bench-check`: is the working tree slower than a commit?"""

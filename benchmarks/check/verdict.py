@@ -1,0 +1,44 @@
+"""What was measured of one hot path, and whether that makes it slower."""
+
+from dataclasses import dataclass, field
+from statistics import median
+
+MOST_INSTRUCTION_GROWTH = 0.02
+# Moving code that has not changed can alter its time by this much, which no control shows.
+LEAST_TIME_CHANGE = 0.05
+# For normal noise, this many median errors are two standard deviations of a single trial.
+CONTROL_MARGIN = 3
+
+
+@dataclass
+class Comparison:
+    """Changes are shares of the base's figure: 0.1 is 10% more."""
+
+    name: str
+    kernel: str
+    why_new: str | None = None  # the base's error, if it can't run this path
+    instructions: float | None = None
+    changes: list[float] = field(default_factory=list)  # of time, in each trial
+    controls: list[float] = field(default_factory=list)  # the same for old against old
+
+    @property
+    def time(self) -> float:
+        return median(self.changes)
+
+    @property
+    def smallest_visible(self) -> float:
+        """The smallest change in time that this host has shown that it can tell from noise."""
+        return max(LEAST_TIME_CHANGE, CONTROL_MARGIN * median(map(abs, self.controls)))
+
+    @property
+    def needs_more_trials(self) -> bool:
+        """Whether a few trials leave it open that the path takes longer."""
+        return bool(self.changes) and self.time > LEAST_TIME_CHANGE / 2
+
+    def faults(self) -> list[str]:
+        found = []
+        if self.instructions is not None and self.instructions > MOST_INSTRUCTION_GROWTH:
+            found.append(f"runs {self.instructions:.1%} more instructions")
+        if self.changes and self.time > self.smallest_visible:
+            found.append(f"takes {self.time:.1%} longer")
+        return found

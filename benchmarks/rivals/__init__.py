@@ -1,0 +1,1 @@
+"""`make bench`: zjh beside the fastest baselines that we know, in the same run."""
