@@ -115,7 +115,6 @@ cdef bint gather_families(Work* work, int seat) noexcept nogil:
     cdef const Spot* spot = &work.spot
     cdef Family* families = work.families[seat]
     cdef const double* by_low_card
-    cdef const uint8_t* kinds = &spot.kinds[0]
     cdef double weight, both
     cdef int a, b, c, kind, first
 
@@ -133,13 +132,13 @@ cdef bint gather_families(Work* work, int seat) noexcept nogil:
                 if weight == 0:
                     continue
                 add_hand(&families[WHOLE], Cards(a, b, c), weight)
-                if spot.hopeful[kinds[c]]:
-                    add_hand(&families[kinds[c]], Cards(a, b, c), weight)
+                kind = spot.kinds[first + spot.ids[c]]
+                if spot.hopeful[kind]:
+                    add_hand(&families[kind], Cards(a, b, c), weight)
                 if seat == 1:
                     both = weight * work.ranges[0][first + spot.ids[c]]
                     work.in_both[WHOLE] += both
-                    work.in_both[kinds[c]] += both
-            kinds += b
+                    work.in_both[kind] += both
     for kind in range(KINDS + 1):
         if families[kind].size:
             sum_by_card(&families[kind].holders)
