@@ -25,10 +25,12 @@ _Sheet = Callable[[], Iterator[Row]]  # gives its rows from the top
 
 def plan_workbook(file: IO[bytes], options: Options) -> AnyPlan:
     calamine = require("python_calamine", "xlsx")
+    # From 0.12 it warns unless it is told this, and Python 3.10 has only earlier versions.
+    unmerged = {"load_merged_cells": False} if hasattr(calamine, "MergedCellsNotLoaded") else {}
 
     def load(name: str) -> _Sheet:
         hidden = hidden_cells.find_hidden_cells(archive, name, shared)
-        return partial(_rows, workbook.get_sheet_by_name(name), hidden)
+        return partial(_rows, workbook.get_sheet_by_name(name, **unmerged), hidden)
 
     with unpacking("xlsx"), ZipFile(file) as archive:
         hidden_cells.check_size(archive)
