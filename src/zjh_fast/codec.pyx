@@ -4,7 +4,7 @@
 cimport cython
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 
-from zjh_fast.hand cimport Hand, check_count, list_cards, read_card, read_hand
+from zjh_fast.hand cimport Hand, check_count, check_styles, list_cards, read_card, read_hand
 from zjh_fast.lookup cimport MAX_CARDS, SUITED_CARDS
 from zjh_fast.numbering cimport (
     NO_CARD,
@@ -115,6 +115,8 @@ cdef class Codec:
             if place and (card == ids[0] or card == ids[place - 1]):
                 raise DuplicateCardError(f"{self._describe(card)} is held twice in {quote(value)}")
             ids[place] = card
+        if jokers:
+            check_styles(cards)
         return 0
 
     def _known(self, bint jokers):

@@ -8,7 +8,16 @@ cimport cython
 from cpython.exc cimport PyErr_Clear
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 
-from zjh_fast.text.cards cimport Reading, describe_fault, read_cards
+from zjh_fast.text.cards cimport (
+    JACK_OF_SPADES,
+    MIXED_STYLES,
+    Reading,
+    describe_fault,
+    describe_jack_or_joker,
+    read_cards,
+    read_packed_long_spelling,
+    styles_in,
+)
 from zjh_fast.lookup cimport LEOPARD, MAX_CARDS, SUITED_CARDS, classify, hand_index
 from zjh_fast.numbering cimport Numbering, number_cards, plain_card, plain_cards
 
@@ -118,6 +127,12 @@ def format_card(card, /, style="ascii", *, bint jokers=False):
     return card_names(style)[read_card(card, jokers)]
 
 
+def check_written_alike(*groups):
+    """Raises CardError for `SJ` beside `9h`, among texts and lists that have been read."""
+    lists = [group if isinstance(group, (list, tuple)) else [group] for group in groups]
+    check_styles([card for cards in lists for card in cards])
+
+
 def card_name(card):
     """Any deck's card as a message names it."""
     return format_card(card, jokers=True)
@@ -192,10 +207,49 @@ cdef tuple read_many(value, bint jokers):
     cdef uint8_t found[MAX_CARDS]
     cdef Py_ssize_t count, position
     if not isinstance(value, str):
-        return tuple([read_card(card, jokers) for card in list_cards(value)])
+        cards = list_cards(value)
+        ids = tuple([read_card(card, jokers) for card in cards])
+        if jokers and JACK_OF_SPADES in ids:
+            check_styles(cards)
+        return ids
     count = read_text(value, found, MAX_CARDS, jokers)
     check_fits_a_deck(count, value)
-    return tuple([found[position] for position in range(count)])
+    ids = tuple([found[position] for position in range(count)])
+    if "1" in value or "１" in value:
+        refuse_second_reading(value, ids, jokers)
+    return ids
+
+
+cdef int refuse_second_reading(text, tuple ids, bint jokers) except -1:
+    """Where any number of cards will do, nothing tells whether `黑桃13` is one card or two."""
+    cdef uint8_t found[MAX_CARDS]
+    cdef Py_ssize_t size, position
+    cdef const uint8_t* utf8 = <const uint8_t*>utf8_or_null(text, &size)
+    cdef Reading reading = read_packed_long_spelling(utf8, size, found, MAX_CARDS, jokers)
+    if reading.fault or reading.count >= len(ids):
+        return 0
+    others = [found[position] for position in range(reading.count)]
+    if len(set(others)) < len(others):
+        return 0
+    whole, apart = [" ".join(map(card_name, cards)) for cards in (others, ids)]
+    raise CardError(
+        f"{quote(text)} could be {quote(whole)} or {quote(apart)}; "
+        "write the one that you mean, with J, Q, K and A in place of numbers"
+    )
+
+
+cdef int check_styles(list cards) except -1:
+    """In a deck with jokers, refuses `SJ` in one item beside `9h` in another."""
+    cdef Py_ssize_t size
+    cdef const uint8_t* utf8
+    cdef int styles = 0
+    for card in cards:
+        if isinstance(card, str):  # which has been read, so it is valid
+            utf8 = <const uint8_t*>utf8_or_null(card, &size)
+            styles |= styles_in(utf8, size)
+    if styles == MIXED_STYLES:
+        raise CardError(describe_jack_or_joker(cards))
+    return 0
 
 
 cdef list list_cards(value):

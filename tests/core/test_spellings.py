@@ -54,10 +54,6 @@ def test_the_short_spelling_comes_first(text, meaning):
     assert zjh.Hand(text) == zjh.Hand(meaning)
 
 
-def test_any_number_of_cards_is_read_digit_by_digit():
-    assert zjh.parse_cards("S13 H5 D9") == zjh.parse_cards("As 3s 5h 9d")
-
-
 @pytest.mark.parametrize(
     "text",
     ["Kings", "Jack D", "club123", "S01", "15s", "S15", "S013", "the", "spades", "ten", "🂬", "🂠"],

@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("give at least two hands, each in its own quotes")
     evaluator = Evaluator(args.ranking)
     winners = evaluator.showdown(args.hands)
-    hands = [Hand(text, jokers=True) for text in args.hands]
+    hands = [Hand(text, jokers=args.ranking.jokers > 0) for text in args.hands]
     words = _WORDS[args.lang]
 
     names = words["and"].join(_name(hands[seat], evaluator, args.lang) for seat in winners)

@@ -13,6 +13,7 @@ from zjh.cli.terminal import printable
 from zjh.equity.question import (
     MOST_SAMPLES,
     MOST_SEED,
+    check_dead_beside,
     located,
     most_opponents,
     read_cards,
@@ -109,6 +110,8 @@ class _Report:
 def run(args: argparse.Namespace) -> int:
     hand = read_hand(" ".join(args.hand), args.ranking)
     setting = _read_setting(args)
+    if args.ranking.jokers:
+        check_dead_beside(" ".join(args.hand), " ".join(args.dead))
     with nullcontext() if args.plot is None else opened_chart(args.plot) as chart:
         report = _work_out(args, hand, setting)
         if chart:

@@ -14,9 +14,9 @@ from zjh.equity.ranges import Hands, weights_under
 from zjh.errors import DuplicateCardError, RulesError, ZjhError, quote
 from zjh_fast.equity.counter import MOST_EXACT_OPPONENTS, MOST_EXACT_WITH_WILD_CARDS, Opposition
 from zjh_fast.equity.weighted import MOST_EXACT_RANGES
-from zjh_fast.hand import Hand, card_name, check_in_deck, parse_cards
+from zjh_fast.hand import Hand, card_name, check_in_deck, check_written_alike, parse_card, parse_cards
 from zjh_fast.lookup import Lookup
-from zjh_fast.ranking import Ranking
+from zjh_fast.ranking import SUITED_CARDS, Ranking
 
 if TYPE_CHECKING:
     from zjh.equity.weights import Weights
@@ -28,6 +28,7 @@ DEFAULT_SAMPLES_OF_RANGES = 100_000
 MOST_SAMPLES = 10**15
 MOST_SEED = 2**64 - 1
 _MOST_THREADS = 1024
+_JACK_OF_SPADES = parse_card("Js")
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +105,14 @@ def read_cards(cards: Cards, ranking: Ranking) -> tuple[int, ...]:
     ids = parse_cards(cards, jokers=ranking.jokers > 0)
     check_in_deck(ids, ranking)
     return ids
+
+
+def check_dead_beside(hand: object, dead: Cards) -> None:
+    """In a deck with jokers, only the style of the hand can tell what a lone dead `SJ` is."""
+    if isinstance(dead, str | list | tuple) and dead:
+        suited = [card for card in parse_cards(dead, jokers=True) if card < SUITED_CARDS]
+        if suited == [_JACK_OF_SPADES]:
+            check_written_alike(hand, dead)
 
 
 def most_opponents(ranking: Ranking) -> int:

@@ -11,6 +11,7 @@ from zjh.equity.terms import (
     Span,
     Term,
     checked_weight,
+    read_one_hand,
     read_selector,
     read_terms,
     top_share,
@@ -48,8 +49,9 @@ class Range(Mapping[Hand, float]):
     def __getitem__(self, hand: Any) -> float:
         from zjh.equity.weights import index_of
 
+        own_ranking = next(iter(self._by_ranking))  # the first that was resolved
         try:
-            weight = float(self._own.given[index_of(Hand(hand, jokers=True))])
+            weight = float(self._own.given[index_of(Hand(hand, jokers=own_ranking.jokers > 0))])
         except (CardError, TypeError):
             weight = 0
         if not weight:
@@ -106,7 +108,7 @@ def _terms_of(hands: Hands) -> list[Term]:
 
 
 def _selector_of(key: Any) -> Selector:
-    return read_selector(key) if isinstance(key, str) else Hand(key, jokers=True)
+    return read_selector(key) if isinstance(key, str) else read_one_hand(key)
 
 
 def _weight_of(key: object, weight: object) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from zjh.equity.question import Cards, pose, read_hand
+from zjh.equity.question import Cards, check_dead_beside, pose, read_hand
 from zjh.equity.ranges import Hands, Range, weights_under
 from zjh.equity.tasks import estimate
 from zjh_fast.equity import counter
@@ -66,6 +66,8 @@ def odds(
     held = weights_under(hand, ranking) if isinstance(hand, Range) else read_hand(hand, ranking)
     is_range = not isinstance(held, Hand)
     question = pose(opponents, dead, known, lookup, samples, seed, threads, against, is_range)
+    if ranking.jokers:
+        check_dead_beside(hand, dead)
     own = question.cards_of(held) if isinstance(held, Hand) else held
     samples = question.samples
     if question.ranges or not isinstance(own, int):

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from zjh.errors import CardError, DuplicateCardError, ZjhError, quote
 from zjh_fast.category import Category
@@ -25,10 +26,18 @@ class Pattern:
 
 
 @dataclass(frozen=True, slots=True)
+class HandWithoutJokers:
+    """A hand such as `SJ 9h 9d`, which has one reading only where the deck has no jokers."""
+
+    hand: Hand
+    refusal: str  # the message for a deck that has them
+
+
+@dataclass(frozen=True, slots=True)
 class Span:
     """The hands from the weakest that its ends name to the strongest. One end leaves it open."""
 
-    ends: tuple[Hand | Pattern, ...]
+    ends: tuple[Hand | HandWithoutJokers | Pattern, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +45,7 @@ class Top:
     share: float
 
 
-Selector: TypeAlias = Hand | Pattern | Span | Top
+Selector: TypeAlias = Hand | HandWithoutJokers | Pattern | Span | Top
 Term: TypeAlias = tuple[Selector, float]
 
 _SUITED = (Category.FLUSH, Category.STRAIGHT_FLUSH)
@@ -85,6 +94,15 @@ def read_selector(text: str) -> Selector:
     return _read_end(text)
 
 
+def read_one_hand(cards: Any) -> Hand | HandWithoutJokers:
+    try:
+        return Hand(cards, jokers=True)
+    except CardError as error:
+        with suppress(CardError):
+            return HandWithoutJokers(Hand(cards), str(error))
+        raise
+
+
 def top_share(share: object, typed: str = "") -> Top:
     number = _real("a top share", share)
     if not 0 < number <= 1:
@@ -122,7 +140,7 @@ def _squeezed(text: str) -> str:
     return re.sub(r"[\s_-]", "", text).upper().replace("10", "T")
 
 
-def _read_end(text: str) -> Hand | Pattern:
+def _read_end(text: str) -> Hand | HandWithoutJokers | Pattern:
     text = text.strip()
     word = _squeezed(text)
     if word in _NAMES:
@@ -133,7 +151,7 @@ def _read_end(text: str) -> Hand | Pattern:
         ranks = sorted((RANKS.index(rank) for rank in pattern[1].replace("X", "")), reverse=True)
         return Pattern(text, tuple(ranks), _BY_SUFFIX[pattern[2]])
     try:
-        return Hand(text, jokers=True)
+        return read_one_hand(text)
     except DuplicateCardError:
         raise
     except CardError as error:

@@ -10,8 +10,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from zjh.equity.terms import Pattern, Selector, Span, Term, Top
-from zjh.errors import ZjhError, quote
+from zjh.equity.terms import HandWithoutJokers, Pattern, Selector, Span, Term, Top
+from zjh.errors import CardError, ZjhError, quote
 from zjh_fast.equity.dealer import Pool
 from zjh_fast.evaluator import Evaluator
 from zjh_fast.hand import Hand, check_in_deck
@@ -96,6 +96,10 @@ class _Deck:
         return np.ascontiguousarray(by_strength[self.strength].T)
 
     def select(self, selector: Selector) -> Mask | int:
+        if isinstance(selector, HandWithoutJokers):
+            if self.ranking.jokers:
+                raise CardError(selector.refusal)
+            selector = selector.hand
         if isinstance(selector, Hand):
             index = index_of(selector)
             if not self.strength[index]:

@@ -15,7 +15,15 @@ from zjh_fast.columns.values cimport BYTES, INTEGER, LIST, TEXT, Column, Store, 
 from zjh_fast.hand cimport Hand
 from zjh_fast.lookup cimport SUITED_CARDS
 from zjh_fast.text.cards cimport (
-    CARD_BY_PAIR, NO_CARD, NO_FAULT, Reading, read_cards, read_hand_text
+    CARD_BY_PAIR,
+    JACK_OF_SPADES,
+    MIXED_STYLES,
+    NO_CARD,
+    NO_FAULT,
+    Reading,
+    read_cards,
+    read_hand_text,
+    styles_in,
 )
 from zjh_fast.text.spans cimport text_of
 
@@ -184,8 +192,18 @@ cdef inline int parse_value(const Value* value, uint8_t* row, CardObjects object
         return 0
     for at in range(3):
         sound = sound and parse_card(value.content.items + at, row + at, objects)
+    if objects.jokers and sound and JACK_OF_SPADES in (row[0], row[1], row[2]):
+        sound = not mixes_styles(value.content.items)
     settle_row(row, sound)
     return 0
+
+
+cdef bint mixes_styles(const Value* cards) noexcept nogil:
+    cdef int at, styles = 0
+    for at in range(3):
+        if cards[at].kind in (TEXT, BYTES):
+            styles |= styles_in(cards[at].content.text, cards[at].size)
+    return styles == MIXED_STYLES
 
 
 cdef inline int parse_card(const Value* value, uint8_t* card, CardObjects objects) except -1 nogil:

@@ -5,6 +5,14 @@ from zjh_fast.text.spans cimport Span
 
 cdef enum:
     NO_CARD = 0xFF
+    JACK_OF_SPADES = 39
+
+# Many servers write the small joker as `SJ`. So in a deck with jokers, `SJ` is the jack of spades
+# only if the cards beside it also start with a suit's letter.
+cdef enum Style:
+    HAS_SJ = 1
+    HAS_OTHER_STYLE = 2
+    MIXED_STYLES = 3
 
 cdef enum Fault:
     NO_FAULT
@@ -12,17 +20,19 @@ cdef enum Fault:
     MISSING_SUIT
     MISSING_RANK
     UNWANTED_JOKER
+    JACK_OR_JOKER
 
 cdef struct Reading:
     Py_ssize_t count  # every card read, even those that there was no room to store
     uint64_t word_starts  # bit i is set where card i opens the text or follows a gap
     Fault fault
-    bint jokers  # whether they were wanted
+    uint8_t jokers  # whether they were wanted
+    uint8_t styles  # the bits of Style, if jokers were wanted
     Py_ssize_t fault_at  # in bytes from the start of the text
     Py_ssize_t fault_size  # to be quoted at the least, where a card takes several words
 
 
-cdef uint8_t CARD_BY_PAIR[65536]  # by the two bytes of "As" or "SA"; else NO_CARD
+cdef uint8_t CARD_BY_PAIR[65536]  # by the two bytes of "As" or "SA", but not "SJ"; else NO_CARD
 
 
 # Reads cards in any notation from UTF-8, and stores the first `room` ids. Commas and the like
@@ -38,11 +48,22 @@ cdef Reading read_long_spelling(
     const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
 ) noexcept nogil
 
+# The same, even where cards are packed, as in `黑桃13红桃12`. It only serves to find a second reading.
+cdef Reading read_packed_long_spelling(
+    const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
+) noexcept nogil
+
+# The bits of Style for a text that is one of several, such as a card in a list.
+cdef int styles_in(const uint8_t* text, Py_ssize_t size) noexcept nogil
+
 # The other forms that programs write: `黑桃A 红桃10 方块Q` and `A♠ 10♥ Q♦`, spaced or not.
 cdef bint read_printed_hand(Span text, uint8_t* ids, uint64_t* word_starts) noexcept nogil
 
 # Says what is wrong with a text whose reading has a fault, and quotes it.
 cdef str describe_fault(const uint8_t* text, Py_ssize_t size, Reading reading)
+
+# The message for JACK_OR_JOKER, in a text or a list.
+cdef str describe_jack_or_joker(object cards)
 
 
 cdef inline bint read_hand_text(

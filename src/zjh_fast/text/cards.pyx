@@ -41,9 +41,9 @@ cdef Reading read_cards(
 ) noexcept nogil:
     cdef uint64_t word_starts = 1
     if room >= 3 and read_usual_hand(text, size, ids):
-        return Reading(3, 0b111 if size == 8 else 1, NO_FAULT, jokers, 0, 0)
+        return Reading(3, 0b111 if size == 8 else 1, NO_FAULT, jokers, 0, 0, 0)
     if room >= 3 and read_printed_hand(Span(text, text + size), ids, &word_starts):
-        return Reading(3, word_starts, NO_FAULT, jokers, 0, 0)
+        return Reading(3, word_starts, NO_FAULT, jokers, 0, 0, 0)
     return read_either_spelling(text, size, ids, room, jokers)
 
 
@@ -52,7 +52,7 @@ cdef Reading read_either_spelling(
 ) noexcept nogil:
     cdef bint doubled = False
     cdef Cursor cursor = Cursor(text, text + size, SHORT, 0)
-    cdef Reading first = read_tokens(cursor, ids, room, jokers, &doubled)
+    cdef Reading first = read_tokens(cursor, ids, room, jokers, True, &doubled)
     cdef bint failed = first.fault or doubled
     if not failed and first.count <= room:
         return first
@@ -74,7 +74,18 @@ cdef Reading read_long_spelling(
     const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
 ) noexcept nogil:
     cdef bint doubled = False
-    return read_tokens(Cursor(text, text + size, LONG, 0), ids, room, jokers, &doubled)
+    return read_tokens(Cursor(text, text + size, LONG, 0), ids, room, jokers, False, &doubled)
+
+
+cdef Reading read_packed_long_spelling(
+    const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
+) noexcept nogil:
+    cdef bint doubled = False
+    return read_tokens(Cursor(text, text + size, LONG, 0), ids, room, jokers, True, &doubled)
+
+
+cdef int styles_in(const uint8_t* text, Py_ssize_t size) noexcept nogil:
+    return read_either_spelling(text, size, NULL, 0, True).styles
 
 
 cdef bint read_printed_hand(Span text, uint8_t* ids, uint64_t* word_starts) noexcept nogil:
@@ -124,10 +135,10 @@ cdef inline uint8_t take_symbol(Span* text) noexcept nogil:
 
 
 cdef inline Reading read_tokens(
-    Cursor cursor, uint8_t* ids, Py_ssize_t room, bint jokers, bint* doubled
+    Cursor cursor, uint8_t* ids, Py_ssize_t room, bint jokers, bint may_be_packed, bint* doubled
 ) noexcept nogil:
     """`doubled` is set where a suit covers one rank twice running, as it would in `S11`."""
-    cdef Reading reading = Reading(0, 0, NO_FAULT, jokers, 0, 0)
+    cdef Reading reading = Reading(0, 0, NO_FAULT, jokers, 0, 0, 0)
     cdef const uint8_t* text = cursor.at
     cdef Token token
     cdef Token cover = Token(UNKNOWN, 0)  # a leading suit, which further ranks may share
@@ -150,19 +161,31 @@ cdef inline Reading read_tokens(
             card = 4 * token.value + cover.value
         else:
             card = take_card(token, &cursor, &reading)
+            if not (may_be_packed or reading.fault) and is_in_a_run(token, cursor):
+                reading.fault = NOT_A_CARD
+            if jokers:
+                reading.styles |= style_of(token, card)
             cover = token
         if reading.fault:
             if cursor.spelling == LONG:  # `9 of Harts` fails after its H, yet is all to blame
                 reading.fault_at = word_at
                 reading.fault_size = cursor.at - text - word_at
-            break
+            return reading
         if reading.count < room:
             ids[reading.count] = card
         if after_gap and reading.count < 64:
             reading.word_starts |= (<uint64_t>1) << reading.count
         reading.count += 1
         after_gap = False
+    if reading.styles == MIXED_STYLES:
+        reading.fault, reading.fault_at = JACK_OR_JOKER, cursor.end - text
     return reading
+
+
+cdef inline int style_of(Token first, int card) noexcept nogil:
+    if first.kind == SUIT_LETTER:
+        return HAS_SJ if card == JACK_OF_SPADES else 0
+    return HAS_OTHER_STYLE if card < BLACK_JOKER else 0
 
 
 cdef inline int take_card(Token token, Cursor* cursor, Reading* reading) noexcept nogil:
@@ -190,13 +213,13 @@ cdef inline int take_card(Token token, Cursor* cursor, Reading* reading) noexcep
         reading.fault = MISSING_SUIT
     elif rank.kind == RANK_WORD and suit.kind == SUIT_LETTER:  # `Jack D` is somebody
         reading.fault = NOT_A_CARD
-    elif cursor.spelling == LONG and token.kind == SUIT_SIGN and is_in_a_run(cursor[0]):
-        reading.fault = NOT_A_CARD
     return 4 * rank.value + suit.value
 
 
-cdef bint is_in_a_run(Cursor cursor) noexcept nogil:
+cdef bint is_in_a_run(Token first, Cursor cursor) noexcept nogil:
     """Whether 11 to 14 has just been read where people pack single ranks: `方块12梅花34`."""
+    if first.kind != SUIT_SIGN:
+        return False
     return (cursor.at - 2)[0] == b"1" and cursor.last != b"0" and is_suit(next_token(&cursor))
 
 
@@ -233,6 +256,8 @@ cdef str describe_fault(const uint8_t* text, Py_ssize_t size, Reading reading):
     word = word.rstrip("\r\n")
     cdef str subject = quote(word) if word == whole else f"{quote(word)} in {quote(whole)}"
 
+    if reading.fault == JACK_OR_JOKER:
+        return describe_jack_or_joker(whole)
     if reading.fault == UNWANTED_JOKER or any([name in word.lower() for name in LIKE_A_JOKER]):
         if reading.jokers:
             return f"{subject} does not say which joker; write BJ or 小王, and RJ or 大王"
@@ -242,6 +267,13 @@ cdef str describe_fault(const uint8_t* text, Py_ssize_t size, Reading reading):
     if reading.fault == MISSING_RANK:
         return f"{subject} has a suit with no rank"
     return f"{subject} is not a card; write cards like As, 10♥ or 黑桃A"
+
+
+cdef str describe_jack_or_joker(cards):
+    return (
+        f"SJ in {quote(cards)} could be the small joker or the jack of spades; "
+        "write BJ or 小王 for the joker, or Js for the jack"
+    )
 
 
 cdef int learn_usual_forms() except -1:
@@ -254,8 +286,8 @@ cdef int learn_usual_forms() except -1:
     for first in characters:
         for second in characters:
             pair[0], pair[1] = first, second
-            reading = read_cards(pair, 2, &card, 1)
-            if reading.fault == NO_FAULT and reading.count == 1:
+            reading = read_cards(pair, 2, &card, 1, True)
+            if reading.fault == NO_FAULT and reading.count == 1 and reading.styles != HAS_SJ:
                 CARD_BY_PAIR[first | second << 8] = card
     for two in ("方块2", "梅花2", "红桃2", "黑桃2"):
         name = two.encode()
