@@ -8,7 +8,10 @@ from zjh_fast.errors import (
     RulesError,
     ZjhError,
     check_errors_option,
+    is_whole_number,
     quote,
+    refuse_columns,
+    whole_number,
 )
 
 __all__ = [
@@ -19,7 +22,10 @@ __all__ = [
     "RulesError",
     "ZjhError",
     "check_errors_option",
+    "is_whole_number",
     "quote",
+    "refuse_columns",
+    "whole_number",
 ]
 
 TYPE_CHECKING = False  # importing it from typing would slow `import zjh`

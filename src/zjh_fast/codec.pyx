@@ -4,7 +4,9 @@
 cimport cython
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 
-from zjh_fast.hand cimport Hand, check_count, check_styles, list_cards, read_card, read_hand
+from zjh_fast.hand cimport (
+    Hand, check_count, check_styles, list_cards, read_card, read_hand, refuse_masked
+)
 from zjh_fast.lookup cimport MAX_CARDS, SUITED_CARDS
 from zjh_fast.numbering cimport (
     NO_CARD,
@@ -170,6 +172,7 @@ def codec_for(codec):
 cdef object integer(value):
     if isinstance(value, bool) or not PyIndex_Check(value):
         raise TypeError(f"a card's number is an integer, not {quote(value)}")
+    refuse_masked(value)
     return PyNumber_Index(value)
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
 
-from zjh_fast.errors import CardError, ZjhError, quote
+from zjh_fast.errors import CardError, ZjhError, is_whole_number, quote, whole_number
 from zjh_fast.hand import card_name, parse_card
 from zjh_fast.ranking import SUITED_CARDS
 
@@ -91,6 +90,4 @@ def _as_number(value: object) -> int | None:
     if isinstance(value, str):
         text = value.strip()
         return int(text, 16 if "x" in text.lower() else 10) if re.fullmatch(_NUMBER, text) else None
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
-        return None
-    return operator.index(value)
+    return whole_number("a card's number", value) if is_whole_number(value) else None

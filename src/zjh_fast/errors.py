@@ -1,5 +1,6 @@
-"""The errors that the core raises. `zjh.errors` has the whole family."""
+"""The errors that the core raises, and shared checks. `zjh.errors` has the whole family."""
 
+import operator
 import reprlib
 
 _LONGEST_QUOTE = 80
@@ -31,6 +32,33 @@ def quote(value: object) -> str:
     except ValueError:  # Python refuses to print an integer of thousands of digits.
         return "a value too long to show"
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
+
+
+def is_whole_number(value: object) -> bool:
+    """NumPy's integers are whole numbers. `True`, `2.0` and a masked value are not."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        return False
+    kind = getattr(getattr(value, "dtype", None), "kind", "i")
+    return kind in "iu" and not getattr(value, "ndim", 0) and not getattr(value, "mask", False)
+
+
+def whole_number(name: str, value: object) -> int:
+    """Return `value` as a plain int, or raise a TypeError that calls it `name`."""
+    if type(value) is int:
+        return value
+    if not is_whole_number(value):
+        raise TypeError(f"{name} must be a whole number, not {quote(value)}")
+    return operator.index(value)  # type: ignore[arg-type]
+
+
+def refuse_columns(name: str, rows: object) -> None:
+    """Refuse a data frame or a dict where rows are wanted, since a loop would give its columns."""
+    is_dict_like = hasattr(rows, "items") and getattr(rows, "ndim", None) != 1
+    if is_dict_like or hasattr(type(rows), "columns"):
+        raise TypeError(
+            f"{name} must be a list, not a table of columns or a mapping ({type(rows).__name__}); "
+            "pass one column, or the rows as a list or a NumPy array"
+        )
 
 
 def check_errors_option(errors: object) -> None:

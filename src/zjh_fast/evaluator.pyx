@@ -1,9 +1,10 @@
 # cython: boundscheck=False, wraparound=False
 """The calls that rank hands. Each reads its hands, looks them up and returns a ready-made value."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Set
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject, PyTypeObject
 from libc.stdint cimport uint32_t, uint64_t
 
@@ -32,7 +33,7 @@ from zjh_fast.numbering cimport (
 
 from zjh_fast.category import Category
 from zjh_fast.codec import codec_for
-from zjh_fast.errors import CardError, DuplicateCardError, RulesError, quote
+from zjh_fast.errors import CardError, DuplicateCardError, RulesError, quote, refuse_columns
 from zjh_fast.explain import explain_comparison, holding_order
 from zjh_fast.hand import card_name, check_in_deck
 from zjh_fast.lookup import lookup_for
@@ -51,7 +52,7 @@ cdef extern from "include/fast_method.h":
 
 cdef tuple STRENGTHS = tuple(range(MAX_STRENGTH + 1))
 cdef tuple CATEGORIES = tuple(Category)
-cdef tuple NOT_LISTS = (str, bytes, bytearray, Set, Mapping, Hand)
+cdef tuple NOT_LISTS = (str, bytes, bytearray, Set, Hand)
 cdef tuple OUTCOMES = (-1, 0, 1)
 cdef tuple SOLE_WINNERS = tuple([(seat,) for seat in range(MAX_SEATS)])
 cdef Numbering IDS
@@ -341,6 +342,7 @@ cdef int refuse_shared_card(
 cdef list list_hands(hands):
     if type(hands) is tuple:
         return list(hands)
+    refuse_columns("the hands of a showdown", hands)
     # Winners are positions, so the hands need an order; and one hand is not a list of them.
     if isinstance(hands, NOT_LISTS) or not isinstance(hands, Iterable):
         raise TypeError(f"a showdown takes a list of hands, not {quote(hands)}")
@@ -363,6 +365,7 @@ cdef tuple crowded_showdown(Evaluator self, list hands, bint shared_cards):
     cdef Entry* entries = <Entry*><char*>storage
     cdef uint64_t bits
     for seat in range(count):
+        PyErr_CheckSignals()
         entries[seat] = look_up_seat(self, seats[seat], &bits, seat)
     cdef int contenders = contenders_among(entries, count, self.ranked.cycle)
     standings = [standing_of(entries[seat], contenders) for seat in range(count)]

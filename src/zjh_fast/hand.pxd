@@ -16,6 +16,7 @@ cdef int read_hand(object value, unsigned* ids, bint jokers) except -1
 cdef list list_cards(object value)
 cdef int read_card(object value, bint jokers) except -1
 cdef int check_count(Py_ssize_t count, object value) except -1
+cdef int refuse_masked(object number) except -1
 cdef int check_styles(list cards) except -1
 
 

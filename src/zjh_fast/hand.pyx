@@ -7,6 +7,7 @@ from itertools import islice
 cimport cython
 from cpython.exc cimport PyErr_Clear
 from cpython.number cimport PyIndex_Check, PyNumber_Index
+from cpython.sequence cimport PySequence_Check
 
 from zjh_fast.text.cards cimport (
     JACK_OF_SPADES,
@@ -296,11 +297,20 @@ cdef int read_card(value, bint jokers) except -1:
         if paired is None:
             raise TypeError(f"a card is text or an integer id, not {quote(value)}")
         return paired
+    refuse_masked(value)
     number = PyNumber_Index(value)
     cdef int last = (<int>MAX_CARDS if jokers else <int>SUITED_CARDS) - 1
     if not 0 <= number <= last:
         raise CardError(f"card id {quote(number)} is not from 0 to {last}")
     return number
+
+
+cdef int refuse_masked(number) except -1:
+    """A masked array of no dimensions would pass for the integer under its mask."""
+    if PySequence_Check(number) and getattr(number, "ndim", 1) == 0:
+        if getattr(number, "mask", False):
+            raise CardError("a card is masked")
+    return 0
 
 
 cdef inline Py_ssize_t read_text(text, uint8_t* ids, Py_ssize_t room, bint jokers) except -1:

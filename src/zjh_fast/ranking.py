@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 
-from zjh_fast.errors import RulesError, quote
+from zjh_fast.errors import RulesError, is_whole_number, quote
 
 RANKS = "23456789TJQKA"
 SUITED_CARDS = 4 * len(RANKS)
@@ -51,6 +51,7 @@ class Ranking:
 
     def __post_init__(self) -> None:
         self._check_types()
+        object.__setattr__(self, "jokers", int(self.jokers))
         if self.suit_order is not None and sorted(self.suit_order) != sorted("shcd"):
             raise RulesError(
                 "suit_order must be None or hold s, h, c and d once each, best first, "
@@ -71,7 +72,7 @@ class Ranking:
         if not isinstance(self.straight_beats_flush, bool):
             value = quote(self.straight_beats_flush)
             raise TypeError(f"straight_beats_flush must be True or False, not {value}")
-        if type(self.jokers) is not int:
+        if not is_whole_number(self.jokers):
             raise TypeError(f"jokers must be the number 0, 1 or 2, not {quote(self.jokers)}")
         if not isinstance(self.wild_ranks, str):
             raise TypeError(f"wild_ranks must be text such as 'AK47', not {quote(self.wild_ranks)}")
@@ -131,7 +132,7 @@ def _changed(ranking: Ranking, changes: Mapping[str, object]) -> Ranking:
 def _from_config(name: str, value: object) -> object:
     if isinstance(value, str) and value.lower() == "none":
         return {"wild_ranks": "", "jokers": 0}.get(name)
-    if name in ("lowest_rank", "wild_ranks") and type(value) in (int, str):
+    if name in ("lowest_rank", "wild_ranks") and (type(value) is str or is_whole_number(value)):
         return str(value).upper().replace("10", "T")
     return value
 

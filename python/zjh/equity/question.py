@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,10 +10,24 @@ from itertools import islice
 from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
 
 from zjh.equity.ranges import Hands, weights_under
-from zjh.errors import DuplicateCardError, RulesError, ZjhError, quote
+from zjh.errors import (
+    DuplicateCardError,
+    RulesError,
+    ZjhError,
+    is_whole_number,
+    quote,
+    refuse_columns,
+)
 from zjh_fast.equity.counter import MOST_EXACT_OPPONENTS, MOST_EXACT_WITH_WILD_CARDS, Opposition
 from zjh_fast.equity.weighted import MOST_EXACT_RANGES
-from zjh_fast.hand import Hand, card_name, check_in_deck, check_written_alike, parse_card, parse_cards
+from zjh_fast.hand import (
+    Hand,
+    card_name,
+    check_in_deck,
+    check_written_alike,
+    parse_card,
+    parse_cards,
+)
 from zjh_fast.lookup import Lookup
 from zjh_fast.ranking import SUITED_CARDS, Ranking
 
@@ -144,6 +157,7 @@ def _read_dead(dead: Cards, ranking: Ranking) -> tuple[int, ...]:
 
 
 def _read_known(known: Iterable[Cards], ranking: Ranking) -> list[Hand]:
+    refuse_columns("known", known)
     if isinstance(known, str | Hand) or not isinstance(known, Iterable):
         raise TypeError(f"known is a list of hands, such as ['As Kh Qd'], not {quote(known)}")
     hands, most = [], most_opponents(ranking)
@@ -158,6 +172,7 @@ def _read_known(known: Iterable[Cards], ranking: Ranking) -> list[Hand]:
 def _read_ranges(against: Iterable[Hands | None], ranking: Ranking) -> list[Weights | None]:
     if isinstance(against, str | Hand | Mapping) or not isinstance(against, Iterable):
         raise TypeError(f"against is a list of ranges, such as ['99x+'], not {quote(against)}")
+    refuse_columns("against", against)
     ranges, most = [], most_opponents(ranking)
     for position, hands in enumerate(islice(against, most + 1)):
         with located(f"against[{position}]"):
@@ -216,9 +231,9 @@ def _count_samples(samples: int | None, usual: int, random_hands: int) -> int:
 def _whole_number(
     name: str, value: int, least: int, most: int, error: type[ZjhError] = ZjhError
 ) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
+    if type(value) is not int and not is_whole_number(value):
         raise TypeError(f"{name} must be an integer, not {quote(value)}")
-    number = operator.index(value)
+    number = int(value)
     if not least <= number <= most:
         raise error(f"{name} must be from {least} to {most:,}, not {quote(number)}")
     return number

@@ -16,7 +16,7 @@ from zjh.equity.terms import (
     read_terms,
     top_share,
 )
-from zjh.errors import CardError, ZjhError, quote
+from zjh.errors import CardError, ZjhError, quote, refuse_columns
 from zjh_fast.hand import Hand
 from zjh_fast.lookup import lookup_for
 from zjh_fast.ranking import Ranking
@@ -100,8 +100,9 @@ def _terms_of(hands: Hands) -> list[Term]:
         return [(hands, 1.0)]
     if isinstance(hands, Range):
         return hands._terms if hands._ranking is None else list(hands.items())
-    if isinstance(hands, Mapping) or hasattr(hands, "items"):  # a pandas Series is no Mapping
+    if hasattr(hands, "items") and not hasattr(type(hands), "columns"):  # a pandas Series too
         return [(_selector_of(key), _weight_of(key, weight)) for key, weight in hands.items()]
+    refuse_columns("the hands of a range", hands)
     if isinstance(hands, bytes) or not isinstance(hands, Iterable):
         raise TypeError(f"a range is text, a mapping or a list of hands, not {quote(hands)}")
     return [(_selector_of(hand), 1.0) for hand in hands]

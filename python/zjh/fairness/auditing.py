@@ -9,7 +9,7 @@ from itertools import chain, islice
 from types import SimpleNamespace
 from typing import Any
 
-from zjh.errors import FileFormatError, ZjhError, quote
+from zjh.errors import FileFormatError, ZjhError, quote, whole_number
 from zjh.fairness.auditor import Auditor, Settings
 from zjh.fairness.report import Report
 from zjh.fairness.saved_games import SavedGame, holds_saved_games, read_games
@@ -53,7 +53,7 @@ def audit(
     """
     settings = Settings(
         alpha=alpha,
-        limit=limit,
+        limit=whole_number("limit", limit),
         row_per_hand=reading.get("deal_column") is not None,
         player_column=_joined(player_column),
         seat_column=_joined(seat_column),
@@ -172,6 +172,6 @@ def _numbered(games: Iterable[object]) -> Iterator[SavedGame]:
 def _joined(columns: Columns) -> str | None:
     if columns is None or isinstance(columns, str):
         return columns
-    if isinstance(columns, int):
+    if not isinstance(columns, Iterable):
         return str(columns)
     return ",".join("" if column is None else str(column) for column in columns)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from zjh.errors import ZjhError, quote
+from zjh.errors import ZjhError, is_whole_number, quote
 from zjh_fast.ranking import Ranking
 from zjh_fast.scan.notation import Notation
 
@@ -88,7 +88,7 @@ def _codec(codec: Codec | str | os.PathLike[str]) -> Codec:
 
 
 def _header(line: int) -> int:
-    if not isinstance(line, int):
+    if not (isinstance(line, bool) or is_whole_number(line)):
         raise TypeError(f"header must be a line number or False, not {quote(line)}")
     if line < 0:
         raise ZjhError(f"the header's line must be 1 or more, not {line}")
@@ -118,7 +118,7 @@ def _names(argument: str, names: Names) -> tuple[str, ...]:
 
 
 def _name(argument: str, value: str | int) -> str:
-    if not isinstance(value, (str, int)):
+    if not (isinstance(value, (str, int)) or is_whole_number(value)):
         raise TypeError(f"{argument} takes a name or a number from 1, not {quote(value)}")
     return str(value)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from zjh.equity.single import odds
-from zjh.errors import ZjhError, quote
+from zjh.errors import ZjhError, is_whole_number, quote, whole_number
 from zjh.strategy.beliefs import read_beliefs
 from zjh.strategy.outlook import Outlook
 from zjh.table.actions import LegalAction
@@ -33,7 +33,7 @@ class Bot:
         if not isinstance(rules, Rules):
             raise TypeError(f"a bot needs the Rules of its games, not {quote(rules)}")
         self.rules = rules
-        self._rng = random.Random(seed)
+        self._rng = random.Random(whole_number("seed", seed) if is_whole_number(seed) else seed)
 
     def seeded(self, seed: int) -> Bot:
         """The same bot with other random numbers."""

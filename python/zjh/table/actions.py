@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from zjh.errors import quote
+from zjh.errors import is_whole_number, quote
 from zjh.table.refusals import refusal
 
 ActionKind = Literal["look", "call", "raise_to", "compare", "all_in", "shove", "fold", "show"]
@@ -80,6 +80,6 @@ def read_number(message: dict[str, Any], name: str) -> int:
     if name not in message:
         raise refusal("missing_field", field=name)
     value = message[name]
-    if isinstance(value, bool) or not isinstance(value, int):
+    if type(value) is not int and not is_whole_number(value):
         raise refusal("not_a_number", field=name, value=quote(value))
     return int(value)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from zjh.errors import whole_number
 from zjh.table import saved
-from zjh.table.checks import PlayerId, checked_player, checked_switch, number_within, whole_number
+from zjh.table.checks import PlayerId, checked_player, checked_switch, number_within
 from zjh.table.refusals import refusal
 
 _SAVED_FIELDS = ("player", "chair", "chips_aside", "seat", "sitting_out")

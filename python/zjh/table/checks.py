@@ -1,11 +1,10 @@
 """Checks of values that come from outside."""
 
 import json
-import operator
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Set
 from typing import Any
 
-from zjh.errors import RulesError, ZjhError, quote
+from zjh.errors import RulesError, ZjhError, is_whole_number, quote, refuse_columns, whole_number
 
 PlayerId = str | int
 
@@ -15,15 +14,6 @@ LARGEST_NUMBER: int = 10**_MOST_DIGITS - 1
 # What may enter a table. It leaves room for any winnings.
 MOST_CHIPS: int = 10**4000
 _DEEPEST_META = 32
-
-
-def whole_number(name: str, value: Any) -> int:
-    """`value` as a plain int. NumPy's integers pass; `True` and `2.0` do not."""
-    if type(value) is int:
-        return value
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise TypeError(f"{name} must be a whole number, not {quote(value)}")
-    return operator.index(value)
 
 
 def savable_number(name: str, value: object) -> int:
@@ -52,10 +42,10 @@ def checked_switch(name: str, value: object) -> bool:
 
 def listed(name: str, values: Iterable[Any]) -> list[Any]:
     """One value to a seat, from anything that has an order of its own and is not text."""
-    if type(values) is not list and (
-        not isinstance(values, Iterable) or isinstance(values, (str, bytes, Mapping, Set))
-    ):
-        raise TypeError(f"{name} must list one value for each seat, not {quote(values)}")
+    if type(values) is not list and type(values) is not tuple:
+        refuse_columns(name, values)
+        if not isinstance(values, Iterable) or isinstance(values, (str, bytes, Set)):
+            raise TypeError(f"{name} must list one value for each seat, not {quote(values)}")
     return list(values)
 
 
@@ -84,11 +74,17 @@ def meta_text(meta: object) -> str:
         raise TypeError(f"meta must be a dict, not {quote(meta)}")
     _check_keys_and_depth(meta, _DEEPEST_META)
     try:
-        return json.dumps(meta, allow_nan=False)
+        return json.dumps(meta, allow_nan=False, default=_plain_integer)
     except TypeError as error:
         raise TypeError(f"meta must hold only JSON values: {error}") from None
     except ValueError as error:
         raise ZjhError(f"meta can't be saved as JSON: {error}") from None
+
+
+def _plain_integer(value: object) -> int:
+    if not is_whole_number(value):
+        raise TypeError(f"Object of type {type(value).__name__} is not JSON serializable")
+    return whole_number("a number in meta", value)
 
 
 def _check_keys_and_depth(value: object, levels_left: int) -> None:

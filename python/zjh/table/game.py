@@ -7,11 +7,11 @@ import random
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from zjh.errors import FileFormatError, ZjhError, quote
+from zjh.errors import FileFormatError, ZjhError, quote, whole_number
 from zjh.table import saved
 from zjh.table.actions import LegalAction, StepKind, read_message
 from zjh.table.betting import Betting, Reason
-from zjh.table.checks import PlayerId, checked_players, meta_text, whole_number
+from zjh.table.checks import PlayerId, checked_players, meta_text
 from zjh.table.dealt import DealtCards, checked_hands, hand_to_json
 from zjh.table.events import Event, EventLog
 from zjh.table.legality import actors_actions, check_running, checked_seat, legal_actions, price_of

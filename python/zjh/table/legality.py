@@ -10,10 +10,10 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
-from zjh.errors import IllegalActionError
+from zjh.errors import IllegalActionError, whole_number
 from zjh.table.actions import PLAYER_KINDS, LegalAction, StepKind
 from zjh.table.betting import Betting
-from zjh.table.checks import LARGEST_NUMBER, whole_number
+from zjh.table.checks import LARGEST_NUMBER
 from zjh.table.refusals import refusal
 
 # A cause from `refusals.WORDS`, with the values that it names besides the seat.

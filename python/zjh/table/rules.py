@@ -326,6 +326,8 @@ def _rake_percent(value: object) -> float:
 
 
 def _stakes(value: object) -> tuple[int, ...]:
+    if getattr(value, "ndim", None) == 1:  # a NumPy array
+        value = list(value)  # type: ignore[call-overload]
     if not isinstance(value, (list, tuple, range)):
         raise TypeError(f"stakes must be a list of antes, such as [1, 2, 5], not {quote(value)}")
     rungs = tuple(number_within("each of stakes", rung, 1) for rung in value)

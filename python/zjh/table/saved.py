@@ -5,9 +5,8 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from zjh.errors import FileFormatError, ZjhError, quote
+from zjh.errors import FileFormatError, ZjhError, quote, whole_number
 from zjh.table.actions import ARGUMENT_NAMES, STEP_KINDS, StepKind, read_message
-from zjh.table.checks import whole_number
 from zjh.table.rules import FIELDS, RANKING_FIELDS, Rules
 
 GAME_FORMAT = "zjh-game"

@@ -6,9 +6,9 @@ import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from zjh.errors import FileFormatError, quote
+from zjh.errors import FileFormatError, quote, whole_number
 from zjh.table import saved
-from zjh.table.checks import PlayerId, checked_player, number_within, whole_number
+from zjh.table.checks import PlayerId, checked_player, number_within
 from zjh.table.game import Game
 
 

@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Sequence
 
-from zjh.table.checks import whole_number
+from zjh.errors import whole_number
 from zjh_fast.deal import cards_at, hands_from
 from zjh_fast.hand import Hand
 from zjh_fast.ranking import Ranking

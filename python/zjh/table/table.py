@@ -7,7 +7,7 @@ import random
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from zjh.errors import RulesError, quote
+from zjh.errors import RulesError, quote, whole_number
 from zjh.table import saved
 from zjh.table.actions import read_number
 from zjh.table.chairs import Chairs, Sitter
@@ -18,7 +18,6 @@ from zjh.table.checks import (
     checked_switch,
     meta_text,
     number_within,
-    whole_number,
 )
 from zjh.table.events import Event
 from zjh.table.game import Game
