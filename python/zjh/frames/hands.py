@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from zjh.errors import CardError, check_errors_option, quote
+from zjh.errors import CardError, check_errors_option, quote, refuse_columns
 from zjh_fast.columns.arrow import ArrowColumn
 from zjh_fast.columns.objects import (
     parse_column,
@@ -20,6 +20,7 @@ from zjh_fast.columns.objects import (
 from zjh_fast.hand import Hand
 
 _MARK = 255
+_ROWS_AT_ONCE = 1 << 20  # of a NumPy array, so that Ctrl-C gets between the pieces
 _READ = ("n", "u", "U", "vu", "z", "Z", "vz", "+s")  # Arrow's nulls, texts, bytes and structs
 
 
@@ -59,6 +60,7 @@ def _parse(column: Any, jokers: bool) -> _Parsed:
         return _parse_arrow(column, jokers)
     if isinstance(column, (str, bytes, Mapping, Set)) or not isinstance(column, Iterable):
         raise TypeError(f"expected a column of hand texts, such as a list, not {quote(column)}")
+    refuse_columns("the column", column)
     return _parse_list(column if type(column) is list else list(column), jokers)
 
 
@@ -91,12 +93,21 @@ def _parse_numpy(column: NDArray[Any], jokers: bool) -> _Parsed:
         raise TypeError(
             f"expected a column of hand texts, not of {column.dtype}; for card numbers use a Codec"
         )
+    rows = bytearray() if len(column) == 0 else _parse_piece(column[:_ROWS_AT_ONCE], jokers)
+    for start in range(_ROWS_AT_ONCE, len(column), _ROWS_AT_ONCE):
+        rows += _parse_piece(column[start : start + _ROWS_AT_ONCE], jokers)
+    found = rows.find(_MARK) // 3
+    return _Parsed(rows, column[found : found + 1].tolist()[0] if found >= 0 else None)
+
+
+def _parse_piece(column: NDArray[Any], jokers: bool) -> bytearray:
+    kind = column.dtype.kind
     if kind not in "SU" or np.ma.is_masked(column) or not column.itemsize:
-        return _parse_list(column.tolist(), jokers)
+        return parse_objects(column.tolist(), jokers)
     texts = np.require(column, column.dtype.newbyteorder("="), ["C", "ALIGNED", "ENSUREARRAY"])
     if kind == "S":
-        return _with_first_bad(parse_fixed_utf8(texts[:, np.newaxis].view(np.uint8), jokers), texts)
-    return _with_first_bad(parse_fixed_utf32(texts[:, np.newaxis].view(np.uint32), jokers), texts)
+        return parse_fixed_utf8(texts[:, np.newaxis].view(np.uint8), jokers)
+    return parse_fixed_utf32(texts[:, np.newaxis].view(np.uint32), jokers)
 
 
 def _parse_pandas(array: Any, pandas: Any, jokers: bool) -> _Parsed:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import pairwise
 from math import prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from zjh_fast.batch.runner import RESULT_TYPES, Batch, kernel
+from zjh_fast.columns.integers import fill_masked, in_pieces
+from zjh_fast.columns.lists import array_of
 from zjh_fast.errors import CardError, DuplicateCardError, ZjhError, check_errors_option, quote
 from zjh_fast.hand import card_name
 from zjh_fast.threads import run_tasks, thread_limit
@@ -23,6 +26,7 @@ _MAX_SEATS = 32
 _SHOWDOWN = 3  # as in kernels/kernel.h
 # A thread takes about 0.1 ms to start and join, in which a kernel ranks some 400,000 hands.
 _HANDS_WORTH_A_THREAD = 1 << 20
+_MOST_HANDS_IN_A_TASK = 1 << 23  # about a tenth of a second, at the slowest
 
 
 class Reading(NamedTuple):
@@ -47,18 +51,21 @@ def evaluate(
     lookup, codec, _ = reading
     result_type = np.dtype(RESULT_TYPES[operation])
     arrays = [as_ids(cards, errors == "mark", codec) for cards in inputs]
-    shape, seats = _layout(arrays, row_axes=2 if operation == _SHOWDOWN else 1)
-    rows = prod(shape)
-    deals = [array.reshape(rows, seats, 3) for array in arrays]
+    row_axes = 2 if operation == _SHOWDOWN else 1
+    no_rows = (0, 1, 3) if operation == _SHOWDOWN else (0, 3)
+    arrays = [array.reshape(no_rows) if array.shape == (0,) else array for array in arrays]
+    shape, seats = _layout(arrays, row_axes)
+    rows, most_threads = range(prod(shape)), thread_limit(threads)
+    deals = [_as_rows(array, shape, seats) for array in arrays]
     rivals = deals[1] if len(deals) == 2 else None
-    shares = max(min(thread_limit(threads), rows * seats * len(deals) // _HANDS_WORTH_A_THREAD), 1)
 
-    def batch(results: NDArray[Any] | None) -> Batch:
-        return Batch(lookup, kernel(), operation, deals[0], rivals, results, shared_cards, codec)
+    def count_bad(rows: range, results: NDArray[Any] | None = None) -> int:
+        batch = Batch(lookup, kernel(), operation, deals[0], rivals, results, shared_cards, codec)
+        return _count_bad_rows(batch, rows, seats * len(deals), most_threads)
 
     def run(results: NDArray[Any] | None) -> None:
-        if _count_bad_rows(batch(results), rows, shares) and errors == "raise":
-            raise _bad_row_error(reading, deals, _first_bad_row(batch(None), rows), shape)
+        if count_bad(rows, results) and errors == "raise":
+            raise _bad_row_error(reading, deals, _first_bad_row(count_bad, rows), shape)
 
     if out is not None:
         _check_out(out, shape, result_type, inputs)
@@ -75,36 +82,50 @@ def evaluate(
     return out
 
 
-def _count_bad_rows(batch: Batch, rows: int, shares: int) -> int:
-    """Runs the batch in equal shares, each on a thread."""
-    bad = [0] * shares
+def _count_bad_rows(batch: Batch, rows: range, hands_in_row: int, threads: int) -> int:
+    """Runs the batch in equal tasks, each short enough for a prompt Ctrl-C."""
+    hands = len(rows) * hands_in_row
+    threads = max(min(threads, hands // _HANDS_WORTH_A_THREAD), 1)
+    tasks = threads * (hands // (threads * _MOST_HANDS_IN_A_TASK) + 1)
+    bad = []
 
-    def run_share(share: int) -> None:
-        bad[share] = batch.run(rows * share // shares, rows * (share + 1) // shares)
+    def run_task(task: int) -> None:
+        share = rows[len(rows) * task // tasks : len(rows) * (task + 1) // tasks]
+        bad.append(batch.run(share.start, share.stop))
 
-    run_tasks(run_share, shares, threads=shares)
+    run_tasks(run_task, tasks, threads)
     return sum(bad)
 
 
 def as_ids(cards: object, mark: bool, codec: Codec | None = None) -> NDArray[Any]:
     """An array of native integers, whose values are yet to be checked."""
-    if codec is not None:
-        if isinstance(cards, bytes | bytearray | memoryview) and np.ndim(cards) <= 1:
-            return _packet_of_hands(cards)
-        cards = _unpacked(cards)
+    if codec and isinstance(cards, bytes | bytearray | memoryview) and np.ndim(cards) <= 1:
+        return _packet_of_hands(cards)
+    filled, masked_at = fill_masked(cards, unpack_bytes=codec is not None)
+    if masked_at is not None and not mark:
+        raise CardError(f'the card at {masked_at} is masked or NA; errors="mark" keeps its row')
     try:
-        array = np.asarray(cards)
+        array = array_of(filled)
     except ValueError:
         raise CardError(f"the hands of {quote(cards)} are not all of one length") from None
     if array.dtype.kind not in "iu":
         if array.size:
             raise _not_integers_error(array, codec)
         array = array.astype(np.uint8)
-    if isinstance(cards, list | tuple):
-        _refuse_booleans(cards, array)
-    elif type(cards) is not np.ndarray and isinstance(cards, np.ma.MaskedArray):
-        array = _without_masked(array, np.ma.getmaskarray(cards), mark)
-    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+    return array if array.dtype.isnative else _copy_of(array)
+
+
+def _copy_of(array: NDArray[Any]) -> NDArray[Any]:
+    return in_pieces(np.asarray, array.dtype.newbyteorder("="), array)
+
+
+def _as_rows(array: NDArray[Any], row_shape: tuple[int, ...], seats: int) -> NDArray[Any]:
+    """Where `reshape` would have to copy, Ctrl-C could not stop it."""
+    axes = zip(row_shape, array.strides, strict=False)
+    steps = pairwise((size, stride) for size, stride in axes if size > 1)
+    if any(outer != size * inner for (_, outer), (size, inner) in steps):
+        array = _copy_of(array)
+    return array.reshape(prod(row_shape), seats, 3)
 
 
 def _packet_of_hands(packet: bytes | bytearray | memoryview) -> NDArray[Any]:
@@ -112,32 +133,6 @@ def _packet_of_hands(packet: bytes | bytearray | memoryview) -> NDArray[Any]:
     if len(numbers) % 3:
         raise CardError(f"a hand has 3 cards, but {quote(packet)} has {len(numbers)}")
     return numbers.reshape(-1, 3)
-
-
-def _unpacked(cards: object, depth: int = 0) -> object:
-    """Hands given as bytes, which NumPy would take for text, as lists of numbers."""
-    if isinstance(cards, bytes):
-        return list(cards)
-    if isinstance(cards, list | tuple) and cards and type(cards[0]) is not int and depth < 32:
-        return [_unpacked(item, depth + 1) for item in cards]
-    return cards
-
-
-def _refuse_booleans(cards: object, array: NDArray[Any]) -> None:
-    """NumPy reads True among integers as 1."""
-    values = np.asarray(cards, dtype=object)
-    for place in np.argwhere(array <= 1).tolist():
-        if isinstance(value := values[tuple(place)], bool | np.bool_):
-            raise TypeError(f"card ids must be integers, not {value} at {place}")
-
-
-def _without_masked(array: NDArray[Any], mask: NDArray[np.bool_], mark: bool) -> NDArray[Any]:
-    """What lies under a mask is no card, whatever it looks like."""
-    if not mask.any():
-        return array
-    if not mark:
-        raise CardError(f"the card at {np.argwhere(mask)[0].tolist()} is masked")
-    return np.where(mask, -1, array.astype(np.int64))
 
 
 def _not_integers_error(array: NDArray[Any], codec: Codec | None) -> Exception:
@@ -189,12 +184,11 @@ def _check_out(
         raise ZjhError("out overlaps the cards, which it would overwrite")
 
 
-def _first_bad_row(checker: Batch, rows: int) -> int:
-    start, stop = 0, rows
-    while stop - start > 1:
-        middle = (start + stop) // 2
-        start, stop = (start, middle) if checker.run(start, middle) else (middle, stop)
-    return start
+def _first_bad_row(count_bad: Callable[[range], int], rows: range) -> int:
+    while len(rows) > 1:
+        first, second = rows[: len(rows) // 2], rows[len(rows) // 2 :]
+        rows = first if count_bad(first) else second
+    return rows.start
 
 
 def _bad_row_error(

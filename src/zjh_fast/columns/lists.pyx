@@ -1,6 +1,9 @@
 # cython: boundscheck=False, wraparound=False
-"""Columns whose rows are lists of a server's numbers, as one array."""
+"""Nested lists of card numbers, and columns whose rows are such lists."""
 
+from collections import deque
+
+from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t
 
 from zjh_fast.columns.values cimport BYTES, INTEGER, LIST, NOTHING, REAL, Column, Store, Value
@@ -9,14 +12,60 @@ import numpy as np
 
 from zjh_fast.columns.arrow import ArrowColumn
 from zjh_fast.columns.values import ObjectColumn
+from zjh_fast.errors import CardError
 
 
 cdef enum:
     ROWS_AT_ONCE = 1024
+    ITEMS_AT_ONCE = 1 << 16
+    DEEPEST = 32  # as many axes as every NumPy allows
 
 cdef int64_t MISSING = -0x7FFFFFFFFFFFFFFF
 cdef tuple LISTS = (list, tuple, bytes, np.ndarray)
 cdef tuple ARROW_LISTS = ("+l", "+L", "+w", "z", "Z", "vz", "w:")
+cdef tuple NESTED = (list, tuple, deque)
+cdef object NumPyInteger = np.integer
+
+
+def map_nested(value, convert, list place not None):
+    """Apply `convert(item, its place)` to whatever in nested lists is not an integer.
+
+    `place` is that of `value` itself. A list in which nothing changes is not copied.
+    """
+    return map_within(value, convert, place[:])
+
+
+cdef object map_within(value, convert, list place):
+    cdef list changed = None
+    cdef Py_ssize_t at = -1
+    if type(value) is not list and not isinstance(value, NESTED):
+        return convert(value, place[:])
+    if len(place) == DEEPEST:
+        raise CardError(f"the lists of cards are nested more than {DEEPEST} deep")
+    for item in value:
+        at += 1
+        if at % ROWS_AT_ONCE == ROWS_AT_ONCE - 1:
+            PyErr_CheckSignals()
+        if type(item) is int or (type(item) is not list and isinstance(item, NumPyInteger)):
+            continue
+        place.append(at)
+        converted = map_within(item, convert, place)
+        place.pop()
+        if converted is not item:
+            changed = changed or list(value)
+            changed[at:at + 1] = [converted]  # a slice is safe even if the list has shrunk
+    return changed or value
+
+
+def array_of(values):
+    """As `np.asarray`, but a long list is read in pieces, so that Ctrl-C can get between them."""
+    if not isinstance(values, (list, tuple)) or len(values) <= ITEMS_AT_ONCE:
+        return np.asarray(values)
+    pieces = []
+    for start in range(0, len(values), ITEMS_AT_ONCE):
+        PyErr_CheckSignals()
+        pieces.append(np.asarray(values[start:start + ITEMS_AT_ONCE]))
+    return np.concatenate(pieces)
 
 
 def numbers_in(source):
@@ -34,6 +83,7 @@ def numbers_in(source):
     numbers = np.full((column.length, max(seats, 1), 3), MISSING, dtype=np.int64)
     cdef int64_t[:, :, ::1] out = numbers
     for start in range(0, column.length, ROWS_AT_ONCE):
+        PyErr_CheckSignals()
         count = min(column.length - start, <Py_ssize_t>ROWS_AT_ONCE)
         store.clear()
         values = column.load(start, count, store)
@@ -70,7 +120,7 @@ cdef Column column_of_lists(source):
 
 cdef bint is_regular(items) except -1:
     try:
-        array = np.asarray(items)
+        array = array_of(items)
     except ValueError:
         return False
     return array.dtype.kind != "S" and not (array.dtype.kind == "O" and None in array)
@@ -82,6 +132,7 @@ cdef Py_ssize_t most_seats(Column column, Store store) except -1:
     cdef const Value* values
     cdef bint is_nested = False
     for start in range(0, column.length, ROWS_AT_ONCE):
+        PyErr_CheckSignals()
         count = min(column.length - start, <Py_ssize_t>ROWS_AT_ONCE)
         store.clear()
         values = column.load(start, count, store)

@@ -6,6 +6,7 @@ Nothing here raises for a bad row. It is marked, and the caller decides what tha
 
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport free, malloc
@@ -42,19 +43,23 @@ cdef enum:
     SHORT_TEXT = 64  # characters
     WIDEST_CHARACTER = 4  # bytes of UTF-8
     ROWS_AT_ONCE = 1024
+    ROWS_BETWEEN_SIGNALS = 256 * ROWS_AT_ONCE
 
 
 def parse_objects(list items, bint jokers):
     """The rows for a list of `str`, UTF-8 `bytes`, `Hand` and lists of cards."""
-    cdef Py_ssize_t count = len(items), position = 0
+    cdef Py_ssize_t count = len(items), position = 0, pause = 0
     cdef object rows = PyByteArray_FromStringAndSize(NULL, 3 * count)
     cdef uint8_t* out = <uint8_t*>PyByteArray_AS_STRING(rows)
     cdef CardObjects objects = CardObjects(jokers)
     cdef Store store = Store()
     # Another thread may resize the list, so neither its length nor `count` is trusted alone.
     for item in items:
-        if position == count:
-            break
+        if position == pause:
+            if position == count:
+                break
+            PyErr_CheckSignals()
+            pause = min(count, position + ROWS_AT_ONCE)
         parse_object(item, out + 3 * position, objects, store)
         position += 1
     if position != count:
@@ -106,6 +111,9 @@ def parse_column(Column column not None, bint jokers):
             for at in range(count):
                 parse_value(values + at, out + 3 * (start + at), objects)
             start += count
+            if start % ROWS_BETWEEN_SIGNALS == 0:
+                with gil:
+                    PyErr_CheckSignals()
     return rows
 
 
