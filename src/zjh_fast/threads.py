@@ -1,35 +1,47 @@
-"""All the threads that zjh starts. No pool outlives its call, since none would survive a fork."""
+"""All the threads that zjh starts. None outlives its call, since none would survive a fork.
+
+They are plain threads, because a `ThreadPoolExecutor` refuses work once the main thread has
+returned. Where Python refuses to start a thread as well, the caller's thread does the work.
+"""
 
 from __future__ import annotations
 
-import operator
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import islice
-from threading import Event, Lock
-from typing import TYPE_CHECKING, TypeVar
+from threading import Event, Lock, Thread, local
+from typing import TypeVar
 
-from zjh_fast.errors import ZjhError, quote
-
-if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
+from zjh_fast.errors import ZjhError, quote, whole_number
 
 _Item = TypeVar("_Item")
 _BURST = 12  # items handed over at once: waking a thread for each would cost more than it saves
 _BURSTS_AHEAD = 2
+_SECONDS_BETWEEN_SIGNALS = 0.1  # on Windows, Ctrl-C does not end a wait
+
+
+class _Stopped(BaseException):
+    """Ends a helper's task, when the call that it serves has failed or been interrupted."""
+
+
+class _ThisThread(local):
+    stopped: Event | None = None  # only a helper has one
+
+
+_this_thread = _ThisThread()
 
 
 def thread_limit(threads: int | None) -> int:
     """A caller's `threads=`, checked; None is one for each CPU."""
     if threads is None:
         return usable_cpus()
-    if isinstance(threads, bool) or not hasattr(threads, "__index__"):
-        raise TypeError(f"threads must be a whole number or None, not {quote(threads)}")
+    threads = whole_number("threads", threads)
     if threads < 1:
         raise ZjhError(f"threads must be at least 1, not {quote(threads)}")
-    return operator.index(threads)
+    return threads
 
 
 def usable_cpus() -> int:
@@ -38,36 +50,53 @@ def usable_cpus() -> int:
     return os.cpu_count() or 1
 
 
+def leave_if_stopped() -> None:
+    """A long task calls this between its steps, since Ctrl-C reaches only the main thread."""
+    if _this_thread.stopped is not None and _this_thread.stopped.is_set():
+        raise _Stopped
+
+
 def run_tasks(run: Callable[[int], None], count: int, threads: int) -> None:
     """Call `run` with each number below `count`. An exception on any thread stops them all."""
-    helpers = min(threads, count) - 1
-    if helpers <= 0:
+    if min(threads, count) <= 1:
         for task in range(count):
+            leave_if_stopped()
             run(task)
         return
 
     tasks = iter(range(count))
     lock, stopped = Lock(), Event()
+    failures: list[BaseException] = []
 
     def next_task() -> int | None:
         with lock:
             return None if stopped.is_set() else next(tasks, None)
 
     def work() -> None:
+        for task in iter(next_task, None):
+            run(task)
+
+    def assist() -> None:
+        _this_thread.stopped = stopped
         try:
-            for task in iter(next_task, None):
-                run(task)
-        finally:
+            work()
+        except BaseException as failure:
+            failures.append(failure)  # before any _Stopped that it causes
             stopped.set()
 
-    with _pool(helpers) as pool:
-        try:
-            futures = [pool.submit(work) for _ in range(helpers)]
-            work()
-        finally:
-            stopped.set()
-    for future in futures:
-        future.result()
+    helpers: list[_Helper] = []
+    try:
+        for _ in range(min(threads, count) - 1):
+            helpers.append(_Helper(assist))
+        work()
+        for helper in helpers:
+            helper.wait()
+    finally:
+        stopped.set()
+        for helper in helpers:
+            helper.wait()
+    if failures:
+        raise failures[0]
 
 
 def read_ahead(items: Generator[_Item, None, None]) -> Generator[_Item, None, None]:
@@ -80,29 +109,71 @@ def read_ahead(items: Generator[_Item, None, None]) -> Generator[_Item, None, No
 
 
 def _in_bursts(items: Generator[_Item, None, None]) -> Generator[_Item, None, None]:
-    with _pool(1) as pool:
-        pending = deque(pool.submit(_take_burst, items) for _ in range(_BURSTS_AHEAD))
-        ending = None
+    """Each burst has its own thread, so none is left waiting for a reader who never comes back."""
+    lock, stopped = Lock(), Event()
+    bursts: deque[tuple[list[_Item], BaseException | None]] = deque()
+
+    def take_burst() -> None:
+        with lock:
+            bursts.append(_take_burst(items, stopped))
+
+    helpers: deque[_Helper] = deque()
+    ending = None
+    try:
         while ending is None:
-            burst, ending = pending.popleft().result()
-            pending.append(pool.submit(_take_burst, items))
+            while len(helpers) <= _BURSTS_AHEAD:
+                helpers.append(helper := _Helper(take_burst))
+                if not helper.has_started:
+                    take_burst()
+            helpers[0].wait()  # the bursts are in order, whichever helper has taken each
+            helpers.popleft()
+            burst, ending = bursts.popleft()
             yield from burst
+    finally:
+        stopped.set()
+        with lock:  # Ctrl-C may have kept a helper off the list, and it must leave `items` too
+            pass
+        for helper in helpers:
+            helper.wait()
     if not isinstance(ending, StopIteration):
         raise ending
 
 
-def _take_burst(items: Generator[_Item, None, None]) -> tuple[list[_Item], BaseException | None]:
+def _take_burst(
+    items: Generator[_Item, None, None], stopped: Event
+) -> tuple[list[_Item], BaseException | None]:
     """The next items, and what ended them early, if anything: an error, or StopIteration."""
     burst: list[_Item] = []
     try:
-        while len(burst) < _BURST:
+        while len(burst) < _BURST and not stopped.is_set():
             burst.append(next(items))
     except BaseException as ending:
         return burst, ending
     return burst, None
 
 
-def _pool(threads: int) -> ThreadPoolExecutor:
-    from concurrent.futures import ThreadPoolExecutor  # slow to import, and seldom needed
+class _Helper:
+    """Starts `work` on a thread, unless Python refuses, as it may at shutdown or at a limit."""
 
-    return ThreadPoolExecutor(threads, thread_name_prefix="zjh")
+    def __init__(self, work: Callable[[], None]) -> None:
+        self._done = done = Event()
+
+        def run() -> None:
+            try:
+                work()
+            finally:
+                done.set()
+
+        self._thread = Thread(target=run, name="zjh")
+        self.has_started = False
+        if not sys.is_finalizing():  # before 3.12, the start would then wait for ever
+            with suppress(RuntimeError):
+                self._thread.start()
+                self.has_started = True
+
+    def wait(self) -> None:
+        if self.has_started:
+            # Before 3.13, Ctrl-C in `join` makes a running thread pass for a finished one.
+            while not self._done.wait(_SECONDS_BETWEEN_SIGNALS):
+                pass
+            self._thread.join()

@@ -11,6 +11,7 @@ from math import comb
 import numpy as np
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport pow
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t
 from libc.string cimport memcpy, memset
@@ -64,6 +65,7 @@ cdef enum Mode:
 
 cdef enum:
     MOST_STEPS = 256
+    NODES_BETWEEN_SIGNALS = 1 << 11  # a pass over the largest tree takes too long for Ctrl-C
 
 cdef struct Node:
     int64_t offset  # of its rows among the regrets and the sums
@@ -137,7 +139,7 @@ cdef class Solver:
     cdef int64_t ranges_made, last_batched
     cdef float* batch
     cdef float* outcomes
-    cdef size_t batched, step_count
+    cdef size_t batched, step_count, visits
     cdef Step steps[MOST_STEPS]
 
     def __cinit__(self, classes, tiers, nodes, payoffs):
@@ -283,7 +285,7 @@ cdef class Solver:
     cdef inline size_t width_at(self, const Node* node) noexcept nogil:
         return self.width if node.looked[node.actor] else ROW_UNIT
 
-    cdef void run(self, int hero, Mode mode) noexcept nogil:
+    cdef int run(self, int hero, Mode mode) except -1 nogil:
         self.hero, self.mode = hero, mode
         self.batched = self.step_count = self.ranges_made = 0
         self.descend(
@@ -293,9 +295,13 @@ cdef class Solver:
 
     # Down the tree. `reaches` and `values` are the first free rows of the two stacks.
 
-    cdef void descend(
+    cdef int descend(
         self, Node* node, Range rival, Target target, float* reaches, float* values
-    ) noexcept nogil:
+    ) except -1 nogil:
+        self.visits += 1
+        if self.visits % NODES_BETWEEN_SIGNALS == 0:
+            with gil:
+                PyErr_CheckSignals()
         if not node.actions:
             self.reach_ending(node, rival, target)
         elif node.actor == self.hero:
@@ -303,9 +309,9 @@ cdef class Solver:
         else:
             self.follow_rival(node, rival, target, reaches, values)
 
-    cdef void try_each_action(
+    cdef int try_each_action(
         self, Node* node, Range rival, Target target, float* reaches, float* values
-    ) noexcept nogil:
+    ) except -1 nogil:
         cdef float* free = values + node.actions * self.width
         cdef Target each = Target(values, False, not node.looked[self.hero])
         cdef Node* child
@@ -318,9 +324,9 @@ cdef class Solver:
                 child, each.row = child + child.size, each.row + self.width
         self.add_step(Step(node, target, values, 0))
 
-    cdef void follow_rival(
+    cdef int follow_rival(
         self, Node* node, Range rival, Target target, float* reaches, float* values
-    ) noexcept nogil:
+    ) except -1 nogil:
         cdef float* free = reaches + node.actions * self.width
         cdef bint learns = self.mode == LEARN, looked = node.looked[node.actor]
         cdef Node* child = node + 1
