@@ -1,5 +1,6 @@
 """Odds against ranges, checked by enumeration on cut-down decks."""
 
+import contextlib
 import json
 import random
 import statistics
@@ -110,6 +111,44 @@ def test_the_standard_error_is_the_spread_of_estimates():
     scores = [(odds.share - exact) / odds.stderr for odds in runs]
     assert abs(statistics.mean(scores)) < 0.3
     assert 0.8 < statistics.stdev(scores) < 1.2
+
+
+def extreme_range(rng):
+    """A later term overrides an earlier one, so the light ones come first."""
+    terms = rng.sample(["AAA", "222", "KKK", "AAx", "KKx", "QQx", "AKQs", "Axx"], 3)
+    powers = sorted(rng.choices([0, 3, 6, 12, 100], k=2), reverse=True)
+    return ", ".join(f"{term}:1e-{power}" for term, power in zip(terms, [*powers, 0], strict=True))
+
+
+def test_the_standard_error_covers_the_exact_odds_of_extreme_ranges():
+    rng, estimates = random.Random(16), 0
+    for seed in range(120):
+        hand = rng.choice(["Kc Kd Kh", "Qs Qh Qd", "Ks Kh 9d", "2c 3d 5h"])
+        against = [extreme_range(rng) for _ in range(2)]
+        with contextlib.suppress(zjh.RulesError):
+            exact = zjh.odds(hand, against=against).share
+            odds = zjh.odds(hand, against=against, samples=5000, seed=seed)
+            assert odds.share == pytest.approx(exact, abs=4 * odds.stderr + 1e-9), against
+            estimates += not odds.exact
+    assert estimates > 80
+
+
+CLASHING = ["AAA, 222:1e-6", "AAA, AAx, QQx:1e-12", "33x", "44x"]
+
+
+def test_ranges_that_sampling_would_miss_are_counted_or_refused():
+    odds = zjh.odds("Kc Kd Kh", against=CLASHING[:2], samples=100_000, seed=1)
+    assert (round(odds.share, 3), odds.exact, odds.stderr) == (0.984, True, 0)
+    batch = zjh.odds_batch(["Kc Kd Kh"], against=CLASHING[:2], samples=100_000, seed=1)
+    assert batch.share.tolist() == [odds.share]
+    for against in (CLASHING, [*CLASHING[:2], *[None] * 9]):
+        with pytest.raises(zjh.RulesError, match="heavy hands of these ranges need the same cards"):
+            zjh.odds("Kc Kd Kh", against=against, seed=1)
+
+
+def test_ordinary_weights_keep_a_small_standard_error_at_a_full_table():
+    for against in (["any:0.01, top 20%"] * 8, ["any:1e-9, KKK"] + ["pair+"] * 4):
+        assert zjh.odds("Ks Kh 9d", against=against, samples=20_000, seed=1).stderr < 0.005
 
 
 def test_ranges_that_all_but_exhaust_each_other():

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,11 +16,12 @@ from zjh.equity.weights import Weights
 from zjh.errors import RulesError
 from zjh_fast.equity.dealer import Pool, sample_ranges
 from zjh_fast.equity.duel import weigh_duels
-from zjh_fast.equity.weighted import weigh_deals
-from zjh_fast.threads import run_tasks, thread_limit
+from zjh_fast.equity.weighted import MOST_EXACT_RANGES, weigh_deals
+from zjh_fast.threads import leave_if_stopped, run_tasks, thread_limit
 
 # A tally is the weight of the deals by how many winners share with the player; at 0, of those lost.
 _Tally = Sequence[float | Fraction]
+_Sample = tuple[int, list[float], list[float], list[float]]  # as `sample_ranges` returns it
 
 # The exact sums start from the product of the ranges' weights and subtract the deals that clash.
 _LEAST_TRUSTED = 1e-3  # of that product
@@ -31,9 +33,23 @@ _BLOCKS_PER_ROUND = 64
 _TRIES_PER_BLOCK = 16 * _DEALS_PER_BLOCK
 _APART = "the hands and ranges can't be dealt together"
 
+# An estimate is refused if one deal could hold this part of the weight, and not just for being
+# one of a few: it must also outweigh so many average deals.
+_LARGEST_PART = 0.1
+_MOST_UNEVEN_DEALS = 100
+_CLASHING = (
+    "the heavy hands of these ranges need the same cards, so {:,} random deals can't estimate the "
+    "odds; make the weights less extreme, or ask for more samples"
+)
+
 
 class NoDealError(RulesError):
-    """Every way to deal the ranges repeats a card."""
+    """Every way to deal the ranges repeats a card, or the ways that matter are too rare to find."""
+
+
+class _Seat(NamedTuple):
+    pool: Pool
+    held: Weights | None  # None for the player's one hand
 
 
 class Matchup:
@@ -46,7 +62,11 @@ class Matchup:
     def figures(self, own: int | Weights, threads: int | None) -> tuple[list[float], int]:
         """Win, tie, lose, share and standard error; and how many deals were sampled."""
         if self.question.samples:
-            return self._estimate(own, thread_limit(threads))
+            try:
+                return self._estimate(own, thread_limit(threads))
+            except NoDealError:  # the deals may only be too rare to draw, and counting finds them
+                if self.question.random_hands > (MOST_EXACT_RANGES if isinstance(own, int) else 1):
+                    raise
         tally = self._weigh(own)
         if not any(tally):
             self._refuse_emptied(own)
@@ -60,6 +80,7 @@ class Matchup:
         ]
 
         def count(ranges: list[Weights]) -> _Tally:
+            leave_if_stopped()
             values = tuple(weights.values for weights in ranges)
             if isinstance(own, int):
                 return weigh_deals(opposition, own, values)
@@ -79,49 +100,74 @@ class Matchup:
                 raise NoDealError(f"{_APART}: each hand of {name} holds a card that is elsewhere")
 
     @cached_property
-    def _pools(self) -> list[tuple[float, Pool]]:
-        """Each range after its width. Seats with one range share a pool, which deals faster."""
+    def _seats(self) -> list[_Seat]:
+        """Opponents with one range share a pool, which deals faster."""
         self._refuse_emptied(0)
-        pools = {held: self._pool_of(held) for held in set(self.question.ranges) if held}
-        return [pools[held] for held in self.question.ranges if held]
+        seats = {held: self._seat_of(held) for held in set(self.question.ranges) if held}
+        return [seats[held] for held in self.question.ranges if held]
 
-    def _pool_of(self, own: int | Weights) -> tuple[float, Pool]:
+    def _seat_of(self, own: int | Weights) -> _Seat:
         if isinstance(own, int):
             cards = [card for card in range(own.bit_length()) if own >> card & 1]
-            return 0, Pool(np.array([cards], np.uint8), np.ones(1))
+            return _Seat(Pool(np.array([cards], np.uint8), np.ones(1)), None)
         if not (live := own.without(self.gone)).total:
             self._refuse_emptied(own)
-        return live.total, live.pool()
+        return _Seat(live.pool(), live)
 
     def _estimate(self, own: int | Weights, threads: int) -> tuple[list[float], int]:
-        question, mine = self.question, self._pool_of(own)
+        question, mine = self.question, self._seat_of(own)
         # The narrowest are dealt first, while the cards that they need are still there.
-        pools = tuple(pool for _, pool in sorted([mine, *self._pools], key=lambda pair: pair[0]))
-        place = pools.index(mine[1])
+        seats = sorted([mine, *self._seats], key=lambda seat: seat.held.total if seat.held else 0)
+        pools = tuple(seat.pool for seat in seats)
+        place = pools.index(mine.pool)
 
-        def sample(block: int) -> tuple[int, list[float], list[float]]:
+        def sample(block: int) -> _Sample:
             deals = min(_DEALS_PER_BLOCK, question.samples - block * _DEALS_PER_BLOCK)
             return sample_ranges(
                 question.opposition, pools, place, question.seed, block, deals, _TRIES_PER_BLOCK
             )
 
-        made, *sums = sample(0)
+        made, *sums, weights_left = sample(0)
         if not made:
             self._refuse_emptied(own)
             raise NoDealError(f"{_APART}, or hardly ever: {_TRIES_PER_BLOCK:,} tries gave no deal")
         totals = np.array(sums)
         later = range(1, -(-question.samples // _DEALS_PER_BLOCK))
         for start in range(0, len(later), _BLOCKS_PER_ROUND):
-            for more, *sums in _in_order(sample, later[start : start + _BLOCKS_PER_ROUND], threads):
+            blocks = later[start : start + _BLOCKS_PER_ROUND]
+            for more, *sums, _ in _in_order(sample, blocks, threads):
                 made += more
                 totals += sums
         weights, squares = totals.tolist()
-        return [*_chances(weights), _standard_error(weights, squares)], made
+        total = sum(weights)
+        # The part of the weight that one more deal could hold.
+        part = max(sum(squares) / total / total, 1 / made)
+        evenness = math.prod(seat.held.lightest for seat in seats if seat.held)
+        if evenness < 1:  # the weights can't make a deal heavier by more than they differ
+            missed = self._heaviest_deal(own, seats, weights_left) / total
+            part = max(part, min(missed, part / evenness) if evenness else missed)
+        if part > _LARGEST_PART and part * made > _MOST_UNEVEN_DEALS:
+            raise NoDealError(_CLASHING.format(made))
+        return [*_chances(weights), _standard_error(weights, squares, part)], made
+
+    def _heaviest_deal(self, own: int | Weights, seats: list[_Seat], left: list[float]) -> float:
+        """What a deal that the sample missed may weigh.
+
+        A deal weighs what the earlier hands left of each range. If their heavy hands nearly always
+        take a range's own heavy hands, then a rare light hand can leave far more of it: about
+        as much as random cards would.
+        """
+        cards, fixed = len(self.question.live), own if isinstance(own, int) else 0
+        cards -= fixed.bit_count()
+        ranges = [(seat.held, mean) for seat, mean in zip(seats, left, strict=True) if seat.held]
+        heaviest = 1.0
+        for earlier, (held, mean) in enumerate(ranges):
+            spared = math.comb(cards - 3 * earlier, 3) / math.comb(cards, 3)
+            heaviest *= max(mean, spared * held.total_without(fixed))
+        return heaviest
 
 
-def _in_order(
-    sample: Callable[[int], tuple[int, list[float], list[float]]], blocks: range, threads: int
-) -> list[tuple[int, list[float], list[float]]]:
+def _in_order(sample: Callable[[int], _Sample], blocks: range, threads: int) -> list[_Sample]:
     """Floats must be added in one order, for a seed to give one result on any threads."""
     results = {}
 
@@ -165,10 +211,9 @@ def _chances(tally: _Tally) -> list[float]:
     return [win, sum(ties), lose, win + sum(tie / count for count, tie in enumerate(ties, 2))]
 
 
-def _standard_error(weights: list[float], squares: list[float]) -> float:
-    """That of a ratio of sums. An added win and loss keep a one-sided run from claiming none."""
+def _standard_error(weights: list[float], squares: list[float], added: float) -> float:
+    """That of a ratio of sums, with a win and a loss of the `added` part for the deals missed."""
     total = sum(weights)
-    added = sum(squares) / total / total  # a typical deal's part of the weight
     shares = [0, *(1 / count for count in range(1, len(weights)))]
     pots = sum(share * weight for share, weight in zip(shares, weights, strict=True)) / total
     mean = (pots + added) / (1 + 2 * added)

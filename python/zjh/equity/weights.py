@@ -44,6 +44,11 @@ def _sets_by_index() -> NDArray[np.uint64]:
     return card_sets(hands_by_index())
 
 
+def _avoiding(cards: int) -> Mask:
+    avoiding: Mask = _sets_by_index() & np.uint64(cards) == 0
+    return avoiding
+
+
 class Weights:
     """Weights with the largest scaled to 1. So equal ones become counts, whose sums are exact."""
 
@@ -59,7 +64,10 @@ class Weights:
 
     def without(self, cards: int) -> Weights:
         """The hands that hold none of this set of cards."""
-        return self.only(_sets_by_index() & np.uint64(cards) == 0)
+        return self.only(_avoiding(cards))
+
+    def total_without(self, cards: int) -> float:
+        return float(self.values.sum(where=_avoiding(cards)))
 
     def pool(self) -> Pool:
         held = np.flatnonzero(self.values)

@@ -89,6 +89,8 @@ cdef struct Dealer:
     int range_count
     int own  # which of the ranges is the player's
     uint64_t random
+    double weight_left[MAX_PLAYERS]  # by range, summed over the tries that came to it
+    Py_ssize_t turns[MAX_PLAYERS]  # how many did
     uint64_t left[MAX_WORDS]  # the hands of the range in use that no dealt card rules out
 
 
@@ -104,7 +106,8 @@ def sample_ranges(
     """Deals from the pools in their order, and any hand to the other opponents.
 
     The pools hold no card that is gone. Returns how many deals the tries gave; and by how many
-    winners share with pool `own`, the sums of their weights and of the weights' squares.
+    winners share with pool `own`, the sums of their weights and of the weights' squares; and by
+    pool, the mean weight that the earlier hands left of it.
     """
     cdef Dealer dealer
     cdef double[MAX_PLAYERS + 1] sums, squares
@@ -119,6 +122,7 @@ def sample_ranges(
         if not isinstance(pools[seat], Pool):
             raise TypeError("not a Pool")
         dealer.ranges[seat] = &(<Pool>pools[seat]).words
+        dealer.weight_left[seat], dealer.turns[seat] = 0, 0
     dealer.random = splitmix_place(seed, block << DRAWS_PER_BLOCK_BITS)
     for seat in range(MAX_PLAYERS + 1):
         sums[seat] = squares[seat] = 0
@@ -130,7 +134,8 @@ def sample_ranges(
                 made += 1
                 sums[winners] += weight
                 squares[winners] += weight * weight
-    return made, sums, squares
+    left = [dealer.weight_left[seat] / max(dealer.turns[seat], 1) for seat in range(len(pools))]
+    return made, sums, squares, left
 
 
 cdef double deal(Dealer* dealer, int* winners) noexcept nogil:
@@ -140,7 +145,7 @@ cdef double deal(Dealer* dealer, int* winners) noexcept nogil:
     cdef const uint8_t* cards
     cdef Entry entries[MAX_PLAYERS]
     cdef uint64_t dealt = 0, unseen = 0, hand
-    cdef double weight = 1
+    cdef double weight = 1, factor = 0
     cdef int seat, row
 
     for seat in range(dealer.range_count):
@@ -149,9 +154,12 @@ cdef double deal(Dealer* dealer, int* winners) noexcept nogil:
             memcpy(dealer.left, words.filled, words.count * sizeof(uint64_t))
             unseen = dealt
         rule_out(words, unseen, dealer.left)
-        row = draw_hand(words, dealer.left, &dealer.random, &weight)
+        row = draw_hand(words, dealer.left, &dealer.random, &factor)
+        dealer.turns[seat] += 1
         if row < 0:
             return 0
+        dealer.weight_left[seat] += factor
+        weight *= factor
         cards = words.cards + 3 * row
         entries[seat] = entry_of(setting.ranked, cards[0], cards[1], cards[2])
         hand = <uint64_t>1 << cards[0] | <uint64_t>1 << cards[1] | <uint64_t>1 << cards[2]
@@ -177,9 +185,9 @@ cdef inline void rule_out(const Words* words, uint64_t cards, uint64_t* left) no
 
 
 cdef inline int draw_hand(
-    const Words* words, const uint64_t* left, uint64_t* random, double* weight
+    const Words* words, const uint64_t* left, uint64_t* random, double* factor
 ) noexcept nogil:
-    """The row of a hand that is left, or -1. Multiplies `weight` by its weight over its chance."""
+    """The row of a hand that is left, or -1. Sets `factor` to its weight over its chance."""
     cdef int sizes[MAX_WORDS]
     cdef double up_to[MAX_WORDS]
     cdef double total = 0, point
@@ -201,7 +209,7 @@ cdef inline int draw_hand(
     for _ in range(<int>(fraction(random) * sizes[word])):
         hands &= hands - 1
     row = words.start[word] + lowest_bit(hands)
-    weight[0] *= total * (words.weights[row] / words.weight[word])
+    factor[0] = total * (words.weights[row] / words.weight[word])
     return row
 
 
