@@ -6,7 +6,7 @@ _CHINESE = ("单张", "对子", "顺子", "金花", "顺金", "豹子")
 
 
 class Category(IntEnum):
-    """A kind of hand. The values follow the classic order, whatever the ranking."""
+    """A category is a kind of hand. The values follow the classic order under every ranking."""
 
     HIGH_CARD = 0
     PAIR = 1
@@ -17,10 +17,10 @@ class Category(IntEnum):
 
     @property
     def english(self) -> str:
-        """The name in English, such as "straight flush"."""
+        """This is the name in English, such as "straight flush"."""
         return self.name.lower().replace("_", " ")
 
     @property
     def chinese(self) -> str:
-        """The name in Chinese, such as "顺金"."""
+        """This is the name in Chinese, such as "顺金"."""
         return _CHINESE[self]

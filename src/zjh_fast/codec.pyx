@@ -27,7 +27,9 @@ find_small_ints()
 
 cdef class Codec:
     """Codec(mapping, name='custom')\n--\n
-    A server's numbering of the 52 cards, and perhaps of jokers. Immutable and picklable.
+    A codec is a server's own numbering of the 52 cards, and perhaps of the jokers.
+
+    It is immutable and picklable.
 
     `mapping` pairs each card with its number, either way round: `{"As": 1, ...}` or
     `{1: "As", ...}`. A number may be written as text, decimal or `"0x31"`.
@@ -41,7 +43,7 @@ cdef class Codec:
 
     @classmethod
     def preset(cls, name):
-        """The built-in codec `id`, `wanghu`, `hex14`, `hundreds` or `phevaluator`."""
+        """Return the built-in codec `id`, `wanghu`, `hex14`, `hundreds` or `phevaluator`."""
         if cls is not Codec or type(name) is not str:
             return cls(codec_entries.preset_mapping(name), name)
         if name not in BUILT_PRESETS:
@@ -50,26 +52,26 @@ cdef class Codec:
 
     @property
     def name(self):
-        """What error messages call this codec."""
+        """This is the name that error messages use for the codec."""
         return self._name
 
     @property
     def numbers(self):
-        """The 52 numbers, by card id."""
+        """These are the server's 52 numbers, in the order of the card ids."""
         return self._numbers[:SUITED_CARDS]
 
     @property
     def jokers(self):
-        """The numbers of the black joker and the red, as far as the codec has them."""
+        """These are the numbers of the black joker and the red joker, if the codec has them."""
         return self._numbers[SUITED_CARDS:]
 
     def decode(self, number, *, bint jokers=False):
-        """The id of the card that the server calls `number`. A joker needs `jokers=True`."""
+        """Return the card id for one of the server's numbers. A joker needs `jokers=True`."""
         cdef unsigned card = plain_card(&self.numbering, number)
         return card if card < SUITED_CARDS else self.card_for(number, jokers)
 
     def encode(self, card, *, bint jokers=False):
-        """The server's number for a card, given as `parse_card` takes it."""
+        """Return the server's number for a card, which may be anything that `parse_card` takes."""
         if type(card) is not int:
             card = integer(card) if PyIndex_Check(card) else read_card(card, jokers)
         cdef Py_ssize_t count = len(self._numbers)
@@ -78,14 +80,18 @@ cdef class Codec:
         return self._numbers[card]
 
     def decode_batch(self, numbers, *, errors="raise", bint jokers=False):
-        """Card ids for an array of the server's numbers, in the same shape.
+        """Return the card ids for an array of the server's numbers, as `uint8` in the same shape.
 
-        With `errors="mark"` an unknown number becomes 255, which the batch calls mark in turn.
+        An unknown or masked number raises `CardError`. With `errors="mark"` it becomes 255, which
+        the batch calls mark in turn.
         """
         return arrays().decode(numbers, self._known(jokers), errors, self._not_a_card)
 
     def encode_batch(self, cards, *, bint jokers=False):
-        """The server's numbers for an array of ids, in the smallest unsigned type that fits all."""
+        """Return the server's numbers for an array of card ids, in the same shape.
+
+        The result has the smallest unsigned type that holds all of the codec's numbers.
+        """
         known = self._known(jokers)
         return arrays().encode(cards, known, lambda card: self._not_an_id(card, jokers))
 

@@ -10,7 +10,7 @@ _SHORT.maxlevel = 3
 
 
 class ZjhError(ValueError):
-    """The base of every error about cards, rules, actions and files."""
+    """This is the base class of every error about cards, rules, actions and files."""
 
 
 class CardError(ZjhError):
@@ -22,7 +22,7 @@ class DuplicateCardError(CardError):
 
 
 class RulesError(ZjhError):
-    """A ranking, a set of rules or a set of stacks that can't be played."""
+    """A ranking, a set of rules or a set of stacks can't be played."""
 
 
 def quote(value: object) -> str:

@@ -64,7 +64,9 @@ find_small_ints()
 @cython.final
 cdef class Evaluator:
     """Evaluator(ranking='classic', *, codec=None)\n--\n
-    Ranks hands under one Ranking or preset. Immutable, picklable and safe to share.
+    An evaluator ranks hands under one `Ranking`, or under the preset of that name.
+
+    It is immutable and picklable, and threads may share it.
 
     Wherever a method takes a hand, it takes anything that `Hand()` does. With a `codec`, a Codec
     or a preset's name, every integer and every byte is the server's number for a card.
@@ -86,31 +88,34 @@ cdef class Evaluator:
 
     @property
     def ranking(self):
-        """The Ranking in force."""
+        """This is the `Ranking` that orders the hands."""
         return self.lookup.ranking
 
     @property
     def codec(self):
-        """The Codec in force, or None where integers are card ids."""
+        """This is the `Codec` that reads integers, or None if they are card ids."""
         return self._codec
 
     # `strength` is added below the class.
 
     def category(self, hand, /):
-        """The hand's Category under this ranking."""
+        """Return the hand's `Category` under this ranking."""
         cdef uint64_t bits
         cdef Entry entry = look_up_plain(self, hand, &bits) or look_up_any(self, hand, &bits)
         return CATEGORIES[category_of(entry)]
 
     def arrange(self, hand, /):
-        """The hand's three numbers as a player holds them: a pair first, and a low ace last."""
+        """Return the hand's three numbers in the order in which a player holds them.
+
+        The highest card comes first, except that a pair comes first and a low ace comes last.
+        """
         cards = holding_order(self.lookup, read_ids(self, hand))
         return tuple([self.numbering.number_by_card[card] for card in cards])
 
     def compare(self, a, b, *, bint shared_cards=False):
-        """1 if `a` wins, 0 for a tie, -1 if `b` wins.
+        """Return 1 if hand `a` wins, 0 for a tie, and -1 if hand `b` wins.
 
-        A card in both hands is an error, unless `shared_cards` says they are from two deals.
+        A card in both hands is an error. For hands from two deals, pass `shared_cards=True`.
         """
         cdef uint64_t a_bits, b_bits
         cdef Entry a_entry = look_up_seat(self, a, &a_bits, 0)
@@ -120,9 +125,12 @@ cdef class Evaluator:
         return OUTCOMES[compare_entries(a_entry, b_entry) + 1]
 
     def showdown(self, hands, *, bint shared_cards=False):
-        """The positions of the winning hands, ascending: more than one where they tie.
+        """Return the positions of the winning hands, in ascending order. A tie has several.
 
-        A card in two hands is an error, unless `shared_cards` allows it.
+        Args:
+            hands: A list of hands, or an array with a row for each. A data frame is refused, so
+                pass `frame.to_numpy()`.
+            shared_cards: Whether two hands may hold the same card.
         """
         cdef Entry entries[MAX_SEATS]
         cdef uint64_t held[MAX_SEATS]
@@ -148,28 +156,47 @@ cdef class Evaluator:
         return tied_winners(winners)
 
     def explain(self, a, b, *, lang="en", bint shared_cards=False):
-        """Which rule decides between two hands, in English ("en") or Chinese ("zh")."""
+        """Return a sentence that says which rule decides between two hands.
+
+        The sentence is in English for `lang="en"`, and in Chinese for `lang="zh"`.
+        """
         cdef Hand first = hand_at_seat(self, a, 0), second = hand_at_seat(self, b, 1)
         outcome = self.compare(first, second, shared_cards=shared_cards)
         sides = [(hand, self.category(hand)) for hand in (first, second)]
         return explain_comparison(self.lookup, *sides, outcome, lang)
 
     def strength_batch(self, cards, *, out=None, threads=None, errors="raise"):
-        """The uint16 strengths of (..., 3) cards. With `errors="mark"`, a bad row gets 0."""
+        """Return the strengths of many hands, as a `uint16` array.
+
+        Args:
+            cards: The integers of the cards, in an array, a data frame or nested lists of the
+                shape `(..., 3)`. A masked value is not a card.
+            out: An array of the result's shape and type, to write the result to.
+            threads: The most threads to use. The default is one for each CPU.
+            errors: With "raise", the first bad row raises `CardError`. With "mark", it gets 0.
+        """
         return run_batch(self, STRENGTH, cards, None, out, threads, errors, False)
 
     def category_batch(self, cards, *, out=None, threads=None, errors="raise"):
-        """The uint8 Category values of (..., 3) cards. With `errors="mark"`, a bad row gets 255."""
+        """Return the `Category` values of many hands, as a `uint8` array.
+
+        The arguments are those of `strength_batch`. With `errors="mark"`, a bad row gets 255.
+        """
         return run_batch(self, CATEGORY, cards, None, out, threads, errors, False)
 
     def compare_batch(self, a, b, *, out=None, threads=None, errors="raise", shared_cards=False):
-        """`compare` for two (N, 3) arrays, as int8. With `errors="mark"`, a bad row gets -128."""
+        """Compare two `(..., 3)` arrays of hands row by row, and return 1, 0 or -1 as `int8`.
+
+        The options are those of `strength_batch` and `compare`. With `errors="mark"`, a bad row
+        gets -128.
+        """
         return run_batch(self, COMPARE, a, b, out, threads, errors, shared_cards)
 
     def showdown_batch(self, deals, *, out=None, threads=None, errors="raise", shared_cards=False):
-        """The winners of (N, P, 3) deals, as uint32 with bit p set where hand p wins.
+        """Return the winners of many deals, as `uint32` values with bit p set if hand p wins.
 
-        With `errors="mark"`, a bad row gets 0.
+        `deals` has the shape `(..., players, 3)`, with up to 32 players. The options are those of
+        `strength_batch` and `showdown`. With `errors="mark"`, a bad row gets 0.
         """
         return run_batch(self, SHOWDOWN, deals, None, out, threads, errors, shared_cards)
 
@@ -240,7 +267,8 @@ add_fast_method(
     "strength",
     strength,
     "strength($self, hand, /, *more_cards)\n--\n\n"
-    "The rank from 1 of a hand, or of three cards: higher is stronger, equal is a tie.\n\n"
+    "Return the strength of a hand, or of three cards, as a number from 1.\n\n"
+    "A higher number is a stronger hand, and equal numbers tie. "
     "No single number can hold the 2-3-5 exception; `compare` and `showdown` apply it.",
 )
 

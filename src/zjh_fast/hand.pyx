@@ -45,7 +45,7 @@ number_cards(&SUITED_IDS, range(SUITED_CARDS))
 @cython.final
 cdef class Hand:
     """Hand(cards, /, *, jokers=False)\n--\n
-    Three different cards, in no order: `Hand("As Kh Qd")` or `Hand([51, 46, 40])`.
+    A hand is three different cards: `Hand("As Kh Qd")` or `Hand([51, 46, 40])`.
 
     A hand is immutable and hashable. It has no `<`, because order needs a ranking. It may hold
     a joker only with `jokers=True`.
@@ -64,18 +64,21 @@ cdef class Hand:
 
     @property
     def cards(self):
-        """The three card ids, highest first."""
+        """These are the three card ids, highest first."""
         return self.ids[0], self.ids[1], self.ids[2]
 
     @property
     def category(self):
-        """The kind of hand in the classic order, with jokers wild. A ranking may differ."""
+        """This is the kind of hand in the classic order, with jokers wild.
+
+        For the kind under another ranking, use `Evaluator.category`.
+        """
         if self.ids[0] < SUITED_CARDS:
             return CATEGORIES[classify(self.ids[0], self.ids[1], self.ids[2])]
         return CATEGORIES[category_with_joker(self.ids[1], self.ids[2])]
 
     def format(self, style="ascii"):
-        """The hand as "ascii" (`As`), "symbols" (`A♠`) or "chinese" (`黑桃A`) text."""
+        """Return the hand as "ascii" (`As`), "symbols" (`A♠`) or "chinese" (`黑桃A`) text."""
         cdef list names = card_names(style)
         return f"{names[self.ids[0]]} {names[self.ids[1]]} {names[self.ids[2]]}"
 
@@ -112,19 +115,36 @@ def hand_with_jokers(cards):
 
 
 def parse_card(card, /, *, bint jokers=False):
-    """The id of one card, given as text in any notation, as a rank and a suit, or as an id."""
+    """Return the id of one card.
+
+    Args:
+        card: The card, as text in any notation, as a rank and a suit, or as an id.
+        jokers: Whether the card may be a joker.
+
+    Raises:
+        CardError: The value is not exactly one card.
+    """
     return read_card(card, jokers)
 
 
 def parse_cards(cards, /, *, bint jokers=False):
-    """The ids of any number of different cards, in the order given, from text or an iterable."""
+    """Return the ids of any number of different cards, in the order given.
+
+    Args:
+        cards: One text with all the cards, or an iterable of what `parse_card` takes.
+        jokers: Whether a card may be a joker.
+
+    Raises:
+        CardError: Something is not a card, a card repeats, or the text has two readings. For
+            example, `黑桃13` could be a king, or an ace and a three.
+    """
     cdef tuple ids = read_many(cards, jokers)
     refuse_repeats(ids, cards)
     return ids
 
 
 def format_card(card, /, style="ascii", *, bint jokers=False):
-    """One card as "ascii" (`As`), "symbols" (`A♠`) or "chinese" (`黑桃A`) text."""
+    """Return one card as "ascii" (`As`), "symbols" (`A♠`) or "chinese" (`黑桃A`) text."""
     return card_names(style)[read_card(card, jokers)]
 
 

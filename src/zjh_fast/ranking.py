@@ -22,7 +22,7 @@ _CHOICES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Ranking:
-    """The deck, and how its hands are ordered. The defaults are the `classic` preset.
+    """A ranking defines the deck and the order of its hands. The defaults are `classic`.
 
     Attributes:
         suit_order: The suits that break ties, best first, or None where suits are equal.
@@ -91,7 +91,7 @@ class Ranking:
 
     @property
     def deck(self) -> tuple[int, ...]:
-        """The ids of the cards in play, ascending."""
+        """These are the ids of the cards in play, in ascending order."""
         return tuple(range(4 * RANKS.index(self.lowest_rank), SUITED_CARDS + self.jokers))
 
     def _wild_cards(self) -> list[int]:
@@ -100,7 +100,7 @@ class Ranking:
 
     @classmethod
     def preset(cls, name: str, **changes: object) -> Ranking:
-        """The ranking called "classic", "yimu" or "teen_patti", with any fields changed."""
+        """Return the ranking called "classic", "yimu" or "teen_patti", with any fields changed."""
         if not isinstance(name, str):
             raise TypeError(f"expected the name of a ranking, not {quote(name)}")
         if name not in PRESETS:
@@ -109,9 +109,10 @@ class Ranking:
 
     @classmethod
     def from_dict(cls, config: Mapping[str, object], *, preset: str = "classic") -> Ranking:
-        """The ranking in a TOML or JSON file: changes to its "preset" key, or else to `preset`.
+        """Return the ranking that a mapping describes, such as one from a TOML or JSON file.
 
-        "none" stands for None, which TOML lacks. A rank may be written as a number.
+        The fields are changes to the preset that the key "preset" names, or else to `preset`.
+        The text "none" stands for None, which TOML lacks. A rank may be written as a number.
         """
         if not isinstance(config, Mapping):
             raise TypeError(f"a ranking is read from a mapping of its fields, not {quote(config)}")

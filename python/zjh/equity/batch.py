@@ -19,16 +19,22 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class OddsBatch:
-    """The fields of `Odds` for many hands. Each array of figures has one element per hand."""
+    """These are the fields of `Odds` for many hands. Each array has one element for each hand."""
 
     hands: NDArray[np.uint8]
     """The hands' card ids, highest first, along the last axis."""
     win: NDArray[np.float64]
+    """Each hand's chance of winning alone."""
     tie: NDArray[np.float64]
+    """Each hand's chance of sharing the win."""
     lose: NDArray[np.float64]
+    """Each hand's chance of winning nothing."""
     share: NDArray[np.float64]
+    """Each hand's expected part of the pot."""
     stderr: NDArray[np.float64]
+    """The standard error of each `share`. It is 0 where the odds are exact."""
     exact: bool
+    """Whether every deal was counted for every hand."""
     samples: int
     """How many random deals were made for each hand; 0 when exact."""
 
@@ -46,14 +52,16 @@ def odds_batch(
     threads: int | None = None,
     errors: Literal["raise", "mark"] = "raise",
 ) -> OddsBatch:
-    """The odds of each hand, taken alone. The other arguments are those of `odds`.
+    """Return the odds of many hands, each taken alone. The other arguments are those of `odds`.
+
+    A hand gets NaN for its figures if it can't be dealt together with the ranges of `against`, or
+    if its odds against them can be neither counted nor estimated.
 
     Args:
-        hands: a (..., 3) array of card ids, or a list of anything that `Hand()` takes. By default
-            every hand that the dead and known cards leave of the deck.
-        errors: "mark" gives a bad hand NaN for its figures and 255 for its cards.
-
-    A hand that can't be dealt together with the ranges of `against` has NaN for its figures too.
+        hands: A `(..., 3)` array of card ids, or a list of anything that `Hand()` takes. The
+            default is every hand that the dead and known cards leave in the deck.
+        errors: With "raise", a bad hand raises an error that names its row. With "mark", it gets
+            NaN for its figures and 255 for its cards.
     """
     from zjh.equity import arrays
 

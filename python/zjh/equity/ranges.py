@@ -28,7 +28,9 @@ Hands: TypeAlias = str | Hand | Mapping[Any, float] | Iterable[Any]
 
 
 class Range(Mapping[Hand, float]):
-    """Weighted hands: `Range("99x+, AKx:0.5")`, `Range({hand: weight})` or `Range.top(0.2)`.
+    """A range is the hands that a player may hold, each with a weight.
+
+    Write `Range("99x+, AKx:0.5")`, `Range({hand: weight})`, `Range([hands])` or `Range.top(0.2)`.
 
     Which hands a term such as `99x+` names depends on the ranking. With no `ranking` of its own, a
     range follows that of the call that it is given to, and read as a mapping it follows `classic`.
@@ -43,7 +45,10 @@ class Range(Mapping[Hand, float]):
 
     @classmethod
     def top(cls, share: float, ranking: Ranking | str | None = None) -> Range:
-        """The strongest hands that make up this share of the deck's, and any that tie with them."""
+        """Return the range of the strongest hands that make up this share of all hands.
+
+        The share is above 0 and at most 1. Hands that tie with the weakest are included.
+        """
         return cls(f"top {top_share(share).share * 100:.15g}%", ranking)
 
     def __getitem__(self, hand: Any) -> float:

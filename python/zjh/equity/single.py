@@ -14,7 +14,7 @@ from zjh_fast.ranking import Ranking
 
 @dataclass(frozen=True, slots=True)
 class Odds:
-    """A hand's chances in one showdown. `win`, `tie` and `lose` add up to 1."""
+    """These are a hand's chances in one showdown. `win`, `tie` and `lose` add up to 1."""
 
     win: float
     """The chance of winning alone."""
@@ -44,22 +44,29 @@ def odds(
     seed: int | None = None,
     threads: int | None = None,
 ) -> Odds:
-    """The chances of `hand` in one showdown.
+    """Return the chances of a hand in one showdown.
 
-    They are exact against up to five random hands, or three with wild cards or ranges. Those of a
-    range are exact against one.
+    The odds are exact against up to five random hands, or up to three with wild cards or ranges.
+    The odds of a range are exact against one opponent. Other odds are estimated from random deals.
 
     Args:
-        hand: anything that `Hand()` takes, or a `Range`.
-        opponents: how many, those of `against` and `known` included. By default those, or else one.
-        dead: cards that nobody holds.
-        ranking: a Ranking or a preset's name.
-        against: a `Range`, or its text, for each of some opponents. None is any hand.
-        known: the hands of those opponents whose cards are known. The others' are random.
-        samples: estimate from so many random deals, even where the odds could be exact.
-            By default a million, or 100,000 with ranges, and only where they can't be.
-        seed: makes an estimate repeatable, on any number of threads.
-        threads: the most that an estimate uses. By default one for each CPU.
+        hand: The player's hand, as anything that `Hand()` takes, or a `Range`.
+        opponents: The number of opponents, including those of `against` and `known`. The default
+            is the number of those, or else one.
+        dead: The cards that nobody holds.
+        ranking: A `Ranking`, or the name of a preset.
+        against: A `Range`, or its text, for each of some opponents. None stands for any hand.
+        known: The hands of the opponents whose cards are known.
+        samples: The number of random deals for an estimate. The default is a million, or 100,000
+            with ranges. Giving it asks for an estimate even where the odds could be exact, but
+            ranges whose likely deals are too rare to draw are still counted exactly.
+        seed: A number that makes an estimate repeatable, on any number of threads.
+        threads: The most threads that an estimate uses. The default is one for each CPU.
+
+    Raises:
+        CardError: A card is bad, or is in two places.
+        RulesError: The deck is too small, the ranges can't be dealt together, or their odds can
+            be neither counted nor estimated.
     """
     lookup = lookup_for(ranking)
     ranking = lookup.ranking
@@ -83,6 +90,6 @@ def odds(
 
 
 def percentile(hand: Cards, ranking: Ranking | str = "classic") -> float:
-    """How many in a hundred of the deck's hands have a lower strength."""
+    """Return the percentage of the deck's hands that have a lower strength than this hand."""
     lookup = lookup_for(ranking)
     return counter.percentile(lookup, read_hand(hand, lookup.ranking))
