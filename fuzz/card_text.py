@@ -28,9 +28,25 @@ SEEDS = [
 WORDS = [
     *"♠♤♥♡❤♣♧♦♢Ａ１０，、【】王🃏\ufe0f\ufeff\u200b\u3000\xa0",
     *["黑桃", "红桃", "紅心", "梅花", "草花", "方块", "方片", "方塊", "10", "joker", " " * 60],
-    *["11", "14", "BJ", "RJ", "小王", "🂡", "🃞", " of ", "Ace", "ten", "spades", "HEART_", "null"],
+    *[
+        "11",
+        "14",
+        "BJ",
+        "RJ",
+        "SJ",
+        "小王",
+        "🂡",
+        "🃞",
+        " of ",
+        "Ace",
+        "ten",
+        "spades",
+        "HEART_",
+        "null",
+    ],
 ]
 MARKED = [255, 255, 255]
+SJ = zjh.parse_card("SJ")  # which a deck with jokers may refuse, as the name of one
 
 
 def attempt(function, text, **options):
@@ -60,14 +76,14 @@ def check(data):
     is_hand = hand is not None
 
     if cards is not None:
-        assert attempt(zjh.parse_cards, text, jokers=True) == cards
+        among_jokers = attempt(zjh.parse_cards, text, jokers=True)
+        assert among_jokers == cards or (among_jokers is None and SJ in cards)
         assert not (cards and is_null(text))
         # Where the count is wrong, 11 to 14 may be read as one rank each, which gives fewer cards.
         assert hand == zjh.Hand(cards) if len(cards) == 3 else hand is None or len(cards) > 3
         assert card == cards[0] if len(cards) == 1 else card is None or len(cards) == 2
     if (with_jokers := attempt(zjh.Hand, text, jokers=True)) != hand:
-        assert hand is None
-        assert max(with_jokers.cards) > 51
+        assert SJ in hand if with_jokers is None else hand is None and max(with_jokers.cards) > 51
     check_pair(*text.partition(",")[::2])
     for style in ("ascii", "symbols", "chinese") if cards else ():
         assert zjh.parse_cards(" ".join(zjh.format_card(card, style) for card in cards)) == cards

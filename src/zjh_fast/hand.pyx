@@ -1,6 +1,7 @@
 # cython: boundscheck=False, wraparound=False
 """Cards and hands: from Python values to checked ids, and back to text."""
 
+import re
 from collections.abc import Mapping
 from itertools import islice
 
@@ -16,7 +17,7 @@ from zjh_fast.text.cards cimport (
     describe_fault,
     describe_jack_or_joker,
     read_cards,
-    read_packed_long_spelling,
+    read_long_spelling,
     styles_in,
 )
 from zjh_fast.lookup cimport LEOPARD, MAX_CARDS, SUITED_CARDS, classify, hand_index
@@ -244,9 +245,10 @@ cdef tuple read_many(value, bint jokers):
 cdef int refuse_second_reading(text, tuple ids, bint jokers) except -1:
     """Where any number of cards will do, nothing tells whether `黑桃13` is one card or two."""
     cdef uint8_t found[MAX_CARDS]
-    cdef Py_ssize_t size, position
-    cdef const uint8_t* utf8 = <const uint8_t*>utf8_or_null(text, &size)
-    cdef Reading reading = read_packed_long_spelling(utf8, size, found, MAX_CARDS, jokers)
+    cdef Py_ssize_t position
+    # The long spelling wants a gap after each such number, which `黑桃13红桃12` lacks.
+    cdef bytes spaced = re.sub(r"1[1-4](?!\d)", r"\g<0> ", text).encode()
+    cdef Reading reading = read_long_spelling(spaced, len(spaced), found, MAX_CARDS, jokers)
     if reading.fault or reading.count >= len(ids):
         return 0
     others = [found[position] for position in range(reading.count)]

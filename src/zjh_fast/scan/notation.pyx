@@ -143,7 +143,7 @@ cdef tuple spellings_of(Notation notation, number):
 cdef Reading read_numbers(
     Notation notation, Span text, uint8_t* ids, Py_ssize_t room
 ) noexcept nogil:
-    cdef Reading reading = Reading(0, <uint64_t>-1, NO_FAULT, False, 0, 0, 0)
+    cdef Reading reading = Reading(0, <uint64_t>-1, NO_FAULT, False, 0, 0)
     cdef const uint8_t* start = text.start
     cdef Py_ssize_t gap
     cdef uint64_t number

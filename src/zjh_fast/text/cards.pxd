@@ -26,8 +26,7 @@ cdef struct Reading:
     Py_ssize_t count  # every card read, even those that there was no room to store
     uint64_t word_starts  # bit i is set where card i opens the text or follows a gap
     Fault fault
-    uint8_t jokers  # whether they were wanted
-    uint8_t styles  # the bits of Style, if jokers were wanted
+    bint jokers  # whether they were wanted
     Py_ssize_t fault_at  # in bytes from the start of the text
     Py_ssize_t fault_size  # to be quoted at the least, where a card takes several words
 
@@ -45,11 +44,6 @@ cdef Reading read_cards(
 
 # The same, with 11 to 14 always read as one rank.
 cdef Reading read_long_spelling(
-    const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
-) noexcept nogil
-
-# The same, even where cards are packed, as in `黑桃13红桃12`. It only serves to find a second reading.
-cdef Reading read_packed_long_spelling(
     const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
 ) noexcept nogil
 

@@ -28,6 +28,10 @@ from zjh_fast.errors import quote
 cdef enum:
     SUIT_NAME_SIZE = 6  # in UTF-8
 
+cdef struct Remarks:
+    bint doubled  # a suit covers one rank twice running, as it would in `S11`
+    int styles  # the bits of Style, if jokers are wanted
+
 cdef uint8_t SUIT_NAMES[4][SUIT_NAME_SIZE]
 # The four differ in their second byte. Any other byte gives a suit that then fails to match.
 cdef uint8_t SUIT_BY_SECOND_BYTE[256]
@@ -41,19 +45,19 @@ cdef Reading read_cards(
 ) noexcept nogil:
     cdef uint64_t word_starts = 1
     if room >= 3 and read_usual_hand(text, size, ids):
-        return Reading(3, 0b111 if size == 8 else 1, NO_FAULT, jokers, 0, 0, 0)
+        return Reading(3, 0b111 if size == 8 else 1, NO_FAULT, jokers, 0, 0)
     if room >= 3 and read_printed_hand(Span(text, text + size), ids, &word_starts):
-        return Reading(3, word_starts, NO_FAULT, jokers, 0, 0, 0)
+        return Reading(3, word_starts, NO_FAULT, jokers, 0, 0)
     return read_either_spelling(text, size, ids, room, jokers)
 
 
 cdef Reading read_either_spelling(
     const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
 ) noexcept nogil:
-    cdef bint doubled = False
+    cdef Remarks remarks = Remarks(False, 0)
     cdef Cursor cursor = Cursor(text, text + size, SHORT, 0)
-    cdef Reading first = read_tokens(cursor, ids, room, jokers, True, &doubled)
-    cdef bint failed = first.fault or doubled
+    cdef Reading first = read_tokens(cursor, ids, room, jokers, &remarks)
+    cdef bint failed = first.fault or remarks.doubled
     if not failed and first.count <= room:
         return first
     cdef Reading second = read_long_spelling(text, size, ids, 0, jokers)
@@ -73,19 +77,16 @@ cdef inline bint tells_more(Reading second, Reading first) noexcept nogil:
 cdef Reading read_long_spelling(
     const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
 ) noexcept nogil:
-    cdef bint doubled = False
-    return read_tokens(Cursor(text, text + size, LONG, 0), ids, room, jokers, False, &doubled)
-
-
-cdef Reading read_packed_long_spelling(
-    const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
-) noexcept nogil:
-    cdef bint doubled = False
-    return read_tokens(Cursor(text, text + size, LONG, 0), ids, room, jokers, True, &doubled)
+    cdef Remarks remarks = Remarks(False, 0)
+    return read_tokens(Cursor(text, text + size, LONG, 0), ids, room, jokers, &remarks)
 
 
 cdef int styles_in(const uint8_t* text, Py_ssize_t size) noexcept nogil:
-    return read_either_spelling(text, size, NULL, 0, True).styles
+    cdef Remarks remarks = Remarks(False, 0)
+    if read_tokens(Cursor(text, text + size, SHORT, 0), NULL, 0, True, &remarks).fault:
+        remarks.styles = 0
+        read_tokens(Cursor(text, text + size, LONG, 0), NULL, 0, True, &remarks)
+    return remarks.styles
 
 
 cdef bint read_printed_hand(Span text, uint8_t* ids, uint64_t* word_starts) noexcept nogil:
@@ -135,10 +136,9 @@ cdef inline uint8_t take_symbol(Span* text) noexcept nogil:
 
 
 cdef inline Reading read_tokens(
-    Cursor cursor, uint8_t* ids, Py_ssize_t room, bint jokers, bint may_be_packed, bint* doubled
+    Cursor cursor, uint8_t* ids, Py_ssize_t room, bint jokers, Remarks* remarks
 ) noexcept nogil:
-    """`doubled` is set where a suit covers one rank twice running, as it would in `S11`."""
-    cdef Reading reading = Reading(0, 0, NO_FAULT, jokers, 0, 0, 0)
+    cdef Reading reading = Reading(0, 0, NO_FAULT, jokers, 0, 0)
     cdef const uint8_t* text = cursor.at
     cdef Token token
     cdef Token cover = Token(UNKNOWN, 0)  # a leading suit, which further ranks may share
@@ -157,14 +157,12 @@ cdef inline Reading read_tokens(
         if after_gap:
             word_at = reading.fault_at
         if token.kind == RANK and is_suit(cover) and (not after_gap or reaches(cover, cursor)):
-            doubled[0] |= card == 4 * token.value + cover.value
+            remarks.doubled |= card == 4 * token.value + cover.value
             card = 4 * token.value + cover.value
         else:
             card = take_card(token, &cursor, &reading)
-            if not (may_be_packed or reading.fault) and is_in_a_run(token, cursor):
-                reading.fault = NOT_A_CARD
             if jokers:
-                reading.styles |= style_of(token, card)
+                remarks.styles |= style_of(token, card)
             cover = token
         if reading.fault:
             if cursor.spelling == LONG:  # `9 of Harts` fails after its H, yet is all to blame
@@ -177,7 +175,7 @@ cdef inline Reading read_tokens(
             reading.word_starts |= (<uint64_t>1) << reading.count
         reading.count += 1
         after_gap = False
-    if reading.styles == MIXED_STYLES:
+    if jokers and remarks.styles == MIXED_STYLES:
         reading.fault, reading.fault_at = JACK_OR_JOKER, cursor.end - text
     return reading
 
@@ -213,13 +211,13 @@ cdef inline int take_card(Token token, Cursor* cursor, Reading* reading) noexcep
         reading.fault = MISSING_SUIT
     elif rank.kind == RANK_WORD and suit.kind == SUIT_LETTER:  # `Jack D` is somebody
         reading.fault = NOT_A_CARD
+    elif cursor.spelling == LONG and token.kind == SUIT_SIGN and is_in_a_run(cursor[0]):
+        reading.fault = NOT_A_CARD
     return 4 * rank.value + suit.value
 
 
-cdef bint is_in_a_run(Token first, Cursor cursor) noexcept nogil:
+cdef bint is_in_a_run(Cursor cursor) noexcept nogil:
     """Whether 11 to 14 has just been read where people pack single ranks: `方块12梅花34`."""
-    if first.kind != SUIT_SIGN:
-        return False
     return (cursor.at - 2)[0] == b"1" and cursor.last != b"0" and is_suit(next_token(&cursor))
 
 
@@ -286,8 +284,8 @@ cdef int learn_usual_forms() except -1:
     for first in characters:
         for second in characters:
             pair[0], pair[1] = first, second
-            reading = read_cards(pair, 2, &card, 1, True)
-            if reading.fault == NO_FAULT and reading.count == 1 and reading.styles != HAS_SJ:
+            reading = read_cards(pair, 2, &card, 1)
+            if reading.fault == NO_FAULT and reading.count == 1 and styles_in(pair, 2) != HAS_SJ:
                 CARD_BY_PAIR[first | second << 8] = card
     for two in ("方块2", "梅花2", "红桃2", "黑桃2"):
         name = two.encode()
