@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import os
 import sys
-from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from itertools import islice
+from queue import Empty, SimpleQueue
 from threading import Event, Lock, Thread, local
 from typing import TypeVar
 
@@ -20,7 +20,7 @@ from zjh_fast.errors import ZjhError, quote, whole_number
 _Item = TypeVar("_Item")
 _BURST = 12  # items handed over at once: waking a thread for each would cost more than it saves
 _BURSTS_AHEAD = 2
-_SECONDS_BETWEEN_SIGNALS = 0.1  # on Windows, Ctrl-C does not end a wait
+_SECONDS_PER_WAIT = 0.1  # on Windows, Ctrl-C does not end a wait
 
 
 class _Stopped(BaseException):
@@ -109,31 +109,38 @@ def read_ahead(items: Generator[_Item, None, None]) -> Generator[_Item, None, No
 
 
 def _in_bursts(items: Generator[_Item, None, None]) -> Generator[_Item, None, None]:
-    """Each burst has its own thread, so none is left waiting for a reader who never comes back."""
     lock, stopped = Lock(), Event()
-    bursts: deque[tuple[list[_Item], BaseException | None]] = deque()
+    wanted: SimpleQueue[bool] = SimpleQueue()
+    made: SimpleQueue[tuple[list[_Item], BaseException | None]] = SimpleQueue()
 
-    def take_burst() -> None:
-        with lock:
-            bursts.append(_take_burst(items, stopped))
+    def serve() -> None:
+        # An idle helper leaves, or a reader who never comes back would keep the program alive.
+        with lock, suppress(Empty):
+            while not stopped.is_set() and wanted.get(timeout=_SECONDS_PER_WAIT):
+                made.put(_take_burst(items, stopped))
 
-    helpers: deque[_Helper] = deque()
-    ending = None
+    for _ in range(_BURSTS_AHEAD):
+        wanted.put(True)
+    helper = ending = None
     try:
         while ending is None:
-            while len(helpers) <= _BURSTS_AHEAD:
-                helpers.append(helper := _Helper(take_burst))
-                if not helper.has_started:
-                    take_burst()
-            helpers[0].wait()  # the bursts are in order, whichever helper has taken each
-            helpers.popleft()
-            burst, ending = bursts.popleft()
+            if helper is None or not helper.is_running:
+                helper = _Helper(serve)
+                if not helper.has_started and made.empty():
+                    wanted.get()
+                    made.put(_take_burst(items, stopped))
+            try:
+                burst, ending = made.get(timeout=_SECONDS_PER_WAIT)
+            except Empty:
+                continue
+            wanted.put(True)
             yield from burst
     finally:
         stopped.set()
-        with lock:  # Ctrl-C may have kept a helper off the list, and it must leave `items` too
+        wanted.put(False)
+        with lock:  # the helper must leave `items`, even if Ctrl-C came as it was being started
             pass
-        for helper in helpers:
+        if helper is not None:
             helper.wait()
     if not isinstance(ending, StopIteration):
         raise ending
@@ -171,9 +178,13 @@ class _Helper:
                 self._thread.start()
                 self.has_started = True
 
+    @property
+    def is_running(self) -> bool:
+        return self.has_started and not self._done.is_set()
+
     def wait(self) -> None:
         if self.has_started:
             # Before 3.13, Ctrl-C in `join` makes a running thread pass for a finished one.
-            while not self._done.wait(_SECONDS_BETWEEN_SIGNALS):
+            while not self._done.wait(_SECONDS_PER_WAIT):
                 pass
             self._thread.join()

@@ -68,6 +68,16 @@ def test_reading_ahead_keeps_the_order_and_gives_an_error_in_its_turn():
     assert seen == list(range(1000))
 
 
+def test_reading_ahead_goes_on_after_its_helper_has_left():
+    before = set(threading.enumerate())
+    numbers = read_ahead(number for number in range(1000))
+    first = list(itertools.islice(numbers, 50))
+    for helper in set(threading.enumerate()) - before:
+        helper.join(60)
+        assert not helper.is_alive()
+    assert [*first, *numbers] == list(range(1000))
+
+
 # None of these would end for hours.
 ENDLESS = {
     "ranges": lambda: zjh.odds_batch(
