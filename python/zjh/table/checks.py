@@ -1,7 +1,7 @@
 """Checks of values that come from outside."""
 
 import json
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 from zjh.errors import RulesError, ZjhError, is_whole_number, quote, refuse_columns, whole_number
@@ -43,9 +43,9 @@ def checked_switch(name: str, value: object) -> bool:
 def listed(name: str, values: Iterable[Any]) -> list[Any]:
     """One value to a seat, from anything that has an order of its own and is not text."""
     if type(values) is not list and type(values) is not tuple:
-        refuse_columns(name, values)
-        if not isinstance(values, Iterable) or isinstance(values, (str, bytes, Set)):
+        if not isinstance(values, Iterable) or isinstance(values, (str, bytes, Mapping, Set)):
             raise TypeError(f"{name} must list one value for each seat, not {quote(values)}")
+        refuse_columns(name, values)
     return list(values)
 
 

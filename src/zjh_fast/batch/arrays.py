@@ -121,10 +121,11 @@ def _copy_of(array: NDArray[Any]) -> NDArray[Any]:
 
 def _as_rows(array: NDArray[Any], row_shape: tuple[int, ...], seats: int) -> NDArray[Any]:
     """Where `reshape` would have to copy, Ctrl-C could not stop it."""
-    axes = zip(row_shape, array.strides, strict=False)
-    steps = pairwise((size, stride) for size, stride in axes if size > 1)
-    if any(outer != size * inner for (_, outer), (size, inner) in steps):
-        array = _copy_of(array)
+    if len(row_shape) > 1:
+        axes = zip(row_shape, array.strides, strict=False)
+        steps = pairwise((size, stride) for size, stride in axes if size > 1)
+        if any(outer != size * inner for (_, outer), (size, inner) in steps):
+            array = _copy_of(array)
     return array.reshape(prod(row_shape), seats, 3)
 
 

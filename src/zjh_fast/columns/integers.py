@@ -39,6 +39,8 @@ def fill_masked(cards: object, unpack_bytes: bool = False) -> tuple[Any, list[in
 
     NumPy itself would drop a mask inside a list, and would read True among integers as 1.
     """
+    if type(cards) is np.ndarray and cards.dtype.kind != "O":
+        return cards, None
     first: list[list[int]] = []
 
     def fill(value: Any, place: list[int]) -> Any:
