@@ -1,14 +1,25 @@
 # cython: boundscheck=False, wraparound=False
 """Cards and hands: from Python values to checked ids, and back to text."""
 
+import re
 from collections.abc import Mapping
 from itertools import islice
 
 cimport cython
 from cpython.exc cimport PyErr_Clear
 from cpython.number cimport PyIndex_Check, PyNumber_Index
+from cpython.sequence cimport PySequence_Check
 
-from zjh_fast.text.cards cimport Reading, describe_fault, read_cards
+from zjh_fast.text.cards cimport (
+    JACK_OF_SPADES,
+    MIXED_STYLES,
+    Reading,
+    describe_fault,
+    describe_jack_or_joker,
+    read_cards,
+    read_long_spelling,
+    styles_in,
+)
 from zjh_fast.lookup cimport LEOPARD, MAX_CARDS, SUITED_CARDS, classify, hand_index
 from zjh_fast.numbering cimport Numbering, number_cards, plain_card, plain_cards
 
@@ -35,7 +46,7 @@ number_cards(&SUITED_IDS, range(SUITED_CARDS))
 @cython.final
 cdef class Hand:
     """Hand(cards, /, *, jokers=False)\n--\n
-    Three different cards, in no order: `Hand("As Kh Qd")` or `Hand([51, 46, 40])`.
+    A hand is three different cards: `Hand("As Kh Qd")` or `Hand([51, 46, 40])`.
 
     A hand is immutable and hashable. It has no `<`, because order needs a ranking. It may hold
     a joker only with `jokers=True`.
@@ -54,18 +65,21 @@ cdef class Hand:
 
     @property
     def cards(self):
-        """The three card ids, highest first."""
+        """These are the three card ids, highest first."""
         return self.ids[0], self.ids[1], self.ids[2]
 
     @property
     def category(self):
-        """The kind of hand in the classic order, with jokers wild. A ranking may differ."""
+        """This is the kind of hand in the classic order, with jokers wild.
+
+        For the kind under another ranking, use `Evaluator.category`.
+        """
         if self.ids[0] < SUITED_CARDS:
             return CATEGORIES[classify(self.ids[0], self.ids[1], self.ids[2])]
         return CATEGORIES[category_with_joker(self.ids[1], self.ids[2])]
 
     def format(self, style="ascii"):
-        """The hand as "ascii" (`As`), "symbols" (`A♠`) or "chinese" (`黑桃A`) text."""
+        """Return the hand as "ascii" (`As`), "symbols" (`A♠`) or "chinese" (`黑桃A`) text."""
         cdef list names = card_names(style)
         return f"{names[self.ids[0]]} {names[self.ids[1]]} {names[self.ids[2]]}"
 
@@ -102,20 +116,43 @@ def hand_with_jokers(cards):
 
 
 def parse_card(card, /, *, bint jokers=False):
-    """The id of one card, given as text in any notation, as a rank and a suit, or as an id."""
+    """Return the id of one card.
+
+    Args:
+        card: The card, as text in any notation, as a rank and a suit, or as an id.
+        jokers: Whether the card may be a joker.
+
+    Raises:
+        CardError: The value is not exactly one card.
+    """
     return read_card(card, jokers)
 
 
 def parse_cards(cards, /, *, bint jokers=False):
-    """The ids of any number of different cards, in the order given, from text or an iterable."""
+    """Return the ids of any number of different cards, in the order given.
+
+    Args:
+        cards: One text with all the cards, or an iterable of what `parse_card` takes.
+        jokers: Whether a card may be a joker.
+
+    Raises:
+        CardError: Something is not a card, a card repeats, or the text has two readings. For
+            example, `黑桃13` could be a king, or an ace and a three.
+    """
     cdef tuple ids = read_many(cards, jokers)
     refuse_repeats(ids, cards)
     return ids
 
 
 def format_card(card, /, style="ascii", *, bint jokers=False):
-    """One card as "ascii" (`As`), "symbols" (`A♠`) or "chinese" (`黑桃A`) text."""
+    """Return one card as "ascii" (`As`), "symbols" (`A♠`) or "chinese" (`黑桃A`) text."""
     return card_names(style)[read_card(card, jokers)]
+
+
+def check_written_alike(*groups):
+    """Raises CardError for `SJ` beside `9h`, among texts and lists that have been read."""
+    lists = [group if isinstance(group, (list, tuple)) else [group] for group in groups]
+    check_styles([card for cards in lists for card in cards])
 
 
 def card_name(card):
@@ -192,10 +229,50 @@ cdef tuple read_many(value, bint jokers):
     cdef uint8_t found[MAX_CARDS]
     cdef Py_ssize_t count, position
     if not isinstance(value, str):
-        return tuple([read_card(card, jokers) for card in list_cards(value)])
+        cards = list_cards(value)
+        ids = tuple([read_card(card, jokers) for card in cards])
+        if jokers and JACK_OF_SPADES in ids:
+            check_styles(cards)
+        return ids
     count = read_text(value, found, MAX_CARDS, jokers)
     check_fits_a_deck(count, value)
-    return tuple([found[position] for position in range(count)])
+    ids = tuple([found[position] for position in range(count)])
+    if "1" in value or "１" in value:
+        refuse_second_reading(value, ids, jokers)
+    return ids
+
+
+cdef int refuse_second_reading(text, tuple ids, bint jokers) except -1:
+    """Where any number of cards will do, nothing tells whether `黑桃13` is one card or two."""
+    cdef uint8_t found[MAX_CARDS]
+    cdef Py_ssize_t position
+    # The long spelling wants a gap after each such number, which `黑桃13红桃12` lacks.
+    cdef bytes spaced = re.sub(r"1[1-4](?!\d)", r"\g<0> ", text).encode()
+    cdef Reading reading = read_long_spelling(spaced, len(spaced), found, MAX_CARDS, jokers)
+    if reading.fault or reading.count >= len(ids):
+        return 0
+    others = [found[position] for position in range(reading.count)]
+    if len(set(others)) < len(others):
+        return 0
+    whole, apart = [" ".join(map(card_name, cards)) for cards in (others, ids)]
+    raise CardError(
+        f"{quote(text)} could be {quote(whole)} or {quote(apart)}; "
+        "write the one that you mean, with J, Q, K and A in place of numbers"
+    )
+
+
+cdef int check_styles(list cards) except -1:
+    """In a deck with jokers, refuses `SJ` in one item beside `9h` in another."""
+    cdef Py_ssize_t size
+    cdef const uint8_t* utf8
+    cdef int styles = 0
+    for card in cards:
+        if isinstance(card, str):  # which has been read, so it is valid
+            utf8 = <const uint8_t*>utf8_or_null(card, &size)
+            styles |= styles_in(utf8, size)
+    if styles == MIXED_STYLES:
+        raise CardError(describe_jack_or_joker(cards))
+    return 0
 
 
 cdef list list_cards(value):
@@ -242,11 +319,20 @@ cdef int read_card(value, bint jokers) except -1:
         if paired is None:
             raise TypeError(f"a card is text or an integer id, not {quote(value)}")
         return paired
+    refuse_masked(value)
     number = PyNumber_Index(value)
     cdef int last = (<int>MAX_CARDS if jokers else <int>SUITED_CARDS) - 1
     if not 0 <= number <= last:
         raise CardError(f"card id {quote(number)} is not from 0 to {last}")
     return number
+
+
+cdef int refuse_masked(number) except -1:
+    """A masked array of no dimensions would pass for the integer under its mask."""
+    if PySequence_Check(number) and getattr(number, "ndim", 1) == 0:
+        if getattr(number, "mask", False):
+            raise CardError("a card is masked")
+    return 0
 
 
 cdef inline Py_ssize_t read_text(text, uint8_t* ids, Py_ssize_t room, bint jokers) except -1:

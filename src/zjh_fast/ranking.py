@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 
-from zjh_fast.errors import RulesError, quote
+from zjh_fast.errors import RulesError, is_whole_number, quote
 
 RANKS = "23456789TJQKA"
 SUITED_CARDS = 4 * len(RANKS)
@@ -22,7 +22,7 @@ _CHOICES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Ranking:
-    """The deck, and how its hands are ordered. The defaults are the `classic` preset.
+    """A ranking defines the deck and the order of its hands. The defaults are `classic`.
 
     Attributes:
         suit_order: The suits that break ties, best first, or None where suits are equal.
@@ -51,6 +51,7 @@ class Ranking:
 
     def __post_init__(self) -> None:
         self._check_types()
+        object.__setattr__(self, "jokers", int(self.jokers))
         if self.suit_order is not None and sorted(self.suit_order) != sorted("shcd"):
             raise RulesError(
                 "suit_order must be None or hold s, h, c and d once each, best first, "
@@ -71,7 +72,7 @@ class Ranking:
         if not isinstance(self.straight_beats_flush, bool):
             value = quote(self.straight_beats_flush)
             raise TypeError(f"straight_beats_flush must be True or False, not {value}")
-        if type(self.jokers) is not int:
+        if not is_whole_number(self.jokers):
             raise TypeError(f"jokers must be the number 0, 1 or 2, not {quote(self.jokers)}")
         if not isinstance(self.wild_ranks, str):
             raise TypeError(f"wild_ranks must be text such as 'AK47', not {quote(self.wild_ranks)}")
@@ -90,7 +91,7 @@ class Ranking:
 
     @property
     def deck(self) -> tuple[int, ...]:
-        """The ids of the cards in play, ascending."""
+        """These are the ids of the cards in play, in ascending order."""
         return tuple(range(4 * RANKS.index(self.lowest_rank), SUITED_CARDS + self.jokers))
 
     def _wild_cards(self) -> list[int]:
@@ -99,7 +100,7 @@ class Ranking:
 
     @classmethod
     def preset(cls, name: str, **changes: object) -> Ranking:
-        """The ranking called "classic", "yimu" or "teen_patti", with any fields changed."""
+        """Return the ranking called "classic", "yimu" or "teen_patti", with any fields changed."""
         if not isinstance(name, str):
             raise TypeError(f"expected the name of a ranking, not {quote(name)}")
         if name not in PRESETS:
@@ -108,9 +109,10 @@ class Ranking:
 
     @classmethod
     def from_dict(cls, config: Mapping[str, object], *, preset: str = "classic") -> Ranking:
-        """The ranking in a TOML or JSON file: changes to its "preset" key, or else to `preset`.
+        """Return the ranking that a mapping describes, such as one from a TOML or JSON file.
 
-        "none" stands for None, which TOML lacks. A rank may be written as a number.
+        The fields are changes to the preset that the key "preset" names, or else to `preset`.
+        The text "none" stands for None, which TOML lacks. A rank may be written as a number.
         """
         if not isinstance(config, Mapping):
             raise TypeError(f"a ranking is read from a mapping of its fields, not {quote(config)}")
@@ -131,7 +133,7 @@ def _changed(ranking: Ranking, changes: Mapping[str, object]) -> Ranking:
 def _from_config(name: str, value: object) -> object:
     if isinstance(value, str) and value.lower() == "none":
         return {"wild_ranks": "", "jokers": 0}.get(name)
-    if name in ("lowest_rank", "wild_ranks") and type(value) in (int, str):
+    if name in ("lowest_rank", "wild_ranks") and (type(value) is str or is_whole_number(value)):
         return str(value).upper().replace("10", "T")
     return value
 

@@ -11,11 +11,12 @@ from zjh.equity.terms import (
     Span,
     Term,
     checked_weight,
+    read_one_hand,
     read_selector,
     read_terms,
     top_share,
 )
-from zjh.errors import CardError, ZjhError, quote
+from zjh.errors import CardError, ZjhError, quote, refuse_columns
 from zjh_fast.hand import Hand
 from zjh_fast.lookup import lookup_for
 from zjh_fast.ranking import Ranking
@@ -27,7 +28,9 @@ Hands: TypeAlias = str | Hand | Mapping[Any, float] | Iterable[Any]
 
 
 class Range(Mapping[Hand, float]):
-    """Weighted hands: `Range("99x+, AKx:0.5")`, `Range({hand: weight})` or `Range.top(0.2)`.
+    """A range is the hands that a player may hold, each with a weight.
+
+    Write `Range("99x+, AKx:0.5")`, `Range({hand: weight})`, `Range([hands])` or `Range.top(0.2)`.
 
     Which hands a term such as `99x+` names depends on the ranking. With no `ranking` of its own, a
     range follows that of the call that it is given to, and read as a mapping it follows `classic`.
@@ -42,14 +45,18 @@ class Range(Mapping[Hand, float]):
 
     @classmethod
     def top(cls, share: float, ranking: Ranking | str | None = None) -> Range:
-        """The strongest hands that make up this share of the deck's, and any that tie with them."""
+        """Return the range of the strongest hands that make up this share of all hands.
+
+        The share is above 0 and at most 1. Hands that tie with the weakest are included.
+        """
         return cls(f"top {top_share(share).share * 100:.15g}%", ranking)
 
     def __getitem__(self, hand: Any) -> float:
         from zjh.equity.weights import index_of
 
+        own_ranking = next(iter(self._by_ranking))  # the first that was resolved
         try:
-            weight = float(self._own.given[index_of(Hand(hand, jokers=True))])
+            weight = float(self._own.given[index_of(Hand(hand, jokers=own_ranking.jokers > 0))])
         except (CardError, TypeError):
             weight = 0
         if not weight:
@@ -98,15 +105,16 @@ def _terms_of(hands: Hands) -> list[Term]:
         return [(hands, 1.0)]
     if isinstance(hands, Range):
         return hands._terms if hands._ranking is None else list(hands.items())
-    if isinstance(hands, Mapping) or hasattr(hands, "items"):  # a pandas Series is no Mapping
+    if hasattr(hands, "items") and not hasattr(type(hands), "columns"):  # a pandas Series too
         return [(_selector_of(key), _weight_of(key, weight)) for key, weight in hands.items()]
+    refuse_columns("the hands of a range", hands)
     if isinstance(hands, bytes) or not isinstance(hands, Iterable):
         raise TypeError(f"a range is text, a mapping or a list of hands, not {quote(hands)}")
     return [(_selector_of(hand), 1.0) for hand in hands]
 
 
 def _selector_of(key: Any) -> Selector:
-    return read_selector(key) if isinstance(key, str) else Hand(key, jokers=True)
+    return read_selector(key) if isinstance(key, str) else read_one_hand(key)
 
 
 def _weight_of(key: object, weight: object) -> float:

@@ -10,8 +10,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from zjh.equity.terms import Pattern, Selector, Span, Term, Top
-from zjh.errors import ZjhError, quote
+from zjh.equity.terms import HandWithoutJokers, Pattern, Selector, Span, Term, Top
+from zjh.errors import CardError, ZjhError, quote
 from zjh_fast.equity.dealer import Pool
 from zjh_fast.evaluator import Evaluator
 from zjh_fast.hand import Hand, check_in_deck
@@ -44,6 +44,11 @@ def _sets_by_index() -> NDArray[np.uint64]:
     return card_sets(hands_by_index())
 
 
+def _avoiding(cards: int) -> Mask:
+    avoiding: Mask = _sets_by_index() & np.uint64(cards) == 0
+    return avoiding
+
+
 class Weights:
     """Weights with the largest scaled to 1. So equal ones become counts, whose sums are exact."""
 
@@ -59,7 +64,10 @@ class Weights:
 
     def without(self, cards: int) -> Weights:
         """The hands that hold none of this set of cards."""
-        return self.only(_sets_by_index() & np.uint64(cards) == 0)
+        return self.only(_avoiding(cards))
+
+    def total_without(self, cards: int) -> float:
+        return float(self.values.sum(where=_avoiding(cards)))
 
     def pool(self) -> Pool:
         held = np.flatnonzero(self.values)
@@ -96,6 +104,10 @@ class _Deck:
         return np.ascontiguousarray(by_strength[self.strength].T)
 
     def select(self, selector: Selector) -> Mask | int:
+        if isinstance(selector, HandWithoutJokers):
+            if self.ranking.jokers:
+                raise CardError(selector.refusal)
+            selector = selector.hand
         if isinstance(selector, Hand):
             index = index_of(selector)
             if not self.strength[index]:

@@ -6,6 +6,7 @@ Nothing here raises for a bad row. It is marked, and the caller decides what tha
 
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport free, malloc
@@ -15,7 +16,15 @@ from zjh_fast.columns.values cimport BYTES, INTEGER, LIST, TEXT, Column, Store, 
 from zjh_fast.hand cimport Hand
 from zjh_fast.lookup cimport SUITED_CARDS
 from zjh_fast.text.cards cimport (
-    CARD_BY_PAIR, NO_CARD, NO_FAULT, Reading, read_cards, read_hand_text
+    CARD_BY_PAIR,
+    JACK_OF_SPADES,
+    MIXED_STYLES,
+    NO_CARD,
+    NO_FAULT,
+    Reading,
+    read_cards,
+    read_hand_text,
+    styles_in,
 )
 from zjh_fast.text.spans cimport text_of
 
@@ -34,19 +43,23 @@ cdef enum:
     SHORT_TEXT = 64  # characters
     WIDEST_CHARACTER = 4  # bytes of UTF-8
     ROWS_AT_ONCE = 1024
+    ROWS_BETWEEN_SIGNALS = 256 * ROWS_AT_ONCE
 
 
 def parse_objects(list items, bint jokers):
     """The rows for a list of `str`, UTF-8 `bytes`, `Hand` and lists of cards."""
-    cdef Py_ssize_t count = len(items), position = 0
+    cdef Py_ssize_t count = len(items), position = 0, pause = 0
     cdef object rows = PyByteArray_FromStringAndSize(NULL, 3 * count)
     cdef uint8_t* out = <uint8_t*>PyByteArray_AS_STRING(rows)
     cdef CardObjects objects = CardObjects(jokers)
     cdef Store store = Store()
     # Another thread may resize the list, so neither its length nor `count` is trusted alone.
     for item in items:
-        if position == count:
-            break
+        if position == pause:
+            if position == count:
+                break
+            PyErr_CheckSignals()
+            pause = min(count, position + ROWS_AT_ONCE)
         parse_object(item, out + 3 * position, objects, store)
         position += 1
     if position != count:
@@ -98,6 +111,9 @@ def parse_column(Column column not None, bint jokers):
             for at in range(count):
                 parse_value(values + at, out + 3 * (start + at), objects)
             start += count
+            if start % ROWS_BETWEEN_SIGNALS == 0:
+                with gil:
+                    PyErr_CheckSignals()
     return rows
 
 
@@ -184,8 +200,18 @@ cdef inline int parse_value(const Value* value, uint8_t* row, CardObjects object
         return 0
     for at in range(3):
         sound = sound and parse_card(value.content.items + at, row + at, objects)
+    if objects.jokers and sound and JACK_OF_SPADES in (row[0], row[1], row[2]):
+        sound = not mixes_styles(value.content.items)
     settle_row(row, sound)
     return 0
+
+
+cdef bint mixes_styles(const Value* cards) noexcept nogil:
+    cdef int at, styles = 0
+    for at in range(3):
+        if cards[at].kind in (TEXT, BYTES):
+            styles |= styles_in(cards[at].content.text, cards[at].size)
+    return styles == MIXED_STYLES
 
 
 cdef inline int parse_card(const Value* value, uint8_t* card, CardObjects objects) except -1 nogil:

@@ -28,6 +28,10 @@ from zjh_fast.errors import quote
 cdef enum:
     SUIT_NAME_SIZE = 6  # in UTF-8
 
+cdef struct Remarks:
+    bint doubled  # a suit covers one rank twice running, as it would in `S11`
+    int styles  # the bits of Style, if jokers are wanted
+
 cdef uint8_t SUIT_NAMES[4][SUIT_NAME_SIZE]
 # The four differ in their second byte. Any other byte gives a suit that then fails to match.
 cdef uint8_t SUIT_BY_SECOND_BYTE[256]
@@ -50,10 +54,10 @@ cdef Reading read_cards(
 cdef Reading read_either_spelling(
     const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
 ) noexcept nogil:
-    cdef bint doubled = False
+    cdef Remarks remarks = Remarks(False, 0)
     cdef Cursor cursor = Cursor(text, text + size, SHORT, 0)
-    cdef Reading first = read_tokens(cursor, ids, room, jokers, &doubled)
-    cdef bint failed = first.fault or doubled
+    cdef Reading first = read_tokens(cursor, ids, room, jokers, &remarks)
+    cdef bint failed = first.fault or remarks.doubled
     if not failed and first.count <= room:
         return first
     cdef Reading second = read_long_spelling(text, size, ids, 0, jokers)
@@ -73,8 +77,16 @@ cdef inline bint tells_more(Reading second, Reading first) noexcept nogil:
 cdef Reading read_long_spelling(
     const uint8_t* text, Py_ssize_t size, uint8_t* ids, Py_ssize_t room, bint jokers
 ) noexcept nogil:
-    cdef bint doubled = False
-    return read_tokens(Cursor(text, text + size, LONG, 0), ids, room, jokers, &doubled)
+    cdef Remarks remarks = Remarks(False, 0)
+    return read_tokens(Cursor(text, text + size, LONG, 0), ids, room, jokers, &remarks)
+
+
+cdef int styles_in(const uint8_t* text, Py_ssize_t size) noexcept nogil:
+    cdef Remarks remarks = Remarks(False, 0)
+    if read_tokens(Cursor(text, text + size, SHORT, 0), NULL, 0, True, &remarks).fault:
+        remarks.styles = 0
+        read_tokens(Cursor(text, text + size, LONG, 0), NULL, 0, True, &remarks)
+    return remarks.styles
 
 
 cdef bint read_printed_hand(Span text, uint8_t* ids, uint64_t* word_starts) noexcept nogil:
@@ -124,9 +136,8 @@ cdef inline uint8_t take_symbol(Span* text) noexcept nogil:
 
 
 cdef inline Reading read_tokens(
-    Cursor cursor, uint8_t* ids, Py_ssize_t room, bint jokers, bint* doubled
+    Cursor cursor, uint8_t* ids, Py_ssize_t room, bint jokers, Remarks* remarks
 ) noexcept nogil:
-    """`doubled` is set where a suit covers one rank twice running, as it would in `S11`."""
     cdef Reading reading = Reading(0, 0, NO_FAULT, jokers, 0, 0)
     cdef const uint8_t* text = cursor.at
     cdef Token token
@@ -146,23 +157,33 @@ cdef inline Reading read_tokens(
         if after_gap:
             word_at = reading.fault_at
         if token.kind == RANK and is_suit(cover) and (not after_gap or reaches(cover, cursor)):
-            doubled[0] |= card == 4 * token.value + cover.value
+            remarks.doubled |= card == 4 * token.value + cover.value
             card = 4 * token.value + cover.value
         else:
             card = take_card(token, &cursor, &reading)
+            if jokers:
+                remarks.styles |= style_of(token, card)
             cover = token
         if reading.fault:
             if cursor.spelling == LONG:  # `9 of Harts` fails after its H, yet is all to blame
                 reading.fault_at = word_at
                 reading.fault_size = cursor.at - text - word_at
-            break
+            return reading
         if reading.count < room:
             ids[reading.count] = card
         if after_gap and reading.count < 64:
             reading.word_starts |= (<uint64_t>1) << reading.count
         reading.count += 1
         after_gap = False
+    if jokers and remarks.styles == MIXED_STYLES:
+        reading.fault, reading.fault_at = JACK_OR_JOKER, cursor.end - text
     return reading
+
+
+cdef inline int style_of(Token first, int card) noexcept nogil:
+    if first.kind == SUIT_LETTER:
+        return HAS_SJ if card == JACK_OF_SPADES else 0
+    return HAS_OTHER_STYLE if card < BLACK_JOKER else 0
 
 
 cdef inline int take_card(Token token, Cursor* cursor, Reading* reading) noexcept nogil:
@@ -233,6 +254,8 @@ cdef str describe_fault(const uint8_t* text, Py_ssize_t size, Reading reading):
     word = word.rstrip("\r\n")
     cdef str subject = quote(word) if word == whole else f"{quote(word)} in {quote(whole)}"
 
+    if reading.fault == JACK_OR_JOKER:
+        return describe_jack_or_joker(whole)
     if reading.fault == UNWANTED_JOKER or any([name in word.lower() for name in LIKE_A_JOKER]):
         if reading.jokers:
             return f"{subject} does not say which joker; write BJ or 小王, and RJ or 大王"
@@ -242,6 +265,13 @@ cdef str describe_fault(const uint8_t* text, Py_ssize_t size, Reading reading):
     if reading.fault == MISSING_RANK:
         return f"{subject} has a suit with no rank"
     return f"{subject} is not a card; write cards like As, 10♥ or 黑桃A"
+
+
+cdef str describe_jack_or_joker(cards):
+    return (
+        f"SJ in {quote(cards)} could be the small joker or the jack of spades; "
+        "write BJ or 小王 for the joker, or Js for the jack"
+    )
 
 
 cdef int learn_usual_forms() except -1:
@@ -255,7 +285,7 @@ cdef int learn_usual_forms() except -1:
         for second in characters:
             pair[0], pair[1] = first, second
             reading = read_cards(pair, 2, &card, 1)
-            if reading.fault == NO_FAULT and reading.count == 1:
+            if reading.fault == NO_FAULT and reading.count == 1 and styles_in(pair, 2) != HAS_SJ:
                 CARD_BY_PAIR[first | second << 8] = card
     for two in ("方块2", "梅花2", "红桃2", "黑桃2"):
         name = two.encode()
