@@ -28,4 +28,6 @@ def test_a_path_is_slower_only_beyond_the_limits(instructions, changes, controls
 
 def test_the_control_says_how_small_a_change_shows():
     assert Comparison("path", "scalar", controls=QUIET).smallest_visible == 0.05
-    assert Comparison("path", "scalar", controls=NOISY).smallest_visible == pytest.approx(0.15)
+    assert Comparison("path", "scalar", controls=NOISY).smallest_visible == pytest.approx(0.2, 0.02)
+    many = Comparison("path", "scalar", controls=NOISY * 4)
+    assert many.smallest_visible == pytest.approx(0.1, 0.02)

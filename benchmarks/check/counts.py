@@ -12,29 +12,27 @@ UNKNOWN_TO_VALGRIND = {"avx512"}
 
 def count_instructions(build: Path, kernel: str, names: Iterable[str]) -> dict[str, int]:
     with tempfile.TemporaryDirectory() as folder:
-        callgrind = [
+        cachegrind = [
             "valgrind",
-            "--quiet",
-            "--tool=callgrind",
-            "--dump-before=getppid",
-            "--dump-line=no",
-            f"--callgrind-out-file={folder}/count",
+            "--tool=cachegrind",
+            "--cache-sim=no",
+            f"--log-file={folder}/log",
+            f"--cachegrind-out-file={folder}/count.%p",
         ]
         counts = {}
-        with started(build, kernel, under=callgrind) as worker:
+        with started(build, kernel, under=cachegrind) as worker:
             for name in names:
                 worker.ask(f"prepare {name}")
                 worker.ask("count")
-                counts[name] = _take_last_count(Path(folder))
+                counts[name] = _take_count(Path(folder))
         return counts
 
 
-def _take_last_count(folder: Path) -> int:
-    """The dumps are numbered, and the one before the last holds the preparations."""
-    dumps = sorted(folder.glob("count.*"), key=lambda dump: int(dump.suffix[1:]))
-    if len(dumps) != 2:
-        raise RuntimeError(f"callgrind wrote {len(dumps)} counts for one path, not 2")
-    (total,) = re.findall(rb"^totals: (\d+)", dumps[-1].read_bytes(), re.MULTILINE)
-    for dump in dumps:
+def _take_count(folder: Path) -> int:
+    """The difference between a child that did nothing and one that ran the path."""
+    totals = []
+    for dump in folder.glob("count.*"):
+        totals += map(int, re.findall(rb"^summary: (\d+)", dump.read_bytes(), re.MULTILINE))
         dump.unlink()
-    return int(total)
+    idle, working = sorted(totals)
+    return working - idle

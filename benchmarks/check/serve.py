@@ -6,6 +6,20 @@ import sys
 import traceback
 
 from hot_paths import HOT_PATHS
+from hot_paths.registry import Run
+
+
+def in_child(run: Run) -> None:
+    """Cachegrind writes a count as each process ends, and a child starts with its parent's."""
+    if child := os.fork():
+        if os.waitpid(child, 0)[1]:
+            raise RuntimeError("it failed as it was counted")
+        return
+    try:
+        run()
+        os._exit(0)
+    finally:
+        os._exit(1)
 
 
 def main() -> None:
@@ -23,9 +37,8 @@ def main() -> None:
                 gc.collect()
                 gc.freeze()
             elif command == "count":
-                os.getppid()  # callgrind writes its count, and starts another, at each of these
-                run()
-                os.getppid()
+                in_child(lambda: 0)
+                in_child(run)
             else:
                 run()
         except Exception:

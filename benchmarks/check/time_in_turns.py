@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from check.worker import started
+from hot_paths import HOT_PATHS
 from turns import in_turns, median_ratio
 
 PLAN = json.loads(os.environ["ZJH_BENCH_PLAN"])
-ROUNDS = 9
 TRIALS = [
     (trial, kernel, name)
     for trial in range(PLAN["trials"])
@@ -52,7 +52,9 @@ def test_in_turns(benchmark, workers_for, trial, kernel, name):
     for side, worker in workers_for(trial, kernel).items():
         worker.ask(f"prepare {name}")
         sides[side] = partial(worker.ask, "run")
-    seconds, _ = in_turns(benchmark, sides, ROUNDS)
+    # A log takes tens of milliseconds, and the other paths one or two.
+    rounds = 3 if HOT_PATHS[name].group == "logs" else 9
+    seconds, _ = in_turns(benchmark, sides, rounds)
     benchmark.extra_info.update(
         kernel=kernel,
         name=name,

@@ -1,13 +1,14 @@
 """What was measured of one hot path, and whether that makes it slower."""
 
 from dataclasses import dataclass, field
+from math import sqrt
 from statistics import median
 
 MOST_INSTRUCTION_GROWTH = 0.02
 # Moving code that has not changed can alter its time by this much, which no control shows.
 LEAST_TIME_CHANGE = 0.05
-# For normal noise, this many median errors are two standard deviations of a single trial.
-CONTROL_MARGIN = 3
+# For normal noise, this margin is nearly four standard errors of the trials' median.
+CONTROL_MARGIN = 7
 
 
 @dataclass
@@ -28,7 +29,8 @@ class Comparison:
     @property
     def smallest_visible(self) -> float:
         """The smallest change in time that this host has shown that it can tell from noise."""
-        return max(LEAST_TIME_CHANGE, CONTROL_MARGIN * median(map(abs, self.controls)))
+        noise = median(map(abs, self.controls)) / sqrt(len(self.controls))
+        return max(LEAST_TIME_CHANGE, CONTROL_MARGIN * noise)
 
     @property
     def needs_more_trials(self) -> bool:

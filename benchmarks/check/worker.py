@@ -46,7 +46,7 @@ def started(build: Path, kernel: str, under: Sequence[str] = ()) -> Iterator[Wor
         "OMP_NUM_THREADS": "1",
     }
     # -S leaves out the editable install, which would lend the base any module that it lacks.
-    command = [*under, sys.executable, "-S", "-m", "check.serve"]
+    command = [*under, sys.executable, "-S", "-Wignore::DeprecationWarning", "-m", "check.serve"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
     with (
         tempfile.TemporaryDirectory() as inputs,

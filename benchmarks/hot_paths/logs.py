@@ -13,12 +13,18 @@ from hot_paths.registry import Run, hot_path
 
 Deals = list[list[str]]
 
+DIFFERENT_DEALS = 4_000  # making more would take long under valgrind
+
+
+def repeated(items: list[Any], count: int) -> list[Any]:
+    return (items * (count // len(items) + 1))[:count]
+
 
 def texts(count: int, seats: int, style: Any = "ascii") -> Deals:
     names = [zjh.format_card(card, style) for card in range(52)]
-    different = random_deals(min(count, 4_000), seats).tolist()
+    different = random_deals(min(count, DIFFERENT_DEALS), seats).tolist()
     deals = [[" ".join(names[card] for card in hand) for hand in deal] for deal in different]
-    return (deals * (count // len(deals) + 1))[:count]
+    return repeated(deals, count)
 
 
 def write(name: str, lines: Iterable[str], encoding: str = "utf-8") -> str:
@@ -31,8 +37,9 @@ def plain_lines(count: int) -> str:
 
 
 def chinese_csv(count: int, encoding: str = "utf-8") -> str:
-    rows = (f"{game},{a},{b}" for game, (a, b) in enumerate(texts(count, 2, "chinese")))
-    return write("log.csv", ["id,东家,西家", *rows], encoding)
+    deals = texts(min(count, DIFFERENT_DEALS), 2, "chinese")
+    rows = [f"{game},{a},{b}" for game, (a, b) in enumerate(deals, 80_000_000)]
+    return write("log.csv", ["id,东家,西家", *repeated(rows, count)], encoding)
 
 
 def gbk_csv(count: int) -> str:
@@ -103,10 +110,10 @@ def evaluate_file(write_log: Callable[[int], str], flags: str, count: int) -> Ru
 
 
 @hot_path("read_plain_lines", 200_000, plain_lines, 1)
-@hot_path("read_chinese_csv", 25_000, chinese_csv, 2)
+@hot_path("read_chinese_csv", 200_000, chinese_csv, 2)
 def read_deals(write_log: Callable[[int], str], seats: int, count: int) -> Run:
     log = write_log(count)
-    # With the encoding named, nearly all of the work is the scanner's.
+    # With the encoding named, most of the work is the scanner's.
     return lambda: sum(len(part.cards) for part in zjh.read_deals(log, encoding="utf-8")) // seats
 
 
