@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
+from functools import cache
 
 from zjh_fast.errors import RulesError, is_whole_number, quote
 
@@ -92,7 +93,7 @@ class Ranking:
     @property
     def deck(self) -> tuple[int, ...]:
         """These are the ids of the cards in play, in ascending order."""
-        return tuple(range(4 * RANKS.index(self.lowest_rank), SUITED_CARDS + self.jokers))
+        return _deck(self.lowest_rank, self.jokers)
 
     def _wild_cards(self) -> list[int]:
         deck, ranks = self.deck, self.wild_ranks
@@ -121,6 +122,11 @@ class Ranking:
             return _changed(cls.preset(changes.pop("preset", preset)), changes)  # type: ignore[arg-type]
         except TypeError as error:  # in a file, a wrong type is a wrong value like any other
             raise RulesError(str(error)) from None
+
+
+@cache
+def _deck(lowest_rank: str, jokers: int) -> tuple[int, ...]:
+    return tuple(range(4 * RANKS.index(lowest_rank), SUITED_CARDS + jokers))
 
 
 def _changed(ranking: Ranking, changes: Mapping[str, object]) -> Ranking:

@@ -73,9 +73,10 @@ RESULT_TYPES = ("uint16", "uint8", "int8", "uint32")  # by operation
 
 
 def kernel():
-    """The kernel that batch calls and estimated odds use: "avx512", "avx2", "neon" or "scalar".
+    """Return the kernel that batch calls and estimated odds use.
 
-    It is the fastest that the CPU can run, unless ZJH_KERNEL named one at start-up.
+    It is "avx512", "avx2", "neon" or "scalar": the fastest that the CPU can run, unless the
+    environment variable `ZJH_KERNEL` named another when the program started.
     """
     if CHOSEN not in USABLE:
         raise ZjhError(f"ZJH_KERNEL is {quote(CHOSEN)}, but this CPU runs {', '.join(USABLE)}")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -15,6 +15,7 @@ from zjh_fast.columns.values import Column, ObjectColumn
 
 _Getter = Callable[[Any], Any]  # from a series, or an expression, to one of its fields
 _TEXTS = (pl.String, pl.Categorical, pl.Enum)
+_ROWS_AT_ONCE = 1 << 22  # Ctrl-C has to wait for polars, which takes about half a second for these
 
 
 def columns(frame: pl.DataFrame) -> list[tuple[Any, Any]]:
@@ -44,18 +45,33 @@ def read(column: pl.Series, exact: bool) -> Column | None:
     return ArrowColumn(column.cast(pl.String))
 
 
+class _Expression(NamedTuple):
+    """A column of the result, which can be made for any slice of its rows."""
+
+    rows: int
+    of: Callable[[slice], pl.Expr]
+
+
 def take(column: pl.Series, rows: NDArray[np.int64], entries: NDArray[np.uint8] | None) -> Any:
     if isinstance(column.dtype, pl.Array) and entries is not None:
         column = column.arr.to_list()
-    taken = pl.lit(column.rechunk()).gather(pl.Series(rows))
-    if entries is None or not isinstance(column.dtype, pl.List):
-        return taken
-    return taken.list.get(pl.lit(pl.Series(entries)), null_on_oob=True)
+    whole = pl.lit(column.rechunk())
+
+    def of(part: slice) -> pl.Expr:
+        taken = whole.gather(pl.Series(rows[part]))
+        if entries is None or not isinstance(column.dtype, pl.List):
+            return taken
+        return taken.list.get(pl.lit(pl.Series(entries[part])), null_on_oob=True)
+
+    return _Expression(len(rows), of)
 
 
 def numbers(values: NDArray[Any], nullable: bool) -> Any:
-    column = pl.lit(pl.Series(values))
-    return pl.when(column >= 0).then(column) if nullable else column
+    def of(part: slice) -> pl.Expr:
+        column = pl.lit(pl.Series(values[part]))
+        return pl.when(column >= 0).then(column) if nullable else column
+
+    return _Expression(len(values), of)
 
 
 def texts(words: Sequence[str]) -> pl.Series:
@@ -63,14 +79,21 @@ def texts(words: Sequence[str]) -> pl.Series:
 
 
 def pick(texts: pl.Series, codes: NDArray[Any]) -> Any:
-    places = pl.lit(pl.Series(codes))
-    if codes.min(initial=0) < 0:
-        places = places.cast(pl.UInt32, strict=False)
-    return pl.lit(texts).gather(places)
+    def of(part: slice) -> pl.Expr:
+        places = pl.lit(pl.Series(codes[part]))
+        if codes[part].min(initial=0) < 0:
+            places = places.cast(pl.UInt32, strict=False)
+        return pl.lit(texts).gather(places)
+
+    return _Expression(len(codes), of)
 
 
 def frame(names: Sequence[Any], columns: Sequence[Any], like: Any) -> pl.DataFrame:
-    return pl.select(column.alias(name) for name, column in zip(names, columns, strict=True))
+    named = list(zip(names, columns, strict=True))
+    starts = range(0, max(columns[0].rows, 1), _ROWS_AT_ONCE)
+    parts = [slice(start, start + _ROWS_AT_ONCE) for start in starts]
+    frames = [pl.select(column.of(part).alias(name) for name, column in named) for part in parts]
+    return pl.concat(frames, rechunk=False)
 
 
 def _fields(name: str, kind: Any, get: _Getter) -> Iterator[tuple[str, _Getter]]:
