@@ -43,7 +43,6 @@ nav:
   - For contributors:
       - CONTRIBUTING.md
       - docs/architecture.md
-      - docs/core.md
 
 hooks:
   - docs/tools/repository_pages.py

@@ -2,7 +2,7 @@
  *
  *     strength = base[kind] + step[kind] * (place among the hands of that kind) + deciding suit
  *
- * docs/core.md builds the formula up. Only these terms depend on the ranking, not the code. */
+ * docs/architecture.md explains it. Only these terms depend on the ranking, not the code. */
 #ifndef ZJH_TERMS_H
 #define ZJH_TERMS_H
 
