@@ -1,29 +1,35 @@
 """Builds the Cython core. Everything else about the package is in pyproject.toml."""
 
+import gc
 import os
 import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 CORE = Path("src/zjh_fast")
 KERNELS = CORE / "batch" / "kernels"
 # Cython's run-time support, such as memoryviews, is compiled once here and not into each module.
 RUNTIME = "zjh_fast._runtime"
-# The loops in these folders need the vectoriser of -O3. Elsewhere it only slows the build.
-VECTORISED = {"batch", "equity", "solve"}
+# Modules that mostly call Python are no faster at -O3, and compile in much less time below it.
+LEVELS = {
+    **dict.fromkeys(("_runtime", "counter", "deal", "explain", "pairs", "shown"), "-O1"),
+    **dict.fromkeys(("cardobjects", "codec", "jsontext", "lists", "lookup", "names"), "-O2"),
+    **dict.fromkeys(("notation", "records", "results", "typed", "values"), "-O2"),
+}
 # Sanitized and fuzzed builds keep their products apart from the ordinary ones.
 BUILD = os.environ.get("ZJH_BUILD_DIR", "build")
 
 
-def flags(level: str) -> list[str]:
+def flags(module: str) -> list[str]:
     """No instruction set is named here: each kernel names its own, so one binary runs anywhere."""
     if sys.platform == "win32":
         return []
     # Python's own flags include -g, which would be most of the binaries. CFLAGS=-g keeps it.
     debugging = [] if "CFLAGS" in os.environ else ["-g0"]
-    return [level, "-fvisibility=hidden", *debugging]
+    return [LEVELS.get(module, "-O3"), "-fvisibility=hidden", *debugging]
 
 
 def extension(module: Path) -> Extension:
@@ -33,16 +39,17 @@ def extension(module: Path) -> Extension:
         sources=[path.as_posix() for path in (module, *kernels)],
         depends=[path.as_posix() for path in sorted(CORE.rglob("*.h"))],
         include_dirs=[CORE.as_posix()],
-        extra_compile_args=flags("-O3" if module.parent.name in VECTORISED else "-O2"),
+        extra_compile_args=flags(module.stem),
     )
 
 
-# Cython's worker processes import this file again on systems that don't fork.
-if __name__ == "__main__":
-    runtime = Extension(RUNTIME, sources=[], extra_compile_args=flags("-O2"))
-    setup(
-        ext_modules=cythonize(
-            [*map(extension, sorted(CORE.rglob("*.pyx"))), runtime],
+class BuildCore(build_ext):
+    """Runs Cython only for a build, and not each time that pip asks for the metadata."""
+
+    def run(self) -> None:
+        gc.set_threshold(100_000)  # Cython otherwise spends a sixth of its time collecting garbage
+        translated = cythonize(
+            self.extensions,
             build_dir=f"{BUILD}/cython",
             include_path=["src"],
             nthreads=os.cpu_count(),
@@ -57,6 +64,17 @@ if __name__ == "__main__":
                 "embedsignature.format": "clinic",
                 "freethreading_compatible": True,
             },
-        ),
+        )
+        for module, in_c in zip(self.extensions, translated, strict=True):
+            module.sources = in_c.sources
+        super().run()
+
+
+# Cython's worker processes import this file again on systems that don't fork.
+if __name__ == "__main__":
+    runtime = Extension(RUNTIME, sources=[], extra_compile_args=flags("_runtime"))
+    setup(
+        ext_modules=[*map(extension, sorted(CORE.rglob("*.pyx"))), runtime],
+        cmdclass={"build_ext": BuildCore},
         options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},
     )

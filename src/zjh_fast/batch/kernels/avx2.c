@@ -51,7 +51,7 @@ STEP vec vec_shuffle_or_zero(vec blocks, vec index) {
     return vec_shuffle(blocks, _mm256_adds_epu8(index, vec_splat(128 - 16)));
 }
 
-/* The index of a byte's low four bits, if it is under 128. A shuffle here ignores the next three. */
+/* The index of a byte's low four bits, if it is under 128. This shuffle ignores the rest. */
 STEP vec vec_low_digit_as_index(vec bytes) { return bytes; }
 
 /* a0 b0 a1 b1 ... from the first or the second half of each block. */

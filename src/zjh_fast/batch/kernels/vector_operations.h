@@ -2,6 +2,8 @@
  *
  * The loops only note which rows are unsound: bad, or perhaps decided by the 2-3-5 exception.
  * Both are rare, so rowwise.c does them again, and the vector code knows no rule about either. */
+#include <string.h>
+
 #include "vector_narrow.h"
 #include "vector_decode.h"
 #include "vector_lookup.h"
@@ -19,6 +21,15 @@ typedef struct {
     uint8_t *soundness; /* of every row, in the order of its vector's lanes */
     vec least_sound;
 } pass;
+
+STEP void start_pass(pass *now, method how, const zjh_job *job, uint8_t *soundness) {
+    now->how = how;
+    if (how == BY_FORMULA) now->terms = *job->terms;
+    now->reads_digits = how == BY_FORMULA && job->digits;
+    now->digits = now->reads_digits ? digit_parts_of(job->digits) : (digit_parts){0};
+    now->soundness = soundness;
+    now->least_sound = vec_splat(255);
+}
 
 STEP three_vecs load_ids(const pass *now, const uint8_t *packed) {
     three_vecs dealt = load_hands(packed);
@@ -39,39 +50,75 @@ STEP void note_soundness(pass *now, size_t row, vec soundness) {
     now->least_sound = vec_min(now->least_sound, soundness);
 }
 
-/* Each of these four does whole vectors, and returns how many rows that is. */
+/* Does `rows` rows from `first` on by rowwise.c, which takes only ids. */
+__attribute__((noinline))
+static size_t by_row(int operation, const zjh_job *job, const uint8_t *cards,
+                     const uint8_t *rivals, size_t first, size_t rows, char *results) {
+    uint8_t card_ids[3 * ZJH_BLOCK_HANDS], rival_ids[3 * 2 * LANES];
+    cards += 3 * job->seats * first;
+    if (rivals) rivals += 3 * first;
+    if (job->digits) {
+        zjh_scalar_kernel.decode(job->digits, cards, 3 * job->seats * rows, card_ids);
+        if (rivals) zjh_scalar_kernel.decode(job->digits, rivals, 3 * rows, rival_ids);
+        cards = card_ids, rivals = rivals ? rival_ids : NULL;
+    }
+    results += first * zjh_result_size(operation);
+    return zjh_rowwise[operation](job, cards, rivals, rows, results);
+}
 
-STEP size_t strength_vectors(pass *now, const zjh_job *job, const uint8_t *cards, size_t rows,
-                             uint16_t *strength) {
+/* Does the unsound rows among the first `done`, and all rows after them. Returns the bad rows. */
+STEP size_t finish_pass(const pass *now, int operation, const zjh_job *job, const uint8_t *cards,
+                        const uint8_t *rivals, size_t done, size_t rows, void *results) {
+    uint8_t *soundness = now->soundness, *unsound = soundness;
+    size_t bad = 0;
+    if (vec_any_zero(now->least_sound)) {
+        /* Only a showdown keeps its rows in the order of the lanes. */
+        for (size_t row = 0; operation != ZJH_SHOWDOWN && row < done; row += LANES)
+            vec_store_by_hand(soundness + row, vec_load(soundness + row));
+        for (; (unsound = memchr(unsound, 0, soundness + done - unsound)); unsound++)
+            bad += by_row(operation, job, cards, rivals, unsound - soundness, 1, results);
+    }
+    if (done < rows) bad += by_row(operation, job, cards, rivals, done, rows - done, results);
+    return bad;
+}
+
+STEP size_t strengths_by(method how, const zjh_job *job, const uint8_t *cards, size_t rows,
+                         uint16_t *strength) {
     zjh_entry entries[ZJH_BLOCK_HANDS];
     size_t row = 0;
-    if (now->how == BY_LOOKUP) find_packed(job, cards, rows, entries);
+    uint8_t soundness[ZJH_BLOCK_HANDS];
+    pass now;
+    start_pass(&now, how, job, soundness);
+    if (how == BY_LOOKUP) find_packed(job, cards, rows, entries);
     /* Two vectors at a time: each step waits on the last, and the other fills the waits. */
     for (; row + 2 * LANES <= rows; row += 2 * LANES) {
         size_t later = row + LANES;
         prefetch(cards + 3 * row, 6 * LANES);
-        ranked_hands early = rank_hands(now, load_ids(now, cards + 3 * row), entries + row);
-        ranked_hands late = rank_hands(now, load_ids(now, cards + 3 * later), entries + later);
+        ranked_hands early = rank_hands(&now, load_ids(&now, cards + 3 * row), entries + row);
+        ranked_hands late = rank_hands(&now, load_ids(&now, cards + 3 * later), entries + later);
         wide_store_by_hand(strength + row, early.strength.first, early.strength.second);
         wide_store_by_hand(strength + later, late.strength.first, late.strength.second);
-        note_soundness(now, row, early.soundness);
-        note_soundness(now, later, late.soundness);
+        note_soundness(&now, row, early.soundness);
+        note_soundness(&now, later, late.soundness);
     }
-    return row;
+    return finish_pass(&now, ZJH_STRENGTH, job, cards, NULL, row, rows, strength);
 }
 
-STEP size_t category_vectors(pass *now, const zjh_job *job, const uint8_t *cards, size_t rows,
-                             uint8_t *category) {
+STEP size_t categories_by(method how, const zjh_job *job, const uint8_t *cards, size_t rows,
+                          uint8_t *category) {
     zjh_entry entries[ZJH_BLOCK_HANDS];
     size_t row = 0;
-    if (now->how == BY_LOOKUP) find_packed(job, cards, rows, entries);
+    uint8_t soundness[ZJH_BLOCK_HANDS];
+    pass now;
+    start_pass(&now, how, job, soundness);
+    if (how == BY_LOOKUP) find_packed(job, cards, rows, entries);
     for (; row + LANES <= rows; row += LANES) {
         prefetch(cards + 3 * row, 3 * LANES);
-        ranked_hands hand = rank_hands(now, load_ids(now, cards + 3 * row), entries + row);
+        ranked_hands hand = rank_hands(&now, load_ids(&now, cards + 3 * row), entries + row);
         vec_store_by_hand(category + row, hand.category);
-        note_soundness(now, row, hand.soundness);
+        note_soundness(&now, row, hand.soundness);
     }
-    return row;
+    return finish_pass(&now, ZJH_CATEGORY, job, cards, NULL, row, rows, category);
 }
 
 STEP vec soundness_of_comparison(const zjh_job *job, ranked_hands ours, ranked_hands theirs) {
@@ -82,26 +129,30 @@ STEP vec soundness_of_comparison(const zjh_job *job, ranked_hands ours, ranked_h
     return vec_min(soundness, no_shared_card(ours.cards, theirs.cards));
 }
 
-STEP size_t comparison_vectors(pass *now, const zjh_job *job, const uint8_t *cards,
-                               const uint8_t *rivals, size_t rows, uint8_t *outcome) {
+STEP size_t comparisons_by(method how, const zjh_job *job, const uint8_t *cards,
+                           const uint8_t *rivals, size_t rows, uint8_t *outcome) {
     zjh_entry our_entries[ZJH_BLOCK_HANDS], their_entries[ZJH_BLOCK_HANDS];
     size_t row = 0;
-    if (now->how == BY_LOOKUP) {
+    uint8_t soundness[ZJH_BLOCK_HANDS];
+    pass now;
+    start_pass(&now, how, job, soundness);
+    if (how == BY_LOOKUP) {
         find_packed(job, cards, rows, our_entries);
         find_packed(job, rivals, rows, their_entries);
     }
     for (; row + LANES <= rows; row += LANES) {
         prefetch(cards + 3 * row, 3 * LANES);
         prefetch(rivals + 3 * row, 3 * LANES);
-        ranked_hands ours = rank_hands(now, load_ids(now, cards + 3 * row), our_entries + row);
-        ranked_hands theirs = rank_hands(now, load_ids(now, rivals + 3 * row), their_entries + row);
+        ranked_hands ours = rank_hands(&now, load_ids(&now, cards + 3 * row), our_entries + row);
+        ranked_hands theirs =
+            rank_hands(&now, load_ids(&now, rivals + 3 * row), their_entries + row);
         wide best = stronger(ours.order, theirs.order);
         /* A byte of ones is -1, so this is 1 where we alone are the best. */
         vec_store_by_hand(outcome + row, vec_sub(equally_strong(theirs.order, best),
-                                                 equally_strong(ours.order, best)));
-        note_soundness(now, row, soundness_of_comparison(job, ours, theirs));
+                                             equally_strong(ours.order, best)));
+        note_soundness(&now, row, soundness_of_comparison(job, ours, theirs));
     }
-    return row;
+    return finish_pass(&now, ZJH_COMPARE, job, cards, rivals, row, rows, outcome);
 }
 
 STEP three_vecs hand_at(const vec *columns, size_t seat) {
@@ -162,6 +213,7 @@ STEP vec showdown_vector(const pass *now, const zjh_job *job, size_t seats, cons
     return vec_min(soundness, vec_or(no_prey, no_special));
 }
 
+/* Returns how many rows it did. */
 STEP size_t showdowns_among(size_t seats, pass *now, const zjh_job *job, const uint8_t *cards,
                             size_t rows, uint32_t *winners) {
     uint8_t padded[3 * ZJH_MAX_BATCH_SEATS * LANES + 16];
@@ -184,92 +236,46 @@ STEP size_t showdowns_among(size_t seats, pass *now, const zjh_job *job, const u
 }
 
 /* A constant size lets the compiler drop the unused columns and unroll over the seats. */
-STEP size_t showdown_vectors(pass *now, const zjh_job *job, const uint8_t *cards, size_t rows,
-                             uint32_t *winners) {
-    switch (job->seats) {
-    case 2: return showdowns_among(2, now, job, cards, rows, winners);
-    case 3: return showdowns_among(3, now, job, cards, rows, winners);
-    case 4: return showdowns_among(4, now, job, cards, rows, winners);
-    case 5: return showdowns_among(5, now, job, cards, rows, winners);
-    case 6: return showdowns_among(6, now, job, cards, rows, winners);
-    default: return showdowns_among(job->seats, now, job, cards, rows, winners);
-    }
-}
-
-/* Does `rows` rows from `first` on by rowwise.c, which takes only ids. */
-__attribute__((noinline))
-static size_t by_row(int operation, const zjh_job *job, const uint8_t *cards,
-                     const uint8_t *rivals, size_t first, size_t rows, char *results) {
-    uint8_t card_ids[3 * ZJH_BLOCK_HANDS], rival_ids[3 * 2 * LANES];
-    cards += 3 * job->seats * first;
-    if (rivals) rivals += 3 * first;
-    if (job->digits) {
-        zjh_scalar_kernel.decode(job->digits, cards, 3 * job->seats * rows, card_ids);
-        if (rivals) zjh_scalar_kernel.decode(job->digits, rivals, 3 * rows, rival_ids);
-        cards = card_ids, rivals = rivals ? rival_ids : NULL;
-    }
-    results += first * zjh_result_size(operation);
-    return zjh_rowwise[operation](job, cards, rivals, rows, results);
-}
-
-STEP size_t redo_unsound_rows(int operation, const zjh_job *job, const uint8_t *cards,
-                              const uint8_t *rivals, size_t rows, uint8_t *soundness,
-                              void *results) {
-    size_t bad = 0;
-    /* Only a showdown keeps its rows in the order of the lanes. */
-    for (size_t row = 0; operation != ZJH_SHOWDOWN && row < rows; row += LANES)
-        vec_store_by_hand(soundness + row, vec_load(soundness + row));
-    const uint8_t *unsound = soundness, *end = soundness + rows;
-    for (; (unsound = memchr(unsound, 0, end - unsound)); unsound++)
-        bad += by_row(operation, job, cards, rivals, unsound - soundness, 1, results);
-    return bad;
-}
-
-STEP size_t operate_by(method how, int operation, const zjh_job *job, const uint8_t *cards,
-                       const uint8_t *rivals, size_t rows, void *results) {
+STEP size_t showdowns_by(method how, const zjh_job *job, const uint8_t *cards, size_t rows,
+                         uint32_t *winners) {
+    size_t done;
     uint8_t soundness[ZJH_BLOCK_HANDS];
     pass now;
-    now.how = how;
-    if (how == BY_FORMULA) now.terms = *job->terms;
-    now.reads_digits = how == BY_FORMULA && job->digits;
-    now.digits = now.reads_digits ? digit_parts_of(job->digits) : (digit_parts){0};
-    now.soundness = soundness;
-    now.least_sound = vec_splat(255);
-    size_t done =
-        operation == ZJH_STRENGTH   ? strength_vectors(&now, job, cards, rows, results)
-        : operation == ZJH_CATEGORY ? category_vectors(&now, job, cards, rows, results)
-        : operation == ZJH_COMPARE  ? comparison_vectors(&now, job, cards, rivals, rows, results)
-                                    : showdown_vectors(&now, job, cards, rows, results);
-    size_t bad = 0;
-    if (vec_any_zero(now.least_sound))
-        bad += redo_unsound_rows(operation, job, cards, rivals, done, soundness, results);
-    if (done < rows) bad += by_row(operation, job, cards, rivals, done, rows - done, results);
-    return bad;
-}
-
-STEP size_t operate(int operation, const zjh_job *job, const uint8_t *cards,
-                    const uint8_t *rivals, size_t rows, void *results) {
-    return job->ranked->by_formula
-               ? operate_by(BY_FORMULA, operation, job, cards, rivals, rows, results)
-               : operate_by(BY_LOOKUP, operation, job, cards, rivals, rows, results);
+    start_pass(&now, how, job, soundness);
+    switch (job->seats) {
+    case 2: done = showdowns_among(2, &now, job, cards, rows, winners); break;
+    case 3: done = showdowns_among(3, &now, job, cards, rows, winners); break;
+    case 4: done = showdowns_among(4, &now, job, cards, rows, winners); break;
+    case 5: done = showdowns_among(5, &now, job, cards, rows, winners); break;
+    case 6: done = showdowns_among(6, &now, job, cards, rows, winners); break;
+    default: done = showdowns_among(job->seats, &now, job, cards, rows, winners);
+    }
+    return finish_pass(&now, ZJH_SHOWDOWN, job, cards, NULL, done, rows, winners);
 }
 
 STEP size_t strengths(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                       size_t rows, void *results) {
-    return operate(ZJH_STRENGTH, job, cards, rivals, rows, results);
+    (void)rivals;
+    return job->ranked->by_formula ? strengths_by(BY_FORMULA, job, cards, rows, results)
+                                   : strengths_by(BY_LOOKUP, job, cards, rows, results);
 }
 
 STEP size_t categories(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                        size_t rows, void *results) {
-    return operate(ZJH_CATEGORY, job, cards, rivals, rows, results);
+    (void)rivals;
+    return job->ranked->by_formula ? categories_by(BY_FORMULA, job, cards, rows, results)
+                                   : categories_by(BY_LOOKUP, job, cards, rows, results);
 }
 
 STEP size_t comparisons(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                         size_t rows, void *results) {
-    return operate(ZJH_COMPARE, job, cards, rivals, rows, results);
+    return job->ranked->by_formula ? comparisons_by(BY_FORMULA, job, cards, rivals, rows, results)
+                                   : comparisons_by(BY_LOOKUP, job, cards, rivals, rows, results);
 }
 
 STEP size_t showdowns(const zjh_job *job, const uint8_t *cards, const uint8_t *rivals,
                       size_t rows, void *results) {
-    return operate(ZJH_SHOWDOWN, job, cards, rivals, rows, results);
+    (void)rivals;
+    return job->ranked->by_formula ? showdowns_by(BY_FORMULA, job, cards, rows, results)
+                                   : showdowns_by(BY_LOOKUP, job, cards, rows, results);
 }
