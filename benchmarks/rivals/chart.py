@@ -19,10 +19,12 @@ def draw(races: list[Race], path: Path) -> None:
     axes.hlines(labels, 1, ratios, color=BAR, linewidth=1)
     axes.plot(ratios, labels, "o", color=BAR)
     for label, ratio in zip(labels, ratios, strict=True):
-        axes.annotate(times(ratio), (ratio, label), (8, 0), textcoords="offset points", va="center")
+        offset, side = (8, "left") if ratio >= 1 else (-8, "right")
+        placing = {"textcoords": "offset points", "ha": side, "va": "center"}
+        axes.annotate(times(ratio), (ratio, label), (offset, 0), **placing)
     axes.set(
         xscale="log",
-        xlim=(min(1, *ratios) / 1.1, 2 * max(ratios)),
+        xlim=(min(1, *ratios) / 2, 2 * max(ratios)),
         xlabel="times as fast, in the same run",
     )
     axes.xaxis.set_major_formatter("{x:g}×")

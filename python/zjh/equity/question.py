@@ -44,7 +44,7 @@ _MOST_THREADS = 1024
 _JACK_OF_SPADES = parse_card("Js")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # a frozen one takes three times as long to make
 class Question:
     """Everything about a call but the hand."""
 
@@ -133,7 +133,10 @@ def most_opponents(ranking: Ranking) -> int:
 
 
 def card_set(cards: Iterable[int]) -> int:
-    return sum(1 << card for card in cards)
+    bits = 0
+    for card in cards:
+        bits |= 1 << card
+    return bits
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from libc.string cimport memchr, memset
 from zjh_fast.lookup cimport (
     MAX_CARDS,
     MAX_HANDS,
+    SUITED_CARDS,
     entry_of,
     hand_index,
     strength_of,
@@ -56,18 +57,19 @@ cdef void sort_into_kinds(const RankedHands* ranked, uint64_t gone, Spot* spot) 
     cdef const uint8_t* first
     cdef int16_t strength = strength_of(spot.entries[0])
     cdef int index, card, kind
+    cdef int hands = MAX_HANDS if ranked.deck >> SUITED_CARDS else hands_among(SUITED_CARDS)
 
-    for index in range(MAX_HANDS):
+    for index in range(hands):
         spot.kinds[index] = kind_of(entries[index], strength)
-    memset(spot.kinds + MAX_HANDS, KINDS, PADDING)
+    memset(spot.kinds + hands, KINDS, sizeof(spot.kinds) - hands)
     for card in range(MAX_CARDS):
         if (gone & ranked.deck) >> card & 1:
             strike_out(spot.kinds, card)
     for kind in range(KINDS):
-        first = <const uint8_t*>memchr(spot.kinds, kind, MAX_HANDS)
+        first = <const uint8_t*>memchr(spot.kinds, kind, hands)
         spot.size[kind] = 0
         if first != NULL:
-            spot.size[kind] = count_kind(spot.kinds, kind)
+            spot.size[kind] = count_kind(first, spot.kinds + hands - first, kind)
             spot.example[kind] = entries[first - spot.kinds]
 
 
@@ -90,14 +92,14 @@ cdef void strike_out(uint8_t* kinds, int card) noexcept nogil:
             index += middle
 
 
-cdef int count_kind(const uint8_t* kinds, uint8_t kind) noexcept nogil:
+cdef int count_kind(const uint8_t* kinds, int count, uint8_t kind) noexcept nogil:
     """Counts in bytes, the narrowest lanes of a vector, and adds them up before they overflow."""
     cdef uint8_t lanes[PADDING]
     cdef int lane, index = 0, total = 0, stop
 
-    while index < MAX_HANDS:
+    while index < count:
         memset(lanes, 0, PADDING)
-        stop = min(index + 255 * PADDING, MAX_HANDS)
+        stop = min(index + 255 * PADDING, count)
         while index < stop:
             for lane in range(PADDING):
                 lanes[lane] += (kinds + index)[lane] == kind
