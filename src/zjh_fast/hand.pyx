@@ -11,6 +11,7 @@ from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.sequence cimport PySequence_Check
 
 from zjh_fast.text.cards cimport (
+    HAS_OTHER_STYLE,
     JACK_OF_SPADES,
     MIXED_STYLES,
     Reading,
@@ -262,7 +263,7 @@ cdef int refuse_second_reading(text, tuple ids, bint jokers) except -1:
 
 
 cdef int check_styles(list cards) except -1:
-    """In a deck with jokers, refuses `SJ` in one item beside `9h` in another."""
+    """In a deck with jokers, refuses `SJ` in one item beside `9h`, an id or a pair in another."""
     cdef Py_ssize_t size
     cdef const uint8_t* utf8
     cdef int styles = 0
@@ -270,6 +271,8 @@ cdef int check_styles(list cards) except -1:
         if isinstance(card, str):  # which has been read, so it is valid
             utf8 = <const uint8_t*>utf8_or_null(card, &size)
             styles |= styles_in(utf8, size)
+        else:
+            styles |= HAS_OTHER_STYLE
     if styles == MIXED_STYLES:
         raise CardError(describe_jack_or_joker(cards))
     return 0

@@ -1,5 +1,6 @@
 """Frames, masks, empty lists and NumPy's integers are read rightly, or are refused."""
 
+import collections
 import io
 import json
 from collections import deque
@@ -226,3 +227,32 @@ def test_numpy_integers_name_lines_and_columns():
         return json.dumps(zjh.audit(log, header=number(2), limit=number(5), **columns).to_dict())
 
     assert report(np.int64) == report(int)
+
+
+def test_a_mask_is_kept_inside_any_sequence():
+    masked = np.ma.masked_equal(ROWS, 5)
+    with pytest.raises(zjh.CardError, match=r"at \[1, 1\] is masked"):
+        zjh.Evaluator().strength_batch(collections.UserList(masked))
+
+
+@pytest.mark.parametrize(("library", "make"), [("polars", "DataFrame"), ("pyarrow", "table")])
+def test_nulls_and_booleans_in_polars_and_arrow(library, make):
+    frame_of, evaluator = getattr(pytest.importorskip(library), make), zjh.Evaluator()
+    with_null = frame_of({"a": [51, 0], "b": [50, None], "c": [49, 22]})
+    assert evaluator.strength_batch(with_null, errors="mark").tolist() == [2769, 0]
+    assert np.isnan(zjh.odds_batch(with_null, errors="mark").win).tolist() == [False, True]
+    with pytest.raises(zjh.CardError, match=r"at \[1, 1\] is masked or NA"):
+        evaluator.strength_batch(with_null)
+    with pytest.raises(TypeError, match="must be integers, but the columns are bool"):
+        evaluator.strength_batch(frame_of({"a": [True], "b": [5], "c": [9]}))
+
+
+@pytest.mark.parametrize(("library", "make"), [("polars", "Series"), ("pyarrow", "array")])
+def test_a_column_of_lists_is_a_hand_in_each_row(library, make):
+    column, evaluator = getattr(pytest.importorskip(library), make)(ROWS), zjh.Evaluator()
+    assert evaluator.strength_batch(column).tolist() == list(map(evaluator.strength, ROWS))
+
+
+def test_a_frame_of_mixed_integer_types():
+    frame = pytest.importorskip("pandas").DataFrame(ROWS).astype({0: "uint64", 1: "int8"})
+    assert zjh.Evaluator().strength_batch(frame).tolist()[0] == 2769

@@ -68,6 +68,7 @@ TAKING_A_HAND = {
 }
 JACK_OR_JOKER = ["SJ 9h 9d", "9h9dSJ", "9♥ sj 9♦", "ＳＪ 红桃9 方块9", "SJ BJ 9h"]
 JACK_OR_JOKER += ["SJ, Nine of Hearts, 13d", ["9h", "9d", "SJ"], ("SJ", "H9", "9♦")]
+JACK_OR_JOKER += [[("9", "h"), {"rank": "9", "suit": "d"}, "SJ"]]
 
 
 @pytest.mark.parametrize("call", TAKING_A_HAND.values(), ids=TAKING_A_HAND)
@@ -94,6 +95,11 @@ def test_sj_is_the_jack_among_its_like_or_without_jokers():
 def test_a_dead_sj_is_read_beside_the_hand():
     with pytest.raises(zjh.CardError, match="small joker or the jack"):
         zjh.odds("Kh Kd 9c", dead="SJ", ranking=JOKERS)
+    for call, hands in [(zjh.odds, zjh.Hand("Kh Kd 9c")), (zjh.odds_batch, ["Kh Kd 9c"])]:
+        with pytest.raises(zjh.CardError, match="small joker or the jack"):
+            call(hands, dead="SJ", ranking=JOKERS)
+    with pytest.raises(zjh.CardError, match="small joker or the jack"):
+        wild.strength(["SJ", 30, 28])
     expected = zjh.odds("Kh Kd 9c", dead="Js", ranking=JOKERS)
     assert zjh.odds("HK DK C9", dead="SJ", ranking=JOKERS) == expected
 

@@ -39,7 +39,7 @@ def read_hands(hands: Iterable[Cards], question: Question, mark: bool) -> NDArra
     if is_array:
         array = np.asanyarray(hands)
         if array.dtype.kind not in "OUT":
-            ids = as_ids(array, mark)
+            ids = as_ids(hands, mark)
             return _read_ids(ids.reshape(0, 3) if ids.shape == (0,) else ids, question, mark)
         hands = array
     elif not isinstance(hands, Range):

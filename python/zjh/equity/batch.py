@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from zjh.equity.question import Cards, pose
+from zjh.equity.question import Cards, check_dead_beside, pose
 from zjh.equity.ranges import Hands
 from zjh.errors import check_errors_option
 from zjh_fast.lookup import lookup_for
@@ -67,6 +67,8 @@ def odds_batch(
 
     check_errors_option(errors)
     question = pose(opponents, dead, known, lookup_for(ranking), samples, seed, threads, against)
+    if question.ranking.jokers:
+        check_dead_beside(None, dead)  # many hands have no one style
     if hands is None:
         cards = arrays.every_hand(question)
     else:

@@ -138,7 +138,8 @@ def _error(row: int, item: object, jokers: bool) -> CardError:
             item = item.decode()
         except UnicodeDecodeError:
             return CardError(f"row {row}: {quote(item)} is not UTF-8; decode the column first")
-    is_cards = isinstance(item, (list, tuple)) and all(isinstance(c, (str, dict)) for c in item)
+    spelled = (str, dict, tuple)
+    is_cards = isinstance(item, (list, tuple)) and all(isinstance(card, spelled) for card in item)
     if isinstance(item, str) or is_cards:
         try:
             Hand(cast(Any, item), jokers=jokers)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 _NO_CARD = -1  # under every codec too
 _VALUES_AT_ONCE = 1 << 16
+_INTEGER_TYPE = re.compile(r"\bu?int\d")
 
 
 def in_pieces(
@@ -66,7 +68,7 @@ def _filled(values: NDArray[Any], mask: NDArray[np.bool_]) -> NDArray[np.int64]:
 
 def _values_and_mask(value: Any) -> tuple[Any, NDArray[np.bool_] | None]:
     """The mask is None where there is none, or where the values will be refused for their type."""
-    if type(value) is np.ndarray:
+    if type(value) is np.ndarray or isinstance(value, np.generic):
         return value, None
     if value is np.ma.masked or type(value).__name__ == "NAType":
         return np.array(0), np.array(True)
@@ -75,13 +77,31 @@ def _values_and_mask(value: Any) -> tuple[Any, NDArray[np.bool_] | None]:
             return np.where(value.mask, np.array(None), value.data), None
         has_mask = value.dtype.kind in "iu" and value.mask is not np.ma.nomask
         return value.data, np.ma.getmaskarray(value) if has_mask else None
-    if hasattr(value, "isna"):  # pandas, whose nullable integers NumPy takes for objects or floats
-        types = list(value.dtypes) if value.ndim == 2 else [value.dtype]
-        if all(each.kind in "iu" for each in types) and not all(map(_is_numpy_type, types)):
-            return value.to_numpy(np.int64, na_value=_NO_CARD), np.asarray(value.isna())
-        return np.asarray(value), None
-    return value, None
+    return _read_columns(value) if hasattr(value, "__array__") else (value, None)
 
 
-def _is_numpy_type(dtype: object) -> bool:
-    return isinstance(dtype, np.dtype)
+def _read_columns(frame: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
+    """NumPy makes floats or objects of nullable and mixed integers, and integers of booleans."""
+    types = _column_types(frame)
+    if any("bool" in kind for kind in types):
+        raise TypeError(f"card ids must be integers, but the columns are {', '.join(types)}")
+    values = np.asarray(frame)
+    if values.dtype.kind in "iu" or not all(_INTEGER_TYPE.search(kind) for kind in types):
+        return values, None
+    if values.dtype.kind == "f":
+        mask = np.isnan(values)
+        return np.where(mask, _NO_CARD, values.clip(max=2.0**62)).astype(np.int64), mask
+    if hasattr(frame, "isna") and not any("list" in kind for kind in types):
+        return frame.to_numpy(np.int64, na_value=_NO_CARD), np.asarray(frame.isna())
+    return values, None
+
+
+def _column_types(frame: Any) -> list[str]:
+    """The names of the types in a pandas, polars or Arrow frame, or in one of its columns."""
+    if hasattr(frame, "column_names"):
+        types = frame.schema.types
+    elif hasattr(frame, "columns"):
+        types = frame.dtypes
+    else:
+        types = [frame.dtype if hasattr(frame, "dtype") else getattr(frame, "type", None)]
+    return [str(kind).lower() for kind in types]

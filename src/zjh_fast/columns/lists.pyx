@@ -1,9 +1,9 @@
 # cython: boundscheck=False, wraparound=False
 """Nested lists of card numbers, and columns whose rows are such lists."""
 
-from collections import deque
-
+from cpython.buffer cimport PyObject_CheckBuffer
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.sequence cimport PySequence_Check
 from libc.stdint cimport int64_t
 
 from zjh_fast.columns.values cimport BYTES, INTEGER, LIST, NOTHING, REAL, Column, Store, Value
@@ -23,7 +23,6 @@ cdef enum:
 cdef int64_t MISSING = -0x7FFFFFFFFFFFFFFF
 cdef tuple LISTS = (list, tuple, bytes, np.ndarray)
 cdef tuple ARROW_LISTS = ("+l", "+L", "+w", "z", "Z", "vz", "w:")
-cdef tuple NESTED = (list, tuple, deque)
 cdef object NumPyInteger = np.integer
 
 
@@ -35,10 +34,17 @@ def map_nested(value, convert, list place not None):
     return map_within(value, convert, place[:])
 
 
+cdef bint is_nested(value) except -1:
+    """Whether NumPy would read this item by item, and so drop the mask of an item."""
+    if not PySequence_Check(value) or PyObject_CheckBuffer(value):
+        return False
+    return not (isinstance(value, (str, range)) or hasattr(value, "__array__"))
+
+
 cdef object map_within(value, convert, list place):
     cdef list changed = None
     cdef Py_ssize_t at = -1
-    if type(value) is not list and not isinstance(value, NESTED):
+    if type(value) is not list and not is_nested(value):
         return convert(value, place[:])
     if len(place) == DEEPEST:
         raise CardError(f"the lists of cards are nested more than {DEEPEST} deep")

@@ -17,6 +17,7 @@ from zjh_fast.hand cimport Hand
 from zjh_fast.lookup cimport SUITED_CARDS
 from zjh_fast.text.cards cimport (
     CARD_BY_PAIR,
+    HAS_OTHER_STYLE,
     JACK_OF_SPADES,
     MIXED_STYLES,
     NO_CARD,
@@ -211,6 +212,8 @@ cdef bint mixes_styles(const Value* cards) noexcept nogil:
     for at in range(3):
         if cards[at].kind in (TEXT, BYTES):
             styles |= styles_in(cards[at].content.text, cards[at].size)
+        else:
+            styles |= HAS_OTHER_STYLE
     return styles == MIXED_STYLES
 
 
