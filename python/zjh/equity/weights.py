@@ -97,7 +97,7 @@ class _Deck:
     def ranks(self) -> NDArray[np.uint8]:
         """Three rows: the highest rank that each hand plays as, the middle and the lowest."""
         # Hands of one strength play as the same ranks, so one of each is enough to ask about.
-        _, examples = np.unique(np.append(self.strength, 0), return_index=True)
+        _, examples = np.unique(np.append(self.strength, np.uint16(0)), return_index=True)
         played_as = lookup_for(self.ranking).played_as
         cards = [(0, 0, 0), *map(played_as, hands_by_index()[examples[1:]].tolist())]
         by_strength = np.sort(np.array(cards, np.uint8) // 4)[:, ::-1]

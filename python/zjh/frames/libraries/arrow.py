@@ -93,7 +93,7 @@ def dictionaries(array: Any) -> Iterator[tuple[int, int]]:
 def take(column: Any, rows: NDArray[np.int64], entries: NDArray[np.uint8] | None) -> Any:
     if entries is not None and _is_list(column.type):
         lengths = _each_chunk(lambda lists: lists.value_lengths(), column)
-        sizes = np.append(lengths.fill_null(0), 0)  # the last serves row -1
+        sizes = np.append(lengths.fill_null(0), np.int64(0))  # the last serves row -1
         starts = sizes.cumsum() - sizes
         rows = np.where(entries < sizes[rows], starts[rows] + entries, -1)
         column = _each_chunk(lambda lists: lists.flatten(), column)
