@@ -98,7 +98,7 @@ def _frame(
     axes: Axes, start: float, percentiles: NDArray[np.float64], categories: NDArray[np.uint8]
 ) -> None:
     width = 100 - start
-    for category in map(Category, np.unique(categories)):
+    for category in map(Category, np.unique(categories).tolist()):
         band = percentiles[categories == category]
         if band.max() > start and (left := max(band.min(), start)) < 100 - width / 100:
             axes.axvline(left, color="lightgrey", linewidth=0.8, zorder=0)

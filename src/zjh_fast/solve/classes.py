@@ -48,7 +48,7 @@ class HandClasses:
 
         self.specials = self.prey = np.flatnonzero(versus(-1) > 0)
         if len(self.specials):
-            special = self.specials[0]
+            special = int(self.specials[0])
             self.prey = np.flatnonzero(
                 (versus(special) < 0) & (self.strengths > self.strengths[special])
             )

@@ -90,7 +90,7 @@ def _kinds(ranking: Ranking) -> tuple[NDArray[np.uint32], Floats, Floats, Floats
     marks = np.column_stack([kind.categories for kind in kinds]).view(np.uint32).ravel()
     chances = [(kind.chance, kind.chance_beside) for kind in kinds]
     chance, beside = np.array(chances).T
-    return marks, chance, beside, np.maximum([correlation(*pair) for pair in chances], 0)
+    return marks, chance, beside, np.array([max(correlation(*pair), 0.0) for pair in chances])
 
 
 def _by_kind(sums: NDArray[np.uint32]) -> NDArray[np.uint8]:

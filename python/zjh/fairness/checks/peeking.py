@@ -124,8 +124,8 @@ class PeekingCheck:
         shuffled, seen_hands = deck[keys.argsort(axis=1)], seen.sum(axis=1)
         for count in np.unique(seen_hands).tolist():
             rows, unseen = np.flatnonzero(seen_hands == count), seen.shape[1] - count
-            places = np.tile(np.arange(len(deck) - 3 * count), (_REDEALS, 1))
-            places = self._rng.permuted(places, axis=1)[:, : 3 * unseen].reshape(-1, unseen, 3)
+            in_order = np.tile(np.arange(len(deck) - 3 * count), (_REDEALS, 1))
+            places = self._rng.permuted(in_order, axis=1)[:, : 3 * unseen].reshape(-1, unseen, 3)
             redealt = shuffled[rows].take(places.swapaxes(0, 1), axis=1)
             seats = (~seen[rows]).nonzero()[1].reshape(-1, unseen)
             strengths[rows[:, np.newaxis], seats, 1:] = deals.evaluator.strength_batch(redealt)

@@ -148,7 +148,7 @@ def _labels(reading: str, deals: Deals, seats: Texts | None, players: Texts | No
         names = [str(first + seat) for seat in range(deals.chunk.seat.max() + 1)]
     if len(names) <= deals.chunk.seat.max():
         return None
-    return np.array(names, dtype=object)[deals.chunk.seat]
+    return np.asarray(np.array(names, dtype=object)[deals.chunk.seat])
 
 
 def _judge_flags(deals: Deals, recorded: Texts) -> _Judged:
