@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cache
 
 from zjh_fast.errors import RulesError, is_whole_number, quote
 
 RANKS = "23456789TJQKA"
 SUITED_CARDS = 4 * len(RANKS)
+_ALL_CARDS = tuple(range(SUITED_CARDS + 2))
 
 _CHOICES = {
     "a23": ("lowest", "second", "highest", None),
@@ -93,7 +93,7 @@ class Ranking:
     @property
     def deck(self) -> tuple[int, ...]:
         """These are the ids of the cards in play, in ascending order."""
-        return _deck(self.lowest_rank, self.jokers)
+        return _ALL_CARDS[4 * RANKS.index(self.lowest_rank) : SUITED_CARDS + self.jokers]
 
     def _wild_cards(self) -> list[int]:
         deck, ranks = self.deck, self.wild_ranks
@@ -122,11 +122,6 @@ class Ranking:
             return _changed(cls.preset(changes.pop("preset", preset)), changes)  # type: ignore[arg-type]
         except TypeError as error:  # in a file, a wrong type is a wrong value like any other
             raise RulesError(str(error)) from None
-
-
-@cache
-def _deck(lowest_rank: str, jokers: int) -> tuple[int, ...]:
-    return tuple(range(4 * RANKS.index(lowest_rank), SUITED_CARDS + jokers))
 
 
 def _changed(ranking: Ranking, changes: Mapping[str, object]) -> Ranking:
