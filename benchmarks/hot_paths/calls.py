@@ -63,4 +63,5 @@ def decode(count: int) -> Run:
 @hot_path("strength_batch_of_16", 4_000)
 def small_batches(count: int) -> Run:
     evaluator, arrays = zjh.Evaluator(), list(random_deals(16 * count, 1).reshape(-1, 16, 3))
-    return lambda: len([evaluator.strength_batch(array) for array in arrays])
+    # Keeping the results would make the count depend on what earlier paths left in the heap.
+    return lambda: sum([len(evaluator.strength_batch(array)) for array in arrays]) // 16
