@@ -31,3 +31,18 @@ def test_the_control_says_how_small_a_change_shows():
     assert Comparison("path", "scalar", controls=NOISY).smallest_visible == pytest.approx(0.2, 0.02)
     many = Comparison("path", "scalar", controls=NOISY * 4)
     assert many.smallest_visible == pytest.approx(0.1, 0.02)
+
+
+@pytest.mark.parametrize(
+    ("instructions", "change", "trials", "is_doubtful"),
+    [
+        (0, 0.01, 3, False),
+        (0, 0.3, 3, True),
+        (0, 0.06, 8, True),
+        (0, 0.3, 8, False),
+        (0.1, 0.06, 3, False),
+    ],
+)
+def test_a_path_is_timed_again_until_it_is_plain(instructions, change, trials, is_doubtful):
+    comparison = Comparison("path", "scalar", None, instructions, [change] * trials, QUIET)
+    assert comparison.is_doubtful == is_doubtful

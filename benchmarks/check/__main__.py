@@ -9,13 +9,11 @@ from pathlib import Path
 
 from check.builds import build_commit, copy_working_tree
 from check.counts import UNKNOWN_TO_VALGRIND, count_instructions
-from check.timings import add_trials
-from check.verdict import Comparison
+from check.timings import time_afresh
+from check.verdict import TRIALS, Comparison
 from check.worker import PathError, started
 from hot_paths import HOT_PATHS
 from zjh_fast.batch.runner import usable_kernels
-
-FIRST_TRIALS, FURTHER_TRIALS = 3, 8
 
 
 def plan(only: str) -> list[Comparison]:
@@ -98,11 +96,12 @@ def main() -> int:
     if has_valgrind:
         print("Counting instructions", flush=True)
         add_counts(shared, old, new)
-    print("Timing old and new in turns", flush=True)
-    add_trials(shared, old, new, FIRST_TRIALS)
-    if doubtful := [each for each in shared if each.needs_more_trials]:
-        print(f"Timing {len(doubtful)} of the paths again", flush=True)
-        add_trials(doubtful, old, new, FURTHER_TRIALS)
+    doubtful = shared
+    for trials in TRIALS:
+        if doubtful:
+            print(f"Timing {len(doubtful)} paths in turns, {trials} times", flush=True)
+            time_afresh(doubtful, old, new, trials)
+            doubtful = [each for each in doubtful if each.is_doubtful]
 
     print_table(comparisons)
     if not has_valgrind:

@@ -8,7 +8,10 @@ from check.verdict import Comparison
 from turns import run_benchmarks
 
 
-def add_trials(comparisons: list[Comparison], old: Path, new: Path, trials: int) -> None:
+def time_afresh(comparisons: list[Comparison], old: Path, new: Path, trials: int) -> None:
+    """Earlier trials are dropped: the bad luck that made a path doubtful must not count twice."""
+    for each in comparisons:
+        each.changes, each.controls = [], []
     by_path = {(each.kernel, each.name): each for each in comparisons}
     paths: dict[str, list[str]] = {}
     for kernel, name in by_path:

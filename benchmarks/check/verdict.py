@@ -9,6 +9,8 @@ MOST_INSTRUCTION_GROWTH = 0.02
 LEAST_TIME_CHANGE = 0.05
 # For normal noise, this margin is nearly four standard errors of the trials' median.
 CONTROL_MARGIN = 7
+# Every path gets the first number of trials, and one that is still doubtful gets the next.
+TRIALS = (3, 8, 20)
 
 
 @dataclass
@@ -33,13 +35,18 @@ class Comparison:
         return max(LEAST_TIME_CHANGE, CONTROL_MARGIN * noise)
 
     @property
-    def needs_more_trials(self) -> bool:
-        """Whether a few trials leave it open that the path takes longer."""
-        return bool(self.changes) and self.time > LEAST_TIME_CHANGE / 2
+    def has_more_instructions(self) -> bool:
+        return self.instructions is not None and self.instructions > MOST_INSTRUCTION_GROWTH
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether its trials leave it open that the path is slower."""
+        is_plain = len(self.changes) >= TRIALS[1] and self.time > 2 * self.smallest_visible
+        return self.time > LEAST_TIME_CHANGE / 2 and not (is_plain or self.has_more_instructions)
 
     def faults(self) -> list[str]:
         found = []
-        if self.instructions is not None and self.instructions > MOST_INSTRUCTION_GROWTH:
+        if self.has_more_instructions:
             found.append(f"runs {self.instructions:.1%} more instructions")
         if self.changes and self.time > self.smallest_visible:
             found.append(f"takes {self.time:.1%} longer")
