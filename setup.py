@@ -15,9 +15,9 @@ KERNELS = CORE / "batch" / "kernels"
 RUNTIME = "zjh_fast._runtime"
 # Modules that mostly call Python are no faster at -O3, and compile in much less time below it.
 LEVELS = {
-    **dict.fromkeys(("_runtime", "counter", "deal", "explain", "pairs", "shown"), "-O1"),
-    **dict.fromkeys(("cardobjects", "codec", "jsontext", "lists", "lookup", "names"), "-O2"),
-    **dict.fromkeys(("notation", "records", "results", "typed", "values"), "-O2"),
+    **dict.fromkeys(("_runtime", "counter", "deal", "explain", "pairs"), "-O1"),
+    **dict.fromkeys(("arrays", "batch", "cardobjects", "codec", "fields", "grouper"), "-O2"),
+    **dict.fromkeys(("lists", "lookup", "names", "notation", "shown", "values"), "-O2"),
 }
 # Sanitized and fuzzed builds keep their products apart from the ordinary ones.
 BUILD = os.environ.get("ZJH_BUILD_DIR", "build")

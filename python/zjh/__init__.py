@@ -78,10 +78,9 @@ _LAZY_MODULES = {
     "zjh.equity.single": ("Odds", "odds", "percentile"),
     "zjh.fairness.auditing": ("audit",),
     "zjh.fairness.verifier": ("VerificationError", "verify"),
-    "zjh.files.chunks": ("DealChunk", "read_deals"),
-    "zjh.files.evaluating": ("evaluate",),
-    "zjh.files.reader": ("BadDeal",),
-    "zjh.frames.hands": ("parse_hands",),
+    "zjh.logs.sinks.chunks": ("BadDeal", "DealChunk", "read_deals"),
+    "zjh.logs.sinks.frames": ("evaluate",),
+    "zjh.hand_columns": ("parse_hands",),
     "zjh.strategy.bot": ("Bot",),
     "zjh.strategy.environment": ("pettingzoo_env",),
     "zjh.strategy.simulation": ("PolicyError", "Simulation", "simulate"),
@@ -105,10 +104,9 @@ if TYPE_CHECKING:
     from zjh.equity.single import Odds, odds, percentile
     from zjh.fairness.auditing import audit
     from zjh.fairness.verifier import VerificationError, verify
-    from zjh.files.chunks import DealChunk, read_deals
-    from zjh.files.evaluating import evaluate
-    from zjh.files.reader import BadDeal
-    from zjh.frames.hands import parse_hands
+    from zjh.logs.sinks.chunks import BadDeal, DealChunk, read_deals
+    from zjh.logs.sinks.frames import evaluate
+    from zjh.hand_columns import parse_hands
     from zjh.strategy.bot import Bot
     from zjh.strategy.environment import pettingzoo_env as pettingzoo_env
     from zjh.strategy.simulation import PolicyError, Simulation, simulate

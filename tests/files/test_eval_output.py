@@ -29,7 +29,7 @@ def test_json_lines_and_parquet_hold_the_same_values(tmp_path):
 
 
 def test_parquet_in_several_row_groups_or_none(tmp_path, monkeypatch):
-    monkeypatch.setattr("zjh.files.writers._ROW_GROUP_BYTES", 1000)
+    monkeypatch.setattr("zjh.logs.sinks.parquet._ROW_GROUP_BYTES", 1000)
     out = tmp_path / "out.parquet"
     evaluate("As Kh Qd\n" * 20_000, "-o", out)
     assert pq.ParquetFile(out).num_row_groups > 1

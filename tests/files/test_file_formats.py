@@ -192,7 +192,7 @@ def test_several_sheets_of_hands_need_a_choice():
 def test_workbooks_past_a_limit(monkeypatch):
     assert_refused(evaluate(workbook(log=[*TABLE, {"XFD": 1}])), "16,384 columns")
     assert_refused(evaluate(workbook(log=[*TABLE, *[[]] * 20_000, {4000: 1}])), "50,000,000 cells")
-    monkeypatch.setattr("zjh.files.sources.hidden_cells.MAX_WORKBOOK_BYTES", 1000)
+    monkeypatch.setattr("zjh.logs.sources.hidden_cells.MAX_WORKBOOK_BYTES", 1000)
     assert_refused(evaluate(workbook(log=TABLE)), "unpacks to")
 
 

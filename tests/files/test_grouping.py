@@ -123,7 +123,7 @@ def test_gathering_a_shuffled_log_gives_the_sorted_logs_rows():
 
 def test_gathering_has_a_limit_and_needs_a_key(monkeypatch):
     assert_refused(evaluate("As Kh Qd", "--gather"), "--deal-column", status=2)
-    monkeypatch.setattr("zjh.files.inputs.MAX_GATHERED_BYTES", 1 << 20)
+    monkeypatch.setattr("zjh.logs.pipeline.MAX_GATHERED_BYTES", 1 << 20)
     content = "game,hand\n" + "".join(f"{game},As Kh Qd\n" for game in range(50_000))
     assert evaluate(content, "--deal-column", "game").status == 0
     assert_refused(evaluate(content, "--deal-column", "game", "--gather"), "the limit", "sort it")

@@ -115,7 +115,7 @@ def test_the_result_is_the_same_wherever_blocks_end(start, pieces, size, skip_ba
     data = "".join([start[0], *pieces]).encode()
     options = {**start[1], "skip_bad": skip_bad, "encoding": "utf-8"}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("zjh.files.sources.delimited._SAMPLE_BYTES", len(start[0].encode()))
+        patch.setattr("zjh.logs.sources.delimited._SAMPLE_BYTES", len(start[0].encode()))
         assert read(Trickle(data, size), **options) == read(io.BytesIO(data), **options)
 
 

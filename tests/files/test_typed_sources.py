@@ -232,7 +232,7 @@ def test_a_list_that_stops_fitting_is_a_bad_deal():
 
 @both_formats
 def test_types_are_kept_on_request(written, tmp_path, monkeypatch):
-    monkeypatch.setattr("zjh.files.writers._ROW_GROUP_BYTES", 1000)
+    monkeypatch.setattr("zjh.logs.sinks.parquet._ROW_GROUP_BYTES", 1000)
     records = [r | {"game": n, "pot": 1.5, "vip": None} for n in range(3000) for r in PLAYERS[:1]]
     wanted = [
         {"game": n, "bets": [5], "players.uid": uid, "pot": 1.5, "vip": None}
@@ -266,7 +266,7 @@ def test_a_column_cannot_change_its_type_between_row_groups(tmp_path, monkeypatc
     records = [{"hands": "As Kh Qd", "x": x} for x in [1] * 5000 + ["one"]]
     evaluate(as_json(records), "--keep-types", "-o", out := tmp_path / "out.parquet")
     assert pq.read_table(out)["x"].to_pylist()[-2:] == ["1", "one"]
-    monkeypatch.setattr("zjh.files.writers._ROW_GROUP_BYTES", 1000)
+    monkeypatch.setattr("zjh.logs.sinks.parquet._ROW_GROUP_BYTES", 1000)
     assert_refused(evaluate(as_json(records), "--keep-types", "-o", out), "'x' holds int64")
 
 

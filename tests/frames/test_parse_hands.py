@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import zjh
-from zjh.frames.hands import parse_hands
+from zjh.hand_columns import parse_hands
 
 
 class LatePolars:

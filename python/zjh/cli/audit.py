@@ -17,8 +17,9 @@ from zjh.fairness.auditing import LISTED_IN_JSON, RepeatedFileError, audit_sourc
 from zjh.fairness.auditor import Settings
 from zjh.fairness.checks.winners import READINGS
 from zjh.fairness.report import Chart, ImageFormatError, Report
-from zjh.files.output import OverwriteError, replacing
-from zjh.files.streams import Source
+from zjh.logs.sinks.text import for_a_terminal
+from zjh.logs.sources.folders import files_in
+from zjh.saving import OverwriteError, Source, replacing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,21 +53,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    settings, sources, options = _settings(args), input_sources(args), reading_options(args)
+    settings, options, sources = _settings(args), reading_options(args), input_sources(args)
     with ExitStack() as stack:
         # Whatever is wrong with --plot is found before a long log is read.
-        draw = None if args.plot is None else _open_chart(args.plot, sources, stack)
+        inputs = files_in([*sources, *filter(None, [args.codec, args.ranking_file])])
+        draw = None if args.plot is None else _open_chart(args.plot, inputs, stack)
         try:
             with progress(sources) as advance:
-                report = audit_sources(
-                    sources, settings, {**options, "ranking": args.ranking}, advance
-                )
+                report = audit_sources(sources, settings, options, advance)
         except RepeatedFileError as error:
             raise UsageError(str(error)) from None
         if draw and (warning := draw(report)):
             note(warning)
     if args.json:
-        print(json.dumps(report.to_dict(), ensure_ascii=False, indent=2))
+        print(for_a_terminal(json.dumps(report.to_dict(), ensure_ascii=False, indent=2)))
     else:
         from zjh.fairness.wording.text import as_text
 

@@ -3,28 +3,26 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import os
 import stat
 import sys
 from contextlib import ExitStack, closing
-from typing import IO
+from typing import IO, Any
 
 from zjh.cli.inputs import add_input_arguments, input_sources, reading_options
 from zjh.cli.options import UsageError, add_lang, add_ranking
 from zjh.cli.progress import progress
 from zjh.cli.terminal import note
 from zjh.extras import require
-from zjh.files.folders import files_in, would_be_part
-from zjh.files.inputs import Inputs
-from zjh.files.options import make_options
-from zjh.files.output import COMPRESSED, OverwriteError, compressing, refuse_inputs, replacing
-from zjh.files.streams import Source
-from zjh.files.writers import CsvWriter, Writer
+from zjh.logs.pipeline import Log
+from zjh.logs.sinks.text import CsvWriter, JsonLinesWriter
+from zjh.logs.sources.folders import files_in, would_be_part
+from zjh.saving import OverwriteError, Source, refuse_inputs, replacing
+from zjh_fast.threads import read_ahead
 
 _FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet", ".pq": "parquet"}
 _NOT_WRITTEN = (".json", ".tsv", ".xls", ".xlsx", ".zip")
-_OWN = ("ranking", "skip_bad", "keep_types", "split_lists", "seat_column")
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,54 +40,54 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--skip-bad", action="store_true", help="report each bad deal, and go on")
     add(
         "--keep-types",
-        action="store_true",
-        help="columns from JSON or Parquet keep their types in those formats, rather than be text",
-    )
-    add(
-        "--split-lists",
-        action="store_true",
-        help="a list with an entry for each seat, such as players.uid, is split among their rows",
+        action=argparse.BooleanOptionalAction,
+        help="columns from JSON or Parquet keep their types there (the default), or become text",
     )
     add("--seat-column", metavar="COLUMN", help="the log's own number for each hand's seat")
     add_input_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    sources = input_sources(args)
-    options = make_options(**reading_options(args), **{name: getattr(args, name) for name in _OWN})
+    own = {name: getattr(args, name) for name in ("skip_bad", "keep_types", "seat_column")}
+    options, sources = reading_options(args, **own), input_sources(args)
     output_format = args.format or _format_of(args.output or "")
     skipped = 0
     with ExitStack() as stack:
         _tune_interpreter(stack)
         file = _open_output(args, output_format, sources, stack)
-        inputs = Inputs(sources, options, stack)
-        writer = stack.enter_context(closing(_writer(output_format, file, inputs, args)))
+        log = Log(sources, options, stack)
+        writer = stack.enter_context(closing(_writer(output_format, file, log, args)))
         advance = stack.enter_context(progress(sources, wanted=not file.isatty()))
-        steps = inputs.steps(writer.forms, ahead=True)
-        for step in stack.enter_context(closing(steps)):
-            writer.write(step)
-            for deal in step.bad:
-                note(deal.message)
-            skipped += len(step.bad)
-            advance(step.bytes_read)
+        deals = stack.enter_context(closing(log.deals(natives=writer.natives, ahead=AHEAD1)))
+        steps = ((hands.faults, writer.encode(hands)) for hands in deals)
+        for faults, rows in stack.enter_context(
+            closing(read_ahead(steps) if log.cannot_hang and AHEAD2 else steps)
+        ):
+            writer.write(rows)
+            for _, _, message in faults:
+                note(message)
+            skipped += len(faults)
+            advance(log.bytes_read)
         writer.finish()
     if skipped:
         note(f"skipped {skipped:,} bad deal{'s' if skipped > 1 else ''}")
     return 1 if skipped else 0
 
 
+AHEAD1 = os.environ.get("A1", "0") == "1"
+AHEAD2 = os.environ.get("A2", "1") == "1"
+
+
 def _tune_interpreter(stack: ExitStack) -> None:
-    """Parsed JSON is many brief lists, which the collector would search while the writer waits."""
+    """A thread that has left the core needs the GIL only briefly, and should not wait for it."""
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own maps pages afresh
-    stack.callback(gc.set_threshold, *gc.get_threshold())
     stack.callback(sys.setswitchinterval, sys.getswitchinterval())
-    gc.set_threshold(100_000)
     sys.setswitchinterval(0.0002)
 
 
 def _format_of(path: str) -> str:
     stem, ending = os.path.splitext(path.lower())
-    if ending in COMPRESSED:
+    if ending in _COMPRESSED:
         ending = os.path.splitext(stem)[1]
     if ending in _NOT_WRITTEN:
         raise UsageError(f"{ending} is not written; use .csv, .jsonl or .parquet, or give --format")
@@ -99,7 +97,7 @@ def _format_of(path: str) -> str:
 def _open_output(
     args: argparse.Namespace, output_format: str, sources: list[Source], stack: ExitStack
 ) -> IO[bytes]:
-    inputs = files_in([*sources, args.codec] if args.codec else sources)
+    inputs = files_in([*sources, *filter(None, [args.codec, args.ranking_file])])
     try:
         if args.output in (None, "-"):
             if output_format == "parquet" and sys.stdout.isatty():
@@ -111,20 +109,23 @@ def _open_output(
         file = stack.enter_context(replacing(args.output, inputs))
     except OverwriteError as error:
         raise UsageError(str(error)) from None
-    return stack.enter_context(compressing(file, args.output))
+    if not args.output.lower().endswith(_COMPRESSED):
+        return file
+    from xopen import xopen
+
+    ending = args.output.lower().rpartition(".")[2]
+    return stack.enter_context(xopen(file, "wb", threads=0, format=ending))
 
 
-def _writer(
-    output_format: str, file: IO[bytes], inputs: Inputs, args: argparse.Namespace
-) -> Writer:
+def _writer(output_format: str, file: IO[bytes], log: Log, args: argparse.Namespace) -> Any:
     if output_format == "parquet":
         require("pyarrow.parquet", "parquet")
-        from zjh.files.parquet_writer import ParquetWriter
+        from zjh.logs.sinks.parquet import ParquetWriter
 
-        return ParquetWriter(file, inputs, args.lang)
+        return ParquetWriter(file, log, args.lang)
     if output_format == "jsonl":
-        return Writer(file, inputs, args.lang)
-    return CsvWriter(file, inputs, args.lang, args.bom if _starts_a_file(file) else bool(args.bom))
+        return JsonLinesWriter(file, log, args.lang)
+    return CsvWriter(file, log, args.lang, args.bom if _starts_a_file(file) else bool(args.bom))
 
 
 def _starts_a_file(file: IO[bytes]) -> bool:

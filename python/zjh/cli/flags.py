@@ -1,5 +1,7 @@
 """The flag for each keyword argument that a message of the library names."""
 
+import shlex
+
 _IRREGULAR = {"hexadecimal": "hex"}
 
 
@@ -10,4 +12,4 @@ def as_flag(name: str, value: object) -> str:
     if value is None or value is True:
         return f"--{flag}"
     text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
-    return f"--{flag} {text}" if text[:1].isalnum() and " " not in text else f"--{flag} {text!r}"
+    return f"--{flag} {text if text.replace('.', '').isalnum() else shlex.quote(text)}"

@@ -10,10 +10,8 @@ from typing import Any
 from zjh.cli.options import UsageError, require_stdin
 from zjh.cli.terminal import note
 from zjh.errors import FileFormatError, ZjhError
-from zjh.files.options import MAX_GATHERED_BYTES, make_options
-from zjh.files.streams import Source
-
-__all__ = ["add_input_arguments", "input_sources", "note", "reading_options"]
+from zjh.logs.options import MAX_GATHERED_BYTES, Options, make_options
+from zjh.saving import Source
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,16 +20,21 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="*",
         metavar="FILE",
-        help="text, CSV, JSON, xlsx or Parquet, compressed or not, or a folder of Parquet parts; "
+        help="text, CSV, JSON, xlsx or Parquet, compressed or not, or a folder of parts; "
         "- or none for standard input",
     )
     group = parser.add_argument_group("reading (each is worked out from the file unless given)")
     add = group.add_argument
-    add("--encoding", metavar="NAME", help="needed unless it is UTF-8, UTF-16 or GB18030/GBK")
+    add("--encoding", metavar="NAME", help="any that Python knows, such as shift_jis")
     add("--delimiter", metavar="CHAR", help="what separates cells: one character, or 'tab'")
     add("--quotes", action=argparse.BooleanOptionalAction, help='whether " marks enclose cells')
     add("--header", type=int, metavar="LINE", help="the header's line; those above are skipped")
     add("--no-header", dest="header", action="store_const", const=0, help="every row is a deal")
+    add(
+        "--pattern",
+        metavar="REGEX",
+        help="read each line by this regular expression, whose named groups are the columns",
+    )
     add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
     add(
         "--hands",
@@ -42,13 +45,34 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--deal-column",
         metavar="COLUMN",
-        help="consecutive rows that agree here are one deal; room+game for several columns",
+        help="rows that agree here are one deal; room+game for several columns",
     )
     add(
         "--gather",
-        action="store_true",
-        help="a deal's rows need not be consecutive; holds the whole log, in at most "
-        f"{MAX_GATHERED_BYTES >> 30} GiB",
+        action=argparse.BooleanOptionalAction,
+        help=f"a deal's rows may lie anywhere, and up to {MAX_GATHERED_BYTES >> 30} GiB of the log "
+        "is held (the default); or they are adjacent, and the log is streamed",
+    )
+    add(
+        "--keep",
+        action="append",
+        metavar="COLUMNS",
+        help="also carry these keys, wherever they first appear, and never take them for hands",
+    )
+    add(
+        "--split-lists",
+        nargs="?",
+        const=True,
+        metavar="COLUMNS",
+        help="give each hand its own item of these lists (default: of those beside the hands in "
+        "a list of players)",
+    )
+    add(
+        "--no-split-lists",
+        dest="split_lists",
+        action="store_const",
+        const=False,
+        help="carry every list whole",
     )
     add(
         "--codec",
@@ -59,34 +83,26 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     add("--hex", action="store_true", help="those numbers are hexadecimal, even without 0x")
 
 
-def reading_options(args: argparse.Namespace) -> dict[str, Any]:
-    """Keyword arguments for `read_deals`, checked."""
-    options = {
-        "encoding": args.encoding,
-        "delimiter": args.delimiter,
-        "quotes": args.quotes,
-        "header": args.header,
-        "sheet": args.sheet,
-        "hands": ",".join(args.hands) if args.hands else None,
-        "deal_column": args.deal_column,
-        "gather": args.gather,
-        "codec": args.codec,
-        "hexadecimal": args.hex,
-        "notify": note,
-    }
-    if args.gather and args.deal_column is None:
-        raise UsageError("--gather needs --deal-column, to tell which rows are one deal")
+def reading_options(args: argparse.Namespace, **more: Any) -> Options:
+    """Turn the flags into the options of a log. Call it before `input_sources`."""
+    if isinstance(lists := args.split_lists, str) and (lists == "-" or os.path.exists(lists)):
+        args.files.insert(0, lists)  # as in `--split-lists day.jsonl`, where no list is named
+        lists = True
+    same = ("encoding", "delimiter", "quotes", "header", "pattern", "sheet", "deal_column")
     try:
-        if args.codec is not None:
-            from zjh.codecs import load_codec
-
-            options["codec"] = load_codec(args.codec)
-        make_options(**options)
+        return make_options(
+            **{name: getattr(args, name) for name in (*same, "gather", "codec", "ranking")},
+            hands=args.hands and ",".join(args.hands),
+            keep=args.keep and ",".join(args.keep),
+            split_lists=lists,
+            hexadecimal=args.hex,
+            notify=note,
+            **more,
+        )
     except FileFormatError:
         raise
     except ZjhError as error:
         raise UsageError(str(error)) from None
-    return options
 
 
 def input_sources(args: argparse.Namespace) -> list[Source]:

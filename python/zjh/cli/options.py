@@ -24,10 +24,12 @@ def require_stdin() -> None:
 
 
 def add_ranking(parser: argparse.ArgumentParser) -> None:
+    """Add `ranking`, and `ranking_file`, which is the file that it was read from, if any."""
+    parser.set_defaults(ranking_file=None)
     parser.add_argument(
         "--ranking",
-        type=_ranking,
-        default="classic",
+        action=_RankingOption,
+        default=Ranking(),
         metavar="NAME|FILE",
         help=f"how hands are ordered: {', '.join(PRESETS)}, or a TOML or JSON file of a ranking "
         "or a room (default: classic)",
@@ -80,11 +82,13 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _ranking(text: str) -> Ranking:
-    try:
-        return _ranking_in(text) if names_a_file(text) else Ranking.preset(text)
-    except RulesError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+class _RankingOption(argparse.Action):
+    def __call__(self, _: Any, args: argparse.Namespace, text: Any, flag: Any = None) -> None:
+        args.ranking_file = text if names_a_file(text) else None
+        try:
+            args.ranking = _ranking_in(text) if args.ranking_file else Ranking.preset(text)
+        except RulesError as error:
+            raise argparse.ArgumentError(self, str(error)) from None
 
 
 def _ranking_in(path: str) -> Ranking:

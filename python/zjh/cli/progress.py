@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from zjh.files.streams import Source
+from zjh.saving import Source
 
 _DELAY_SECONDS = 0.5
 

@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
-from itertools import chain, islice
-from types import SimpleNamespace
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from itertools import chain, groupby, islice
 from typing import Any
 
-from zjh.errors import FileFormatError, ZjhError, quote, whole_number
+import numpy as np
+
+from zjh.errors import ZjhError, quote, whole_number
 from zjh.fairness.auditor import Auditor, Settings
+from zjh.fairness.deals import Deals
 from zjh.fairness.report import Report
-from zjh.fairness.saved_games import SavedGame, holds_saved_games, read_games
-from zjh.files.chunks import DealChunk, read_deals
-from zjh.files.folders import files_in
-from zjh.files.options import make_options
-from zjh.files.reader import BadDeal
-from zjh.files.streams import Source, name_of, open_stream, unpacked
-from zjh.frames.libraries import library_of
+from zjh.fairness.saved_games import SavedGame
+from zjh.logs.layout.naming import matching
+from zjh.logs.libraries import library_of
+from zjh.logs.options import Options, make_options
+from zjh.logs.pipeline import Log
+from zjh.logs.sinks.chunks import BadDeal, chunk_of
+from zjh.logs.sources.folders import files_in
+from zjh.logs.sources.streams import name_of
 from zjh.table.game import Game
+from zjh_fast.logs.hands import RECORD, Hands
 
 Columns = str | int | Iterable[str | int | None] | None
 
@@ -48,8 +54,7 @@ def audit(
 
     `source` is a frame, a path, a folder, an open file or a list of them, or else any number of
     `Game`s. The other arguments are the flags of `zjh audit`, with those of `read_deals` among
-    them, such as `ranking` and `deal_column`. A list of columns has one for each seat. The rows of
-    a frame's deal may lie anywhere; those of a file's need `gather=True` for that.
+    them, such as `ranking` and `deal_column`. A list of columns has one for each seat.
     """
     settings = Settings(
         alpha=alpha,
@@ -63,13 +68,11 @@ def audit(
         shown_only=shown_only,
         lang=lang,
     )
-    make_options(**reading)  # saved games never reach the reader, which would refuse a misspelling
+    options = make_options(**reading)
     items = iter(source if _is_collection(source) else [source])
     first = list(islice(items, 1))
     if not (first and isinstance(first[0], Game)):
-        if settings.row_per_hand and first and library_of(first[0]):
-            reading.setdefault("gather", True)
-        return audit_sources([*first, *items], settings, reading)
+        return audit_sources([*first, *items], settings, options)
     auditor = Auditor(settings)
     auditor.add_games("<games>", _numbered(chain(first, items)))
     return auditor.report(["<games>"])
@@ -78,74 +81,74 @@ def audit(
 def audit_sources(
     sources: Sequence[Any],
     settings: Settings,
-    reading: dict[str, Any],
+    options: Options,
     advance: Callable[[int], None] = lambda _: None,
 ) -> Report:
-    """`reading` is for `read_deals`, and `advance` is told how many bytes have been read."""
-    auditor, starts = Auditor(settings), _starts(files_in(sources))
+    """Audit a log. `advance` is told how many of its bytes have been read."""
+    auditor = Auditor(settings)
+    _refuse_repeats(files_in(sources))
+    names = {part for name in settings.columns.values() for part in (name, *re.split("[,，]", name))}
+    options = replace(options, skip_bad=True, in_use=tuple(filter(str.strip, names)))
+    with ExitStack() as stack:
+        log = Log(sources, options, stack)
+        wanted = _columns_named(log, options.in_use)
 
-    def chunks(source: Any) -> Iterator[DealChunk]:
-        with open(source, "rb") if _is_file(source) else nullcontext() as file:
-            for chunk in read_deals(file or source, skip_bad=True, **reading):
-                advance(starts.get(chunk.source, 0) + (file.tell() if file else 0))
-                yield chunk
+        def judged() -> Iterator[Hands]:
+            for hands in stack.enter_context(closing(log.deals(values=wanted, ahead=True))):
+                advance(log.bytes_read)
+                if len(hands) or hands.faults:
+                    yield hands
 
-    def games(source: Source) -> Iterator[SavedGame | BadDeal]:
-        name = name_of(source)
-        with ExitStack() as stack, _naming_errors(name):
-            stream = open_stream(source, stack)
-            for game in read_games(unpacked(stream), name, reading.get("encoding")):
-                advance(starts.get(name, 0) + stream.bytes_read)
-                yield game
-
-    if settings.row_per_hand:  # a deal may run on into the next file
-        auditor.add_chunks(chunks(sources[0] if len(sources) == 1 else sources))
-        return auditor.report(list(map(_name, sources)))
-    for source in sources:
-        with ExitStack() as stack:
-            has_games = False
-            if reading.get("hands") is None and not library_of(source):
-                source, has_games = _sniffed(source, reading.get("encoding"), stack)
-            if has_games:
-                for file in files_in(source):
-                    auditor.add_games(name_of(file), games(file))
+        for (name, kind), run in groupby(judged(), _name_and_kind):
+            if kind == "games":
+                auditor.add_games(name, _games_in(run))
             else:
-                auditor.add_chunks(chunks(source))
-    return auditor.report(list(map(_name, sources)))
+                auditor.add_deals(_deals_in(hands, log, wanted, settings) for hands in run)
+    return auditor.report(["<frame>" if library_of(s) else name_of(s) for s in sources])
 
 
-def _sniffed(source: Source, encoding: str | None, stack: ExitStack) -> tuple[Any, bool]:
-    """The source, still to be read from its start, and whether it holds saved games."""
-    for first in files_in(source)[:1]:
-        with _naming_errors(name_of(first)):
-            stream = unpacked(open_stream(first, stack))
-            has_games = holds_saved_games(stream, encoding)
-        if _is_file(first):
-            return source, has_games
-        # A pipe can't be opened again, but the stream has kept what was looked at.
-        return SimpleNamespace(read=stream.read, name=name_of(source)), has_games
-    return source, False
+def _name_and_kind(hands: Hands) -> tuple[str, str]:
+    origin = hands.first_batch().origin
+    return origin.name, origin.kind
 
 
-def _is_file(source: object) -> bool:
-    return isinstance(source, (str, os.PathLike)) and os.path.isfile(source)
+def _columns_named(log: Log, names: Sequence[str]) -> set[str]:
+    """The log's columns that the audit reads, with any that has the keys of an object of hands."""
+    wanted = set()
+    for layout in (origin.layout for origin in log.origins):
+        used = {layout.player_column, *chain(*(matching(name, layout.names) for name in names))}
+        places = zip(log.columns, log.places_in(layout), strict=True)
+        wanted |= {name for name, place in places if place in used}
+    return wanted
 
 
-def _name(source: Any) -> str:
-    return "<frame>" if library_of(source) else name_of(source)
+def _deals_in(hands: Hands, log: Log, wanted: set[str], settings: Settings) -> Deals:
+    layout = hands.first_batch().origin.layout
+    by_place = dict(zip(log.places_in(layout), log.columns, strict=True))
+    return Deals(
+        chunk_of(hands, log, wanted),
+        row_per_hand=settings.row_per_hand,
+        split={by_place[column] for column in layout.split},
+        player_column=None if layout.player_column is None else by_place[layout.player_column],
+    )
 
 
-@contextmanager
-def _naming_errors(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (FileFormatError, UnicodeError) as error:
-        raise FileFormatError(f"{name}: {error}") from None
+def _games_in(run: Iterable[Hands]) -> Iterator[SavedGame | BadDeal]:
+    """The games of one file, which counts its deals from 1."""
+    before = None
+    for hands in run:
+        records = np.frombuffer(hands.records(), RECORD)
+        entries: list[SavedGame | BadDeal] = [BadDeal(*fault) for fault in hands.faults]
+        for batch, row, deal in records[records["seat"] == 0][["batch", "row", "deal"]].tolist():
+            line, game, added, _ = hands.batches[batch].native[row]
+            entries.append(SavedGame(deal, line, game, added))
+        for entry in sorted(entries, key=lambda entry: entry.deal):
+            before = entry.deal - 1 if before is None else before
+            yield entry._replace(deal=entry.deal - before)
 
 
-def _starts(sources: Sequence[Any]) -> dict[str, int]:
-    """How many bytes come before each file. One that is there twice is refused."""
-    starts, seen, size = {}, set(), 0
+def _refuse_repeats(sources: Sequence[Any]) -> None:
+    seen = set()
     for path in (source for source in sources if isinstance(source, (str, os.PathLike))):
         status = os.stat(path)
         identity = (status.st_dev, status.st_ino or os.path.realpath(path))
@@ -154,8 +157,6 @@ def _starts(sources: Sequence[Any]) -> dict[str, int]:
                 f"{quote(name_of(path))} is given twice, and its deals would count double"
             )
         seen.add(identity)
-        starts[name_of(path)], size = size, size + status.st_size
-    return starts
 
 
 def _is_collection(source: object) -> bool:

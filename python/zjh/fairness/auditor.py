@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,8 +23,7 @@ from zjh.fairness.results import NAMED_SCOPES, ImpossibleDeal, Listing, Scope
 from zjh.fairness.saved_games import PLAYERS, PlayedDeals, SavedGame, batches_of
 from zjh.fairness.significance import special_functions
 from zjh.fairness.tallies import Holdings, Integers
-from zjh.files.chunks import DealChunk
-from zjh.files.reader import BadDeal
+from zjh.logs.sinks.chunks import BadDeal
 from zjh_fast.options import option
 
 # The frequencies get this much of `alpha` if any other check runs, and those share the rest.
@@ -93,19 +92,18 @@ class Auditor:
                 shown_only=settings.shown_only,
             )
 
-    def add_chunks(self, chunks: Iterable[DealChunk]) -> None:
-        """Deals that were read in one run, of which each file counts its own from 1."""
-        settings, file, before = self._settings, None, 0
-        for chunk in chunks:
-            if chunk.source != file:
-                file = chunk.source
-                before = min([*chunk.deal[:1].tolist(), *(bad.deal for bad in chunk.bad)]) - 1
-                self._start_file()
-            self._add_impossible(file, [bad._replace(deal=bad.deal - before) for bad in chunk.bad])
-            if len(chunk):
-                chunk = replace(chunk, deal=chunk.deal - before)
-                deals = Deals(chunk, row_per_hand=settings.row_per_hand)
-                self._add_deals(deals, settings.player_column)
+    def add_deals(self, chunks: Iterable[Deals]) -> None:
+        """The deals of one file, which counts its own from 1."""
+        before = None
+        self._start_file()
+        for deals in chunks:
+            numbers, bad = deals.chunk.deal, deals.chunk.bad
+            if before is None:
+                before = min([*numbers[:1].tolist(), *(deal.deal for deal in bad)]) - 1
+            numbers -= before
+            self._add_impossible(deals.file, [b._replace(deal=b.deal - before) for b in bad])
+            if len(numbers):
+                self._add_deals(deals, self._settings.player_column or deals.player_column)
 
     def add_games(self, file: str, games: Iterable[SavedGame | BadDeal]) -> None:
         """Games bring their own rules, players and decisions."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
@@ -11,8 +12,8 @@ from numpy.typing import NDArray
 
 from zjh.errors import FileFormatError, quote
 from zjh.fairness.names import in_order_of
-from zjh.files.chunks import DealChunk
-from zjh.frames.layout.cells import fold
+from zjh.logs.layout.cells import fold
+from zjh.logs.sinks.chunks import DealChunk
 from zjh_fast.evaluator import Evaluator
 from zjh_fast.options import option
 from zjh_fast.text.nulls import is_null
@@ -25,8 +26,16 @@ _SEPARATORS = re.compile(r"[,;|/&+、，；｜]")
 class Deals:
     """The hands of a chunk. Arrays are by hand, but for `starts` and `sizes`, which are by deal."""
 
-    def __init__(self, chunk: DealChunk, *, row_per_hand: bool) -> None:
-        self.chunk = chunk
+    def __init__(
+        self,
+        chunk: DealChunk,
+        *,
+        row_per_hand: bool,
+        split: Collection[str] = (),
+        player_column: str | None = None,
+    ) -> None:
+        """The columns in `split` have each hand's own item of a list."""
+        self.chunk, self._split, self.player_column = chunk, split, player_column
         self.file = chunk.source
         self.ranking = chunk.ranking
         self.evaluator = Evaluator(chunk.ranking)
@@ -96,7 +105,9 @@ class Deals:
         columns = self.columns_in(names)
         if len(columns) == 1:
             texts = self.column(names, argument)
-            return texts if self.row_per_hand else self._share_out(texts, argument, one_for_all)
+            if self.row_per_hand or self._find(names) in self._split:
+                return texts
+            return self._share_out(texts, argument, one_for_all)
         seats = self.chunk.seat
         if seats.max() >= len(columns):
             raise FileFormatError(

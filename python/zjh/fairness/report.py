@@ -109,7 +109,7 @@ class Report:
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw the report as a .png, .svg or .pdf file. It needs matplotlib."""
-        from zjh.files.output import replacing
+        from zjh.saving import replacing
 
         chart = Chart(os.fspath(path))
         with replacing(os.fspath(path), []) as file:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import json
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,11 +14,7 @@ from numpy.typing import NDArray
 from zjh.errors import FileFormatError, quote
 from zjh.fairness.checks.peeking import decisions_in
 from zjh.fairness.deals import Deals
-from zjh.files.chunks import DealChunk
-from zjh.files.decoding import utf8_blocks
-from zjh.files.reader import BadDeal
-from zjh.files.streams import Stream
-from zjh.table import saved
+from zjh.logs.sinks.chunks import BadDeal, DealChunk
 from zjh.table.game import Game
 from zjh_fast.options import option
 from zjh_fast.ranking import Ranking
@@ -28,10 +23,6 @@ PLAYERS = "players"
 
 _GAMES_IN_A_BATCH = 1000
 _GAMES_REMEMBERED = 1000
-_SNIFFED_BYTES = 1 << 16
-_SNIFFED_LINES = 10
-_FIELDS_OF_VERSION_1 = {"format", "version", "rules", "stacks", "dealer", "hands", "actions"}
-_FIELDS = _FIELDS_OF_VERSION_1 | {PLAYERS, "meta", "seal"}
 
 
 class SavedGame(NamedTuple):
@@ -66,41 +57,6 @@ class PlayedDeals(Deals):
 
     def winners(self, folded: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
         return self._won
-
-
-def holds_saved_games(stream: Stream, encoding: str | None) -> bool:
-    """Whether one of the first lines is a saved game. Nothing is taken from the stream."""
-    head = stream.peek(_SNIFFED_BYTES)
-    if saved.GAME_FORMAT.encode() not in head.replace(b"\0", b""):
-        return False
-    for line in islice(
-        _lines(Stream(io.BytesIO(head).read, stream.stack), encoding), _SNIFFED_LINES
-    ):
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            continue
-        if isinstance(record, dict) and record.get("format") == saved.GAME_FORMAT:
-            return True
-    return False
-
-
-def read_games(stream: Stream, file: str, encoding: str | None) -> Iterator[SavedGame | BadDeal]:
-    """A game for each line, or what is wrong with it."""
-    deal = 0
-    for line, text in enumerate(_lines(stream, encoding), 1):
-        if not text.strip(b" \t\r\x1a") or text.startswith((b"#", b"//")):
-            continue
-        deal += 1
-        record = None
-        try:
-            record = saved.decode(text)
-            added = _take_added_keys(record)
-            yield SavedGame(deal, line, Game._from_record(record), added)
-        except FileFormatError as error:
-            if _is_newer(record):  # no fault of the game's
-                raise FileFormatError(f"line {line}: {error}") from None
-            yield BadDeal(deal, line, f"{file}: line {line}: {error}")
 
 
 def batches_of(
@@ -145,28 +101,6 @@ def _without_later_saves(games: Iterable[SavedGame | BadDeal]) -> Iterator[Saved
                 continue
             recent.append(deal)
         yield entry
-
-
-def _lines(stream: Stream, encoding: str | None) -> Iterator[bytes]:
-    """Of a line past the limit on a saved game, only enough is kept to have it refused."""
-    rest = b""
-    for block in utf8_blocks(stream, encoding):
-        first, *others = block.split(b"\n")
-        *lines, rest = [rest + first if len(rest) <= saved.MAX_SIZE else rest, *others]
-        yield from lines
-    yield rest
-
-
-def _take_added_keys(record: object) -> dict[str, Any]:
-    if not isinstance(record, dict):
-        return {}
-    fields = _FIELDS_OF_VERSION_1 if record.get("version") == 1 else _FIELDS
-    return {key: record.pop(key) for key in list(record) if key not in fields}
-
-
-def _is_newer(record: object) -> bool:
-    version = record.get("version") if isinstance(record, dict) else None
-    return isinstance(version, int) and version > saved.FORMAT_VERSION
 
 
 def _keys(entry: SavedGame) -> dict[str, Any]:

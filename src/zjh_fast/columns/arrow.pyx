@@ -97,6 +97,11 @@ cdef class ArrowColumn(Column):
             schema = schema.children[0]
 
     @property
+    def model(self):
+        """A Python value with the column's shape: its lists, its structs' fields and its texts."""
+        return model_of(&self.schema)
+
+    @property
     def is_all_null(self):
         return all([
             self.chunks[index].null_count == self.chunks[index].length
@@ -154,6 +159,26 @@ cdef class ArrowColumn(Column):
             start = max(start - chunk.length, 0)
             chunk += 1
         return values
+
+
+cdef inline const char* name_of(const ArrowSchema* schema) noexcept nogil:
+    if schema.name == NULL:
+        return ""
+    return schema.name
+
+
+cdef object model_of(const ArrowSchema* schema):
+    if schema.dictionary != NULL:
+        return model_of(schema.dictionary)
+    code = schema.format.decode()
+    if code.startswith(("+l", "+L", "+w")):
+        return [model_of(schema.children[0])]
+    if code == "+s":
+        return {
+            name_of(schema.children[at]).decode(): model_of(schema.children[at])
+            for at in range(schema.n_children)
+        }
+    return "" if code in ("u", "U", "vu", "z", "Z", "vz", "+m") or code[0] == "w" else None
 
 
 cdef int check_stream(ArrowArrayStream* stream, int status) except -1:
@@ -300,23 +325,25 @@ cdef int load_lists(
     Value* out,
     Store store,
 ) except -1 nogil:
-    """A map is a list of pairs."""
+    """A map is read as an object."""
     cdef char code = schema.format[1]
     cdef int64_t fixed = atol(schema.format + 3) if code == b"w" else 0
     cdef int64_t row, end, base = list_start(array, code, fixed, first), begin = base
     cdef int64_t size = list_start(array, code, fixed, first + count) - base
     cdef Value* items = <Value*>store.take(size * sizeof(Value))
-    cdef Value* pair
+    cdef Value* pairs = <Value*>store.take_zeros(2 * size * sizeof(Value) if code == b"m" else 0)
     load_rows(schema.children[0], array.children[0], base, size, items, store)
+    for row in range(size if code == b"m" else 0):
+        if items[row].kind == OBJECT and items[row].size == 4:
+            pairs[2 * row] = items[row].content.items[1]
+            pairs[2 * row + 1] = items[row].content.items[3]
     for row in range(count):
         end = list_start(array, code, fixed, first + row + 1)
-        set_items(out + row, LIST, items + begin - base, end - begin)
+        if code == b"m":
+            set_items(out + row, OBJECT, pairs + 2 * (begin - base), 2 * (end - begin))
+        else:
+            set_items(out + row, LIST, items + begin - base, end - begin)
         begin = end
-    for row in range(size if code == b"m" else 0):
-        if items[row].kind == OBJECT:
-            pair = <Value*>items[row].content.items
-            pair[2] = pair[3]
-            set_items(items + row, LIST, pair + 1, 2)
     return 0
 
 
@@ -341,9 +368,7 @@ cdef int load_structs(
     cdef const char* name
     cdef Value key
     for field in range(schema.n_children):
-        name = schema.children[field].name
-        if name == NULL:
-            name = ""
+        name = name_of(schema.children[field])
         set_text(&key, TEXT, name, strlen(name))
         load_rows(schema.children[field], array.children[field], first, count, out, store)
         for row in range(count):

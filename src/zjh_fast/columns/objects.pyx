@@ -27,6 +27,7 @@ from zjh_fast.text.cards cimport (
     read_hand_text,
     styles_in,
 )
+from zjh_fast.text.characters cimport write_utf8
 from zjh_fast.text.spans cimport text_of
 
 from numpy import ndarray
@@ -169,21 +170,6 @@ cdef inline uint32_t character_at(
     if width == 2:
         return (<const uint16_t*>characters)[position]
     return (<const uint32_t*>characters)[position]
-
-
-cdef inline int write_utf8(uint32_t code, uint8_t* out) noexcept nogil:
-    if code < 0x80:
-        out[0] = code
-        return 1
-    if code < 0x800:
-        out[0], out[1] = 0xC0 | code >> 6, 0x80 | code & 0x3F
-        return 2
-    if code > 0xFFFF:
-        out[0], out[1] = 0xF0 | code >> 18 & 7, 0x80 | code >> 12 & 0x3F
-        out[2], out[3] = 0x80 | code >> 6 & 0x3F, 0x80 | code & 0x3F
-        return 4
-    out[0], out[1], out[2] = 0xE0 | code >> 12, 0x80 | code >> 6 & 0x3F, 0x80 | code & 0x3F
-    return 3
 
 
 cdef inline void parse_row(

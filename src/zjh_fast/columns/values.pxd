@@ -32,8 +32,11 @@ cdef class Store:
     cdef void* blocks  # the newest, which opens with the address of the one before
     cdef uint8_t* free_start
     cdef Py_ssize_t free_size, block_size
+    cdef Py_ssize_t size  # of all that has been taken
 
+    cdef int grow(self, Py_ssize_t size) except -1 nogil
     cdef void* take(self, Py_ssize_t size) except NULL nogil
+    cdef void* take_zeros(self, Py_ssize_t size) except NULL nogil
     cdef void clear(self) noexcept nogil
 
 
@@ -42,6 +45,10 @@ cdef class Column:
 
     # The values of `count` rows. They last until `store` is cleared.
     cdef const Value* load(self, Py_ssize_t start, Py_ssize_t count, Store store) except NULL nogil
+
+
+# Texts that are not UTF-8 become bytes.
+cdef object as_python(const Value* value)
 
 
 cdef inline Span span_in(const Value* value) noexcept nogil:

@@ -5,7 +5,7 @@ cimport cython
 from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from zjh_fast.text.spans cimport is_utf8
 
@@ -19,15 +19,6 @@ cdef enum:
     DEEPEST = 100  # a list may hold itself
 
 
-class Number(str):
-    """A number as a file wrote it: a long id or "1.10" would not survive a float."""
-
-    __slots__ = ()
-
-
-cdef type NUMBER = Number
-
-
 @cython.final
 cdef class Store:
     """Memory that is taken piece by piece, never moves, and is given back all at once."""
@@ -36,24 +27,32 @@ cdef class Store:
         self.clear()
         free(self.blocks)
 
+    cdef int grow(self, Py_ssize_t size) except -1 nogil:
+        """Begin a block with room for `size` bytes, and for half as many again as have been taken."""
+        cdef Py_ssize_t block_size = size + self.size // 2 + FIRST_BLOCK
+        cdef void** block = <void**>malloc(LINK + block_size)
+        if block == NULL:
+            with gil:
+                raise MemoryError
+        block[0], self.blocks = self.blocks, block
+        self.free_start = <uint8_t*>block + LINK
+        self.free_size = self.block_size = block_size
+        return 0
+
     cdef void* take(self, Py_ssize_t size) except NULL nogil:
-        cdef void** block
         size = (size + LINK - 1) & -LINK
         if size >= self.free_size:
-            self.block_size = max(2 * self.block_size, size + FIRST_BLOCK)
-            block = <void**>malloc(LINK + self.block_size)
-            if block == NULL:
-                self.block_size = self.free_size = 0
-                with gil:
-                    raise MemoryError
-            block[0], self.blocks = self.blocks, block
-            self.free_start, self.free_size = <uint8_t*>block + LINK, self.block_size
+            self.grow(size)
         self.free_start += size
         self.free_size -= size
+        self.size += size
         return self.free_start - size
 
+    cdef void* take_zeros(self, Py_ssize_t size) except NULL nogil:
+        return memset(self.take(size), 0, size)
+
     cdef void clear(self) noexcept nogil:
-        """The newest block, which is the largest, stays for next time."""
+        """The newest block stays for next time."""
         cdef void** newest = <void**>self.blocks
         cdef void** older
         if newest == NULL:
@@ -62,7 +61,7 @@ cdef class Store:
             older = <void**>newest[0]
             newest[0] = older[0]
             free(older)
-        self.free_start, self.free_size = <uint8_t*>newest + LINK, self.block_size
+        self.free_start, self.free_size, self.size = <uint8_t*>newest + LINK, self.block_size, 0
 
 
 cdef class Column:
@@ -95,13 +94,23 @@ cdef class ObjectColumn(Column):
 cdef object as_python(const Value* value):
     if value.kind in (LIST, OBJECT):
         items = [as_python(value.content.items + at) for at in range(value.size)]
-        return items if value.kind == LIST else dict(zip(items[::2], items[1::2]))
+        return items if value.kind == LIST else dict(zip(map(str, items[::2]), items[1::2]))
     if value.kind in (TEXT, BYTES, LITERAL):
         data = (<const char*>value.content.text)[:value.size]
+        if value.kind == LITERAL:
+            return from_literal(data)
         return data.decode() if is_utf8(span_in(value)) else data
     if value.kind == INTEGER:
         return value.content.integer
     return value.content.real if value.kind == REAL else None
+
+
+cdef object from_literal(bytes text):
+    if text in (b"true", b"false"):
+        return text == b"true"
+    if not text.lstrip(b"-").isdigit():
+        return float(text)
+    return int(text) if len(text) < 1000 else text.decode()  # Python refuses very long integers
 
 
 @cython.boundscheck(True)  # another thread may shorten the list
@@ -119,7 +128,7 @@ cdef int load_item(object item, Value* value, Store store, int depth) except -1:
     cdef int overflow = 0
     cdef Py_ssize_t size
     if isinstance(item, str):
-        return copy_text(item, LITERAL if type(item) is NUMBER else TEXT, value, store)
+        return copy_text(item, TEXT, value, store)
     value.kind, value.size = NOTHING, 0
     if item is None:
         pass

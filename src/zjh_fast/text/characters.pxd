@@ -1,6 +1,6 @@
-# Reads UTF-8 a character at a time, as far as the names of cards need.
+# Reads and writes UTF-8 a character at a time, as far as the names of cards need.
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint32_t
 
 from zjh_fast.text.names cimport Cursor
 
@@ -58,3 +58,18 @@ cdef inline int decode_wide(Cursor* cursor) noexcept nogil:
 cdef inline bint is_invisible(int code) noexcept nogil:
     """Emoji selectors, byte order marks and the zero-width marks that pasting brings along."""
     return code in (0xFE0E, 0xFE0F, 0xFEFF, 0x2060) or 0x200B <= code <= 0x200F
+
+
+cdef inline int write_utf8(uint32_t code, uint8_t* out) noexcept nogil:
+    if code < 0x80:
+        out[0] = code
+        return 1
+    if code < 0x800:
+        out[0], out[1] = 0xC0 | code >> 6, 0x80 | code & 0x3F
+        return 2
+    if code > 0xFFFF:
+        out[0], out[1] = 0xF0 | code >> 18 & 7, 0x80 | code >> 12 & 0x3F
+        out[2], out[3] = 0x80 | code >> 6 & 0x3F, 0x80 | code & 0x3F
+        return 4
+    out[0], out[1], out[2] = 0xE0 | code >> 12, 0x80 | code >> 6 & 0x3F, 0x80 | code & 0x3F
+    return 3

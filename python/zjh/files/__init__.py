@@ -1,1 +1,0 @@
-"""Files of deals: what a file is, reading it in chunks, and writing the results."""

@@ -1,1 +1,0 @@
-"""Dataframes and their columns: typed columns in, typed columns out."""

@@ -1,1 +1,0 @@
-"""Which columns of a frame or a file hold hands."""

@@ -1,0 +1,327 @@
+"""The part that each column of a log plays, decided once from its first rows."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any, Literal
+
+from zjh.errors import FileFormatError, quote
+from zjh.logs.layout.cells import SHEET_ERROR, Classifier, Kind, Row, fold, listed
+from zjh.logs.layout.fields import PLAYER, Field, find_fields, flattener
+from zjh.logs.layout.kinds import column_kinds, thinned
+from zjh.logs.layout.naming import (
+    distinct_names,
+    find,
+    find_key,
+    matching,
+    named_seats,
+    undecodable,
+)
+from zjh.logs.layout.seats import (
+    CARD_NUMBER,
+    Seat,
+    found_seats,
+    is_named_as_a_hand,
+    is_named_like,
+    seats_by_rank_and_suit,
+)
+from zjh.logs.options import SAMPLE_ROWS, Options
+from zjh_fast.logs.batch import MAX_COLUMNS, Batch
+from zjh_fast.logs.shown import cell_texts
+from zjh_fast.options import option
+
+# How the row kernel looks at a column beside the hands.
+Role = Literal[
+    "carried",  # the user has said what it is
+    "watched",  # a hand there is a fault
+    "ids",  # as watched, but H123 is an id
+    "items",  # a list with an item for each player, of which each is watched by itself
+    "unseen",  # it was empty in the sample, so single cards are watched for too
+    "unused",  # it has no name, and must stay empty
+]
+
+PLAYERS_NAME = re.compile(r"player|seat|user|玩家|座")
+_ID_NAME = re.compile(r"(?<![a-z])(id|no|room|table|game|round)(?![a-z])|[号號桌房局]")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the columns are for, once nested fields have a column each. They count from 0."""
+
+    names: tuple[str, ...] = ()  # each is different
+    seats: tuple[Seat, ...] = ()
+    roles: Mapping[int, Role] = field(default_factory=dict)
+    listed: frozenset[int] = frozenset()  # lists with an item for each player
+    split: frozenset[int] = frozenset()  # lists of which each hand carries its own item
+    deal_columns: tuple[int, ...] = ()  # rows that agree in all of these are one deal
+    seat_column: int | None = None
+    player_column: int | None = None  # the keys of an object of hands
+    fields: Sequence[Field] = ()  # a tree for each of the source's own columns
+    has_header: bool = False
+    is_lines: bool = False  # the only column holds a whole deal, and perhaps a comment
+
+    @property
+    def carried(self) -> list[int]:
+        return [column for column, role in self.roles.items() if role != "unused"]
+
+    @property
+    def leaves(self) -> list[Field]:
+        return [leaf for root in self.fields for leaf in root.leaves()]
+
+    @property
+    def hand_columns(self) -> tuple[str, ...]:
+        """Each seat's name. It is empty for a seat that only another file has."""
+        names = (self.names[seat[0]] if seat else "" for seat in self.seats)
+        return tuple(names) if self.has_header else ()
+
+
+LINES = Layout(("hands",), ((0,),), is_lines=True)
+
+
+@dataclass
+class Precedent:
+    """What the earlier inputs had, by name, so that a later one seats its columns alike."""
+
+    seats: list[frozenset[str]] = field(default_factory=list)
+    columns: set[str] = field(default_factory=set)
+
+    def align(self, seats: list[Seat], labels: list[str]) -> list[Seat]:
+        own = {frozenset(fold(labels[column]) for column in seat): seat for seat in seats}
+        if len(own) < len(seats) or (self.seats and own.keys().isdisjoint(self.seats)):
+            return seats
+        self.seats += [names for names in own if names not in self.seats]
+        return [own.get(names, ()) for names in self.seats]
+
+
+def lay_out(
+    header: Sequence[str],
+    sample: Sequence[Batch],
+    options: Options,
+    precedent: Precedent,
+    *,
+    is_grid: bool,
+    models: Sequence[Any] = (),
+) -> Layout:
+    """Give each column its part. A grid's columns hold text, and may have no `header`."""
+    classify = Classifier(options.notation)
+    if is_grid:
+        rows = thinned(_rows_of(sample, max(b.width for b in [Batch(), *sample]), options), classify)
+        width = max(len(header), _grid_width(header, rows, classify))
+        labels = [" ".join(cell.split()) for cell in header] + [""] * (width - len(header))
+        fields = [Field(label, at) for at, label in enumerate(labels)]
+        by_player: set[int] = set()
+    else:
+        fields = find_fields(header, sample, models, options)
+        leaves = [leaf for root in fields for leaf in root.leaves()]
+        labels = [leaf.name for leaf in leaves]
+        if flat := flattener(fields, options.notation, watches=False):
+            sample = list(map(flat.flatten, sample))
+        by_player = _lists_of_players(leaves, sample, options, classify)
+        rows = thinned(_rows_of(sample, len(labels), options, by_player), classify)
+    if damaged := next(filter(None, map(undecodable, labels)), None):
+        raise FileFormatError(f"the column name {damaged}")
+    return _Decision(labels, rows, options, precedent, classify).layout(fields, by_player, is_grid)
+
+
+def _rows_of(
+    sample: Sequence[Batch], width: int, options: Options, by_player: set[int] = frozenset()
+) -> list[Row]:
+    """The sample as text. A list with an item for each player is shown by its first item."""
+    rows: list[Row] = []
+    for batch in sample:
+        sound = [at for at in range(len(batch)) if at not in batch.complaints]
+        del sound[SAMPLE_ROWS - len(rows) :]
+        texts = [cell_texts(batch, c, sound, options.notation, c in by_player) for c in range(width)]
+        rows += map(Row, map(batch.line, sound), map(list, zip(*texts, strict=True)))
+    return rows
+
+
+def _grid_width(header: Sequence[str], rows: Sequence[Row], classify: Classifier) -> int:
+    """A grid may be wider than its header, but a few stray delimiters don't make it so."""
+    wider = [row for row in rows if any(cell.strip() for cell in row.cells[len(header) :])]
+    beyond = {classify(cell) for row in wider for cell in row.cells[len(header) - 1 :]}
+    is_wider = not header or 2 * len(wider) > len(rows) or (wider and Kind.TEXT not in beyond)
+    return len(rows[0].cells) if rows and is_wider else 0
+
+
+def _lists_of_players(
+    leaves: Sequence[Field], sample: Sequence[Batch], options: Options, classify: Classifier
+) -> set[int]:
+    """The fields of those lists of objects in which an object has a hand, and is not a card."""
+    in_lists = {column for column, leaf in enumerate(leaves) if leaf.listed_in is not None}
+    if not in_lists:
+        return set()
+    items = thinned(_rows_of(sample, len(leaves), options, in_lists), classify)
+    found: set[int] = set()
+    for parent in {leaves[column].listed_in for column in in_lists}:
+        columns = sorted(column for column in in_lists if leaves[column].listed_in == parent)
+        keys = [fold(leaves[column].key) for column in columns]
+        kinds = column_kinds([Row(0, [row.cell(c) for c in columns]) for row in items], classify)
+        numbered = [key for key in keys if CARD_NUMBER.search(key)]
+        is_keyed = leaves[columns[0]].path is None
+        has_cards = len(numbered) >= 3 or seats_by_rank_and_suit(keys)
+        if Kind.HAND in kinds or is_keyed or has_cards or PLAYERS_NAME.search(fold(parent or "")):
+            found.update(columns)
+    return found
+
+
+class _Decision:
+    """The steps from a sample to a layout."""
+
+    def __init__(
+        self,
+        labels: list[str],
+        rows: Sequence[Row],
+        options: Options,
+        precedent: Precedent,
+        classify: Classifier,
+    ) -> None:
+        self._labels, self._rows, self._options = labels, rows, options
+        self._precedent, self._classify = precedent, classify
+        self._kinds = (column_kinds(rows, classify) + [Kind.BLANK] * len(labels))[: len(labels)]
+
+    def layout(self, fields: Sequence[Field], by_player: set[int], is_grid: bool) -> Layout:
+        options, labels = self._options, self._labels
+        leaves = [leaf for root in fields for leaf in root.leaves()]
+        keys = find_key(options.deal_column, labels)
+        seat_name, lists = options.seat_column, options.split_lists
+        seat_column = None if seat_name is None else find(seat_name, labels, "seat_column")
+        split = {find(name, labels, "split_lists") for name in lists} if type(lists) is tuple else set()
+        split |= {seat_column} if seat_column is not None else set()
+        player = next((c for c, f in enumerate(leaves) if f.path is None and f.name == PLAYER), None)
+        spoken_for = {*keys, *split, *([] if player is None else [player])}
+        for name in (*options.keep, *options.in_use):
+            spoken_for.update(matching(name, labels))
+        if options.hands:
+            seats = named_seats(options.hands, labels, self._kinds, bool(self._precedent.columns))
+        else:
+            seats = self._seats_by_content(spoken_for, is_grid)
+        seated = list(chain(*seats))
+        others = [column for column in range(len(labels)) if column not in seated]
+        is_short = bool(options.hands) and () in seats
+        roles = {c: self._role(c, c in spoken_for, c in by_player, is_short) for c in others}
+        roles |= {c: "unused" for c in others if is_grid and not labels[c] and self._is_blank(c)}
+        self._check(seats, seated + [*keys], roles)
+        self._precedent.columns.update(map(fold, labels))
+        if lists is True or player is not None:
+            split |= self._beside_hands(leaves, seats, by_player) - {*keys}
+        carried_last = any(role != "unused" and c > seated[-1] for c, role in roles.items())
+        if is_grid and not (any(labels) or options.hands or keys or carried_last):
+            seats = _with_further_seats(seats, options.notation.max_seats)
+            roles = {column: role for column, role in roles.items() if column < seated[-1]}
+        return Layout(
+            names=distinct_names(labels + [""] * (max(chain(*seats)) + 1 - len(labels))),
+            seats=tuple(seats),
+            roles=roles,
+            listed=frozenset(by_player),
+            split=frozenset(split & roles.keys()),
+            deal_columns=keys,
+            seat_column=seat_column,
+            player_column=player,
+            fields=fields,
+            has_header=any(labels),
+        )
+
+    def _cells(self, column: int) -> list[str]:
+        cells = (row.cell(column).strip() for row in self._rows)
+        return [cell for cell in cells if self._classify(cell) is not Kind.BLANK]
+
+    def _is_blank(self, column: int) -> bool:
+        return not any(row.cell(column).strip() for row in self._rows)
+
+    def _seats_by_content(self, spoken_for: set[int], is_grid: bool) -> list[Seat]:
+        labels, kinds, classify = self._labels, list(self._kinds), self._classify
+        before = {name: len(seat) for seat in self._precedent.seats for name in seat if name}
+        plainly = [] if is_grid else [c for c, name in enumerate(labels) if fold(name) == "hands"]
+        for column, label in enumerate(labels):
+            if column in spoken_for:
+                kinds[column] = Kind.TEXT
+            elif column in plainly or before.get(fold(label), 6) < 6:
+                kinds[column] = Kind.CARD if before.get(fold(label)) == 3 else Kind.HAND
+            elif plainly and kinds[column] is Kind.HAND:  # beside `hands`, damage is not enough
+                has_hand = Kind.HAND in map(classify, self._cells(column))
+                kinds[column] = Kind.HAND if has_hand else Kind.TEXT
+        seats = found_seats(labels, kinds, classify.numbered)
+        # A column that is named for a hand and holds none is seated, and so reported row by row.
+        seated, names = set(chain(*seats)), [labels[seat[0]] for seat in seats]
+        for column, label in enumerate(labels):
+            if column in seated or column in spoken_for or not is_named_as_a_hand(label):
+                continue
+            cells = self._cells(column) if kinds[column] is Kind.TEXT else []
+            is_lost = any(SHEET_ERROR.match(cell) or "?" in cell for cell in cells)
+            if seats and cells and (is_lost or is_named_like(label, names)):
+                seats = sorted([*seats, (column,)])
+        return self._precedent.align(seats, labels) if any(labels) and seats else seats
+
+    def _role(self, column: int, is_spoken_for: bool, is_listed: bool, is_short: bool) -> Role:
+        """If a file lacks a hand column that was named, the hand may be under a new name."""
+        label, has_hand = fold(self._labels[column]), self._classify.has_hand
+        is_new = is_short and label not in self._precedent.columns
+        if is_spoken_for or (self._options.hands and not is_new):
+            return "carried"
+        if is_listed:
+            return "items"
+        if not (cells := self._cells(column)):
+            return "unseen"
+        has_ids = any(re.search(r"\d", cell) and not has_hand(cell) for cell in cells)
+        return "ids" if has_ids or _ID_NAME.search(label) else "watched"
+
+    def _check(self, seats: list[Seat], named: list[int], roles: Mapping[int, Role]) -> None:
+        labels, notation = self._labels, self._options.notation
+        for column, role in roles.items():
+            cells = self._cells(column) if role in ("watched", "ids", "items") else []
+            strays = [cell for cell in cells if notation.has_hand(cell, role == "watched")]
+            if 2 * len(strays) > len(cells):
+                raise FileFormatError(
+                    f"column {listed(labels, [column])} holds {quote(strays[0])}, which has a hand "
+                    f"in it that would not be seated; if that is no hand of the deal, name the "
+                    f"hands with {option('hands')}"
+                )
+        if not any(seats):
+            raise FileFormatError(no_hands_message(labels, self._options))
+        if len(seats) > notation.max_seats:
+            raise FileFormatError(
+                f"{len(seats)} columns hold hands, and a deal has at most {notation.max_seats}; "
+                f"name the right ones with {option('hands')}"
+            )
+        if repeated := [column for column, times in Counter(named).items() if times > 1]:
+            raise FileFormatError(f"column {listed(labels, repeated[:1])} is named twice")
+
+    def _beside_hands(
+        self, leaves: Sequence[Field], seats: list[Seat], by_player: set[int]
+    ) -> set[int]:
+        """The lists that share a parent with the hands, as players.uid does with players.cards."""
+        parents = [
+            leaf.listed_in if column in by_player else leaf.name.rpartition(".")[0]
+            for column, leaf in enumerate(leaves)
+        ]
+        firsts = [seat[0] for seat in seats if seat]
+        of_hands = [
+            parents[column]
+            for column in firsts
+            if column in by_player or PLAYERS_NAME.search(fold(parents[column] or ""))
+        ]
+        if len(of_hands) != 1:
+            return set()
+        return {column for column, parent in enumerate(parents) if parent == of_hands[0]}
+
+
+def no_hands_message(labels: Sequence[str], options: Options) -> str:
+    among = f" among {listed(labels, range(len(labels)))}" if any(labels) else ""
+    numbers = f", and use {option('codec')} if cards are numbers"
+    message = f"found no column of hands{among}; name the hand columns with {option('hands')}"
+    return message if options.notation.numbered else message + numbers
+
+
+def _with_further_seats(seats: list[Seat], most: int) -> list[Seat]:
+    """Rows with no header may go on for as many hands as their deals have."""
+    seats = list(seats)
+    while 1 < len(seats) < most and seats[-1][0] == seats[-2][-1] + 1:
+        if seats[-1][-1] + len(seats[-1]) >= MAX_COLUMNS:
+            break
+        seats.append(tuple(column + len(seats[-1]) for column in seats[-1]))
+    return seats

@@ -1,0 +1,1 @@
+"""Where judged hands go: text, Parquet, frames, or chunks of arrays."""

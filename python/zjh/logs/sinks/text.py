@@ -1,0 +1,94 @@
+"""Writes results as CSV or JSON Lines, which the core renders."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import re
+from typing import IO
+
+from zjh.logs.pipeline import Log
+from zjh.logs.sinks.words import RESULT_COLUMNS, output_names, words_in
+from zjh_fast.logs.hands import Hands
+from zjh_fast.logs.render import Renderer, csv_cell
+
+# Control codes other than a line break or a tab, and the marks that turn text round.
+_OBEYED_BY_TERMINALS = "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+
+
+def for_a_terminal(text: str) -> str:
+    """Return `text` with JSON's escape for each character that a terminal would obey."""
+    return re.sub(_OBEYED_BY_TERMINALS, lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+class JsonLinesWriter:
+    """`encode` may run on another thread than `write`, which gets its results in order."""
+
+    is_json, natives = True, False
+
+    def __init__(self, file: IO[bytes], log: Log, lang: str) -> None:
+        self._file, self._is_terminal = file, file.isatty()
+        self._names = output_names(log.columns)
+        self._renderer = Renderer(*words_in(lang), self._names, self.is_json, log.options.keep_types)
+
+    def encode(self, hands: Hands) -> memoryview:
+        return self._renderer.render(hands)
+
+    def write(self, rows: memoryview) -> None:
+        if self._is_terminal:
+            rows = memoryview(for_a_terminal(str(rows, "utf-8", "replace")).encode())
+        while rows:  # an unbuffered standard output may take only a part
+            rows = rows[self._file.write(rows) :]
+        self._file.flush()
+
+    def finish(self) -> None:
+        """Complete the output, after the last rows."""
+
+    def close(self) -> None:
+        """Let go of the file, complete or not."""
+
+
+class CsvWriter(JsonLinesWriter):
+    """Excel reads UTF-8 only after a byte-order mark. With `bom=None`, ASCII goes without."""
+
+    is_json = False
+
+    def __init__(self, file: IO[bytes], log: Log, lang: str, bom: bool | None) -> None:
+        super().__init__(file, log, lang)
+        self._header = b",".join(map(csv_cell, [*RESULT_COLUMNS, *self._names])) + b"\n"
+        self._bom = bom
+        self._watching = bom is None and bool(self._names)
+        self._owes_bom = False
+
+    def write(self, rows: memoryview) -> None:
+        if not self._header:
+            if self._watching and not rows.tobytes().isascii():
+                self._watching, self._owes_bom = False, True
+            super().write(rows)
+        elif rows:
+            self._begin(rows.tobytes())
+
+    def finish(self) -> None:
+        if self._header:
+            self._begin(b"")
+        if self._owes_bom and self._file.readable() and self._file.seekable():
+            _prepend(self._file, codecs.BOM_UTF8)
+
+    def _begin(self, rows: bytes) -> None:
+        text, self._header = self._header + rows, b""
+        if self._bom or (self._bom is None and not text.isascii()):
+            text, self._watching = codecs.BOM_UTF8 + text, False
+        super().write(memoryview(text))
+
+
+def _prepend(file: IO[bytes], prefix: bytes) -> None:
+    """Shift the whole file along, a block at a time."""
+    end = file.seek(0, io.SEEK_END)
+    while end:
+        start = file.seek(max(end - (1 << 20), 0))
+        block = file.read(end - start)
+        file.seek(start + len(prefix))
+        file.write(block)
+        end = start
+    file.seek(0)
+    file.write(prefix)

@@ -1,0 +1,1 @@
+"""Each format of log, as batches of columns."""

@@ -1,0 +1,225 @@
+"""Where a grid's deals begin: its title rows, its header, and the first row of data.
+
+A row is left out of the data only on evidence. Whatever might be a damaged deal is handed to the
+row kernel, which reports it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from zjh.errors import FileFormatError
+from zjh.logs.options import MAX_TITLE_ROWS, Options
+from zjh.logs.layout.cells import DATE, Classifier, Kind, Row, fold, is_remark
+from zjh.logs.layout.kinds import column_kinds, thinned
+from zjh.logs.layout.seats import seats_by_rank_and_suit
+from zjh_fast.options import option
+
+_HEADING_WORD = re.compile(
+    r"(?<![a-z])(hands?|cards?|seats?|players?|deals?|games?|rounds?|tables?|id|name|winner|time"
+    r"|suit|north|east|south|west|[phc]\d)(?![a-z])"
+    r"|(?<![弃棄看无無没沒暗闷])牌|座|家|局|桌|号|號|序|名|时间|時間|花色"
+)
+_LABEL = re.compile(
+    r"[cdhs]([01]?\d|[2-6][1-3])", re.I
+)  # "c1" and "H2" head columns, and are cards too
+_SUIT_FIRST = re.compile(r"[cdhs](10|[1-9ajqkt])", re.I)
+_LIKE_CARDS = re.compile(
+    r"^([2-9ajqkt][shdc]){2}.|^[shdc]\d\d$|\bof (spades|hearts|diamonds|clubs)"
+    r"|(黑桃|[红紅][桃心]|[梅草]花|方[块塊片])[一二三四五六七八九十尖勾圈凯]",
+    re.I,
+)
+# What stands in a row for a hand that was not seen, though it has a heading's word in it.
+_NO_HAND = re.compile(r"(no|not|without) [a-z]|[未无無没沒不]|[弃棄]牌", re.I)
+
+
+class Parts(NamedTuple):
+    titles: Sequence[Row]
+    header: Row | None
+    body: Sequence[Row]
+
+    @property
+    def first_line(self) -> int:
+        """The line after the last row that is left out."""
+        last = self.header or (self.titles[-1] if self.titles else None)
+        return last.line + 1 + sum(cell.count("\n") for cell in last.cells) if last else 1
+
+
+def divide(rows: Sequence[Row], options: Options, classify: Classifier, place: str) -> Parts:
+    """Divide a grid's first rows, and say which were left out."""
+    rows = [row for row in rows if row.line == options.header or not is_remark(row.cells, classify)]
+    if options.header is not None:
+        return _divide_at(options.header, rows)
+    parts = _divide_by_content(rows, options, classify)
+    for row in parts.titles:
+        options.note(f"{place} {row.line}: skipped as a title: {_quoted(row)}")
+    if parts.header and not has_heading_word(parts.header) and not options.names_columns:
+        options.note(f"{place} {parts.header.line}: taken as the header: {_quoted(parts.header)}")
+    return parts
+
+
+def _divide_by_content(rows: Sequence[Row], options: Options, classify: Classifier) -> Parts:
+    first = next((i for i in range(len(rows)) if _is_deal(rows, i, classify)), None)
+    if first is None:
+        _check_titles(rows, classify)
+        return _divide_by_words(rows, options)
+    above, kinds = rows[: min(first, MAX_TITLE_ROWS + 1)], column_kinds(thinned(rows[first:], classify), classify)
+    candidates = [i for i, row in enumerate(above) if _can_head(row, rows[first:], kinds, classify)]
+    if first > len(above) and all(rows[i].cells != rows[first - 1].cells for i in candidates):
+        if _can_head(rows[first - 1], rows[first:], kinds, classify):
+            raise _too_many_titles(rows[first - 1])
+        if not any(has_heading_word(rows[i]) for i in candidates):
+            _check_titles(rows[:first], classify)
+    if candidates:
+        at = max(candidates, key=lambda i: (has_heading_word(rows[i]), i))
+        return Parts(rows[:at], rows[at], rows[at + 1 :])
+    at = next((i for i, row in enumerate(above) if not _is_title(row, classify)), len(above))
+    return Parts(rows[:at], None, rows[at:])
+
+
+def has_heading_word(row: Row) -> bool:
+    return any(_HEADING_WORD.search(fold(cell)) for cell in row.cells if len(cell) < 40)
+
+
+def _divide_at(line: int, rows: Sequence[Row]) -> Parts:
+    if line == 0:
+        return Parts((), None, rows)
+    for at, row in enumerate(rows):
+        if row.line == line:
+            return Parts(rows[:at], row, rows[at + 1 :])
+    raise FileFormatError(f"{option('header', line)}: no row begins on that line")
+
+
+def _check_titles(rows: Sequence[Row], classify: Classifier) -> None:
+    titles = rows[: MAX_TITLE_ROWS + 1]
+    if len(titles) > MAX_TITLE_ROWS and all(_is_title(row, classify) for row in titles):
+        raise _too_many_titles(titles[-1])
+
+
+def _too_many_titles(row: Row) -> FileFormatError:
+    return FileFormatError(
+        f"line {row.line}: no deal has come by {_quoted(row)}, and the limit is {MAX_TITLE_ROWS} "
+        f"title rows; if there is a header, give its line with {option('header')}"
+    )
+
+
+def _divide_by_words(rows: Sequence[Row], options: Options) -> Parts:
+    """With no hand to go by, a header is a row that holds the names given, or familiar words."""
+    names = {fold(name) for name in options.named if not name.isdecimal()}
+    for at, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
+        if names & set(map(fold, row.cells)) or seats_by_rank_and_suit(row.cells):
+            return Parts(rows[:at], row, rows[at + 1 :])
+    if rows and has_heading_word(rows[0]):
+        return Parts((), rows[0], rows[1:])
+    return Parts((), None, rows)
+
+
+def _is_deal(rows: Sequence[Row], index: int, classify: Classifier) -> bool:
+    row = rows[index]
+    kinds = [classify(cell) for cell in row.cells]
+    if not {Kind.HAND, Kind.DAMAGED, Kind.VAGUE, Kind.LABELLED}.isdisjoint(kinds):
+        return True
+    below = (cell.strip() for other in rows[index + 1 :] for cell in other.cells)
+    cards = [cell.strip() for cell in row.cells if classify(cell) is Kind.CARD]
+    if len(cards) >= (3 if classify.numbered else 2):
+        if _label_numbers(cards)[:2] != [1, 2]:
+            return True
+        others = Row(row.line, [cell for cell in row.cells if cell.strip() not in cards])
+        if has_heading_word(others) or len(cards) % 3:
+            return False
+        if any(classify(cell) is Kind.CARD and _SUIT_FIRST.fullmatch(cell) for cell in below):
+            raise _header_or_deal(row)
+        return index + 1 == len(rows)
+    # Only with 0 and 11 to 14 as ranks can this be a deal.
+    cards = [cell.strip() for cell in row.cells if classify.may_be_card(cell)]
+    numbers = _label_numbers(cards)
+    if numbers[-3:] != [11, 12, 13]:
+        return len(cards) >= 3 and max(numbers, default=2) > 1
+    hands = [c for c, cell in enumerate(row.cells) if cell.strip() in cards[-3:]]
+    cells = [other.cell(column) for other in rows[index + 1 :] for column in hands]
+    if any(classify(cell) is Kind.TEXT and classify.may_be_card(cell) for cell in cells):
+        raise _header_or_deal(row)
+    return False
+
+
+def _label_numbers(cards: list[str]) -> list[int]:
+    """The numbers of cells such as c1, c2, c3, which may name columns or be the clubs A-2-3."""
+    return [int(card[1:]) for card in cards] if all(map(_LABEL.fullmatch, cards)) else []
+
+
+def _header_or_deal(row: Row) -> FileFormatError:
+    return FileFormatError(
+        f"line {row.line}: {_quoted(row)} may be a header or a deal; "
+        f"say which with {option('header', row.line)} or {option('header', False)}"
+    )
+
+
+def _can_head(row: Row, body: Sequence[Row], kinds: list[Kind], classify: Classifier) -> bool:
+    """Whether `row` names the columns of `body`, and is not one more row like them."""
+    used = [column for column, kind in enumerate(kinds) if kind is not Kind.BLANK]
+    hands = [column for column in used if kinds[column] is not Kind.TEXT] or used
+    names = [name for column in hands if (name := row.cell(column).strip())]
+    if _counts_from(0, [cell.strip() for cell in row.cells if cell.strip()]):
+        return len(names) == len(hands)  # what pandas calls columns that have no names
+    if (
+        len(names) > 1
+        and Kind.CARD not in kinds
+        and (_counts_from(0, names) or _counts_from(1, names))
+    ):
+        return not any(row.cell(c).strip().isdigit() for c in used if c not in hands)  # seats
+    filled = sum(bool(cell.strip()) for cell in row.cells)
+    if len(hands) == 1 and not names:  # pandas gives its index no name
+        names = [row.cell(c).strip() for c in used if c not in hands and _has_only_numbers(body, c)]
+        filled += 1
+    if not names or filled < min(2, len(used)) or not all(_is_name(n, classify) for n in names):
+        return False
+    if any(map(_NO_HAND.match, names)):
+        return False
+    if all(_HEADING_WORD.search(fold(name)) for name in names) and len(hands) < len(used):
+        return True  # even if another heading is also a value of its column, as "win" may be
+    body = [other for other in body if other.cells != row.cells]  # exports joined end to end
+    alike = [_is_like_its_column(row.cell(c), [r.cell(c) for r in body[:50]]) for c in used]
+    if sum(alike) > (has_heading_word(row) and len(used) > len(hands) + 1):
+        return False
+    return has_heading_word(row) or len(set(names)) == len(names)
+
+
+def _has_only_numbers(rows: Sequence[Row], column: int) -> bool:
+    return not any(character.isalpha() for row in rows for character in row.cell(column))
+
+
+def _counts_from(first: int, names: list[str]) -> bool:
+    return names == [str(first + step) for step in range(len(names))]
+
+
+def _is_name(cell: str, classify: Classifier) -> bool:
+    if _LABEL.fullmatch(cell):
+        return True
+    if _LIKE_CARDS.search(cell):
+        return False
+    return classify(cell) is Kind.TEXT and any(map(str.isalpha, cell))
+
+
+def _is_like_its_column(cell: str, column: list[str]) -> bool:
+    cell = cell.strip()
+    if not cell or _HEADING_WORD.fullmatch(fold(cell)):
+        return False
+    shapes = {_shape(value.strip()) for value in column}
+    has_digit = any(map(str.isdigit, cell))
+    return _shape(cell) in shapes and (has_digit or not _HEADING_WORD.search(fold(cell)))
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "0", text)
+
+
+def _is_title(row: Row, classify: Classifier) -> bool:
+    filled = [cell.strip() for cell in row.cells if cell.strip()]
+    return len(filled) == 1 and (_is_name(filled[0], classify) or bool(DATE.fullmatch(filled[0])))
+
+
+def _quoted(row: Row) -> str:
+    text = ", ".join(cell.strip() for cell in row.cells if cell.strip())
+    return repr(text if len(text) <= 60 else text[:57] + "...")

@@ -1,0 +1,79 @@
+"""Lines of any shape, read by a regular expression whose named groups are the columns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from zjh.errors import FileFormatError, quote
+from zjh.logs.layout.cells import packed_seats
+from zjh.logs.options import Options
+from zjh.logs.sources.source import Source, source_of
+from zjh_fast.columns.values import ObjectColumn
+from zjh_fast.logs.batch import Batch
+from zjh_fast.logs.parser import LineParser
+from zjh_fast.logs.shown import cell_texts
+from zjh_fast.options import option
+
+
+def open_matches(blocks: Iterator[bytes], pattern: re.Pattern[str], options: Options) -> Source:
+    names = sorted(pattern.groupindex, key=pattern.groupindex.__getitem__)
+    batches = _matches(LineParser().batches(blocks), pattern, names, options)
+    return source_of("grid", names, batches, options)
+
+
+def _matches(
+    batches: Iterator[Batch], pattern: re.Pattern[str], names: list[str], options: Options
+) -> Iterator[Batch]:
+    notation = options.notation
+    has_hand, search = notation.has_hand, pattern.search
+    matched, skipped, first_skipped = 0, 0, ""
+    nothing = (None,) * (len(names) + 1)
+    for batch in batches:
+        texts = cell_texts(batch, 0, range(len(batch)), notation)
+        rows, lines, complaints = [], [], {}
+        for at, text in enumerate(texts):
+            if found := search(text):
+                matched += 1
+                if not options.hands and has_hand(rest := _rest_of(found, names), False):
+                    complaints[len(rows)] = _left_out(rest)
+            elif at in batch.complaints or has_hand(text, False) or packed_seats(text, notation):
+                unmatched = f"{quote(text)} has a hand, but does not match {option('pattern')}"
+                complaints[len(rows)] = batch.complaints.get(at, unmatched)
+            else:
+                skipped, first_skipped = skipped + 1, first_skipped or text
+                continue
+            rows.append(found.group(0, *names) if found else nothing)
+            lines.append(batch.line(at))
+        if rows:
+            columns = [ObjectColumn(list(cells)) for cells in zip(*rows, strict=True)]
+            taken = Batch.load(list(columns[1:]), 0, lines)
+            taken.complaints.update(complaints)
+            taken.is_unended = batch.is_unended and _ends_the_line(found, names)
+            yield taken
+    if skipped and not matched:
+        raise FileFormatError(
+            f"no line matches {option('pattern')}; the first is {quote(first_skipped)}"
+        )
+    if skipped:
+        options.note(f"lines skipped, since they do not match {option('pattern')}: {skipped:,}")
+
+
+def _rest_of(found: re.Match[str], names: list[str]) -> str:
+    """The line without its columns, with a mark that keeps the pieces apart."""
+    text, at, pieces = found.string, 0, []
+    for start, end in map(found.span, names):
+        pieces.append(text[at : max(start, 0)])
+        at = max(at, end)
+    return "…".join([*pieces, text[at:]])
+
+
+def _left_out(rest: str) -> str:
+    return (
+        f"{option('pattern')} leaves out a hand, in {quote(rest)}; give it a group, or if it is "
+        f"no hand of the deal, name the hands with {option('hands')}"
+    )
+
+
+def _ends_the_line(found: re.Match[str] | None, names: list[str]) -> bool:
+    return found is not None and len(found.string) in map(found.end, names)

@@ -1,0 +1,121 @@
+"""Saved games and tables. Each game is replayed, so that its result is what happened."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from zjh.errors import FileFormatError, ZjhError
+from zjh.logs.options import Options
+from zjh.logs.sources.source import Source, source_of
+from zjh.table import saved
+from zjh.table.game import Game
+from zjh_fast.columns.values import ObjectColumn
+from zjh_fast.hand import card_name
+from zjh_fast.logs.batch import Batch
+from zjh_fast.ranking import Ranking
+
+_FORMATS = (saved.GAME_FORMAT, saved.TABLE_FORMAT)
+_ANY_DECK = Ranking(jokers=2)
+_CARDS = [card_name(card) for card in _ANY_DECK.deck]
+
+
+class Replayed(NamedTuple):
+    """A row of a log of saves. It has a game, or else a complaint."""
+
+    line: int
+    game: Game | None
+    added: Mapping[str, Any]  # the keys that a server put beside the save's own
+    complaint: str = ""
+
+
+def open_saved_games(batches: Iterator[Batch], options: Options) -> Source:
+    """The source's batches each have one ranking, and the `Replayed` rows as `native`."""
+    settled = replace(
+        options,
+        hands=("hands",),
+        deal_column=None,
+        seat_column=None,
+        codec=None,
+        ranking=_ANY_DECK,
+        split_lists=options.split_lists and ("players",),
+    )
+    return replace(source_of("games", [""], _replayed(batches, options), options), options=settled)
+
+
+def _replayed(batches: Iterator[Batch], options: Options) -> Iterator[Batch]:
+    for batch in batches:
+        records = enumerate(batch.values(0, range(len(batch))))
+        rows = [_replay(batch, at, record, options) for at, record in records]
+        for _, alike in groupby(filter(None, rows), lambda row: row.game and row.game.rules.ranking):
+            run = list(alike)
+            played = Batch.load([ObjectColumn(list(map(_record, run)))], 0, [r.line for r in run])
+            played.complaints.update((at, row.complaint) for at, row in enumerate(run) if not row.game)
+            played.native = run
+            yield played
+
+
+def _replay(batch: Batch, row: int, record: Any, options: Options) -> Replayed | None:
+    """Return None for a table that has dealt no game."""
+    line = batch.line(row)
+    if row in batch.complaints:
+        return Replayed(line, None, {}, batch.complaints[row])
+    added = dict(record)
+    save = _take_save(added)
+    if save is None:
+        return Replayed(line, None, {}, "the record is not a saved game, as the others are")
+    if isinstance(save.get("version"), int) and save["version"] > saved.FORMAT_VERSION:
+        raise FileFormatError(f"line {line}: the save is from a newer version of zjh; upgrade zjh")
+    own = {"format", "version", "seal", *saved._DOCUMENT_FIELDS[save["format"]][2]}
+    own -= {"players", "meta"} if save["format"] == saved.GAME_FORMAT and save.get("version") == 1 else set()
+    added |= {key: save.pop(key) for key in list(save) if key not in own}
+    while _take_save(added) is not None:
+        pass  # a second save is never carried either
+    if save["format"] == saved.TABLE_FORMAT and (save := save.get("game")) is None:
+        return None
+    try:
+        return Replayed(line, Game._from_record(_decoded(save, options)), added)
+    except ZjhError as error:
+        return Replayed(line, None, {}, str(error))
+
+
+def _take_save(record: dict[str, Any]) -> dict[str, Any] | None:
+    """Take the save out of a record, which is one, or has one somewhere under a key."""
+    if record.get("format") in _FORMATS:
+        save = dict(record)
+        record.clear()
+        return save
+    inner = (_take_save(value) for value in record.values() if isinstance(value, dict))
+    save = next(filter(None, inner), None)
+    for key in [key for key, value in record.items() if save and value == {}]:
+        del record[key]
+    return save
+
+
+def _decoded(save: Any, options: Options) -> Any:
+    """A server that writes its own saves may number their cards."""
+    codec, hands = options.codec, save.get("hands") if isinstance(save, dict) else None
+    if codec is None or not isinstance(hands, list) or not all(type(h) is list for h in hands):
+        return save
+
+    def named(card: Any) -> Any:
+        return _CARDS[codec.decode(card, jokers=True)] if type(card) is int else card
+
+    return save | {"hands": [list(map(named, hand)) for hand in hands]}
+
+
+def _record(row: Replayed) -> dict[str, Any]:
+    """The columns of a game: its hands, its players, its `meta` and the added keys."""
+    if row.game is None:
+        return {"hands": None, "players": None}
+    hands = [[_CARDS[card] for card in hand.cards] for hand in row.game.all_hands()]
+    meta = {"meta": _plain(row.game.meta)} if row.game.meta else {}
+    return {"players": row.game.players, **meta, **row.added, "hands": hands}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    return list(map(_plain, value)) if isinstance(value, (list, tuple)) else value

@@ -1,1 +1,0 @@
-"""Text files in, rows of hands out, and results back to text."""

@@ -1,1 +1,0 @@
-# Everything in this module is called from Cython; see separators.pxd.
