@@ -8,3 +8,4 @@ cdef class Codec:
 
     cdef int card_for(self, number, bint jokers) except -1
     cdef int read_ids(self, value, unsigned* ids, bint jokers) except -1
+    cdef list list_numbers(self, value)

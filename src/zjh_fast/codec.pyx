@@ -3,6 +3,7 @@
 
 cimport cython
 from cpython.number cimport PyIndex_Check, PyNumber_Index
+from cpython.object cimport PyObject_TypeCheck, PyTypeObject
 
 from zjh_fast.hand cimport (
     Hand, check_count, check_styles, list_cards, read_card, read_hand, refuse_masked
@@ -17,10 +18,12 @@ from zjh_fast.numbering cimport (
 )
 
 from zjh_fast import codec_entries
-from zjh_fast.errors import CardError, DuplicateCardError, quote
-from zjh_fast.hand import card_name
+from zjh_fast import ids as marks
+from zjh_fast.errors import CardError, CardTypeError, DuplicateCardError, quote
+from zjh_fast.hand import card_name, parse_cards
 
 cdef dict BUILT_PRESETS = {}
+cdef object MadeIds = marks.MadeIds, CardIds = marks.CardIds
 
 find_small_ints()
 
@@ -37,7 +40,7 @@ cdef class Codec:
 
     @cython.embedsignature(False)
     def __init__(self, mapping, name="custom"):
-        self._numbers = codec_entries.numbers_by_card(mapping)
+        self._numbers = codec_entries.numbers_by_card(mapping, name)
         self._name = name
         number_cards(&self.numbering, self._numbers)
 
@@ -85,7 +88,8 @@ cdef class Codec:
         An unknown or masked number raises `CardError`. With `errors="mark"` it becomes 255, which
         the batch calls mark in turn.
         """
-        return arrays().decode(numbers, self._known(jokers), errors, self._not_a_card)
+        known = self._known(jokers)
+        return arrays().decode(numbers, known, errors, self._not_a_card, self._refuse_ids)
 
     def encode_batch(self, cards, *, bint jokers=False):
         """Return the server's numbers for an array of card ids, in the same shape.
@@ -106,10 +110,9 @@ cdef class Codec:
 
     cdef int read_ids(self, value, unsigned* ids, bint jokers) except -1:
         """As `Hand()` reads it, but every integer and every byte is one of these numbers."""
-        if isinstance(value, (str, Hand)):
+        if isinstance(value, (str, Hand)) or type(value) is CardIds:
             return read_hand(value, ids, jokers)
-        cdef bint is_packet = isinstance(value, (bytes, bytearray))
-        cdef list cards = list_cards(iter(value) if is_packet else value)
+        cdef list cards = self.list_numbers(value)
         check_count(len(cards), value)
         cdef int place
         cdef unsigned card
@@ -126,6 +129,33 @@ cdef class Codec:
         if jokers:
             check_styles(cards)
         return 0
+
+    cdef list list_numbers(self, value):
+        if PyObject_TypeCheck(value, <PyTypeObject*>MadeIds):
+            self._refuse_ids()
+        return list_cards(iter(value) if isinstance(value, (bytes, bytearray)) else value)
+
+    def _hand(self, cards, bint jokers):
+        """Return the `Hand` of three of these numbers, or of anything else that names a hand."""
+        cdef unsigned ids[3]
+        self.read_ids(cards, ids, jokers)
+        return Hand((ids[0], ids[1], ids[2]), jokers=True)
+
+    def _cards(self, cards, bint jokers):
+        """Return the ids of any number of cards, as `parse_cards` does, but by these numbers."""
+        if not isinstance(cards, (str, Hand)) and type(cards) is not CardIds:
+            cards = [
+                self.card_for(card, jokers) if PyIndex_Check(card) else card
+                for card in self.list_numbers(cards)
+            ]
+        return parse_cards(cards, jokers=jokers)
+
+    def _refuse_ids(self):
+        if self._numbers != tuple(range(len(self._numbers))):
+            raise CardError(
+                f"these are zjh's card ids, not numbers of the {self._name} codec; "
+                "make this call without a codec, or convert the ids with Codec.encode_batch"
+            )
 
     def _known(self, bint jokers):
         return self._numbers if jokers else self.numbers
@@ -151,20 +181,19 @@ cdef class Codec:
         return {card_name(card): number for card, number in enumerate(self._numbers)}
 
     def __eq__(self, other):
-        # Jokers are left out, so that a mapping of 52 cards equals the preset that it copies.
-        return self.numbers == other.numbers if isinstance(other, Codec) else NotImplemented
+        if not isinstance(other, Codec):
+            return NotImplemented
+        return self._numbers == (<Codec>other)._numbers
 
     def __hash__(self):
-        return hash(self.numbers)
+        return hash(self._numbers)
 
     def __reduce__(self):
         return type(self), (self._mapping(), self._name)
 
     def __repr__(self):
-        if self._name in codec_entries.PRESETS:
-            preset = Codec.preset(self._name)
-            if self == preset and self.jokers in ((), preset.jokers):
-                return f"Codec.preset({self._name!r})"
+        if self._name in codec_entries.PRESETS and self == Codec.preset(self._name):
+            return f"Codec.preset({self._name!r})"
         return f"Codec({self._mapping()!r}, name={self._name!r})"
 
 
@@ -177,7 +206,7 @@ def codec_for(codec):
 
 cdef object integer(value):
     if isinstance(value, bool) or not PyIndex_Check(value):
-        raise TypeError(f"a card's number is an integer, not {quote(value)}")
+        raise CardTypeError(f"a card's number is an integer, not {quote(value)}")
     refuse_masked(value)
     return PyNumber_Index(value)
 

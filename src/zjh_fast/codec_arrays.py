@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from zjh_fast.columns.integers import fill_masked, in_pieces
 from zjh_fast.columns.lists import array_of, numbers_in
 from zjh_fast.errors import CardError, check_errors_option
+from zjh_fast.id_arrays import CardIdArray
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -25,20 +27,24 @@ _Refusal = Callable[[int], CardError]
 
 
 def decode(
-    numbers: ArrayLike, known: tuple[int, ...], errors: str, refusal: _Refusal
+    numbers: ArrayLike,
+    known: tuple[int, ...],
+    errors: str,
+    refusal: _Refusal,
+    on_ids: Callable[[], None],
 ) -> NDArray[np.uint8]:
     """`known` holds the codec's numbers, by card id."""
     check_errors_option(errors)
     mark = errors == "mark"
-    if isinstance(numbers, list | tuple):
-        numbers = _filled(numbers, mark)
+    if isinstance(numbers, (list, tuple, CardIdArray)):
+        numbers = _filled(numbers, mark, on_ids=on_ids)
     lists = numbers_in(numbers)
     filled = _filled(numbers, mark) if lists is None else _filled(lists, mark, _NOT_THREE)
     values = _integer_array(filled)
-    cards = in_pieces(_decoder(np.array(known, np.int64)), np.uint8, values)
+    cards = in_pieces(_kept_decoder(known), np.uint8, values)
     if not mark and cards.max(initial=0) == _MARK:
         raise _refusal_at(int(cards.argmax()), values, refusal)
-    return cards
+    return cards.view(CardIdArray)
 
 
 def encode(
@@ -58,8 +64,9 @@ def encode(
     return in_pieces(encode_piece, numbers.dtype, ids)
 
 
-def _decoder(known: NDArray[np.int64]) -> Callable[[NDArray[Any]], NDArray[np.uint8]]:
+def _decoder(numbers: tuple[int, ...]) -> Callable[[NDArray[Any]], NDArray[np.uint8]]:
     """A uint64 too large for int64 turns negative, which is no card's number either."""
+    known = np.array(numbers, np.int64)
     by_number = known.argsort().astype(np.uint8)
 
     def search(values: NDArray[Any]) -> NDArray[np.uint8]:
@@ -82,8 +89,13 @@ def _decoder(known: NDArray[np.int64]) -> Callable[[NDArray[Any]], NDArray[np.ui
     return look_up
 
 
-def _filled(values: object, mark: bool, cause: str = _MASKED) -> Any:
-    filled, masked_at = fill_masked(values)
+_kept_decoder = lru_cache(maxsize=16)(_decoder)
+
+
+def _filled(
+    values: object, mark: bool, cause: str = _MASKED, on_ids: Callable[[], None] | None = None
+) -> Any:
+    filled, masked_at = fill_masked(values, on_ids=on_ids)
     if masked_at is not None and not mark:
         raise CardError(f"at {masked_at}: {cause}")
     return filled

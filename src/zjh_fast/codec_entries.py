@@ -32,18 +32,25 @@ def preset_mapping(name: str) -> dict[str, int]:
         raise TypeError(f"a codec's name is a str, not {type(name).__name__}")
     if name not in PRESETS:
         raise ZjhError(f"unknown codec {quote(name)}: choose from {', '.join(PRESETS)}")
+    return {card_name(card): number for card, number in enumerate(_preset_numbers(name))}
+
+
+def _preset_numbers(name: str) -> tuple[int, ...]:
     number_of, jokers = PRESETS[name]
-    suited = [number_of(*divmod(card, 4)) for card in range(SUITED_CARDS)]
-    return {card_name(card): number for card, number in enumerate([*suited, *jokers])}
+    return (*(number_of(*divmod(card, 4)) for card in range(SUITED_CARDS)), *jokers)
 
 
-def numbers_by_card(mapping: object) -> tuple[int, ...]:
+def numbers_by_card(mapping: object, name: str) -> tuple[int, ...]:
     if not isinstance(mapping, Mapping):
         raise TypeError(
             f"a codec is made from a mapping of 52 cards, not {type(mapping).__name__}; "
             "Codec.preset(name) gives a built-in one"
         )
-    return read_entries(mapping.items())
+    numbers = read_entries(mapping.items())
+    # The first release pickled a preset as its name and its 52 numbers, without the jokers.
+    if name in PRESETS and numbers == _preset_numbers(name)[:SUITED_CARDS]:
+        return _preset_numbers(name)
+    return numbers
 
 
 def read_entries(entries: Iterable[tuple[object, object]]) -> tuple[int, ...]:

@@ -21,6 +21,10 @@ class DuplicateCardError(CardError):
     """One card is held twice."""
 
 
+class CardTypeError(CardError, TypeError):
+    """A value has the wrong type for a card or a hand. A client may send any, so it is both."""
+
+
 class RulesError(ZjhError):
     """A ranking, a set of rules or a set of stacks can't be played."""
 

@@ -29,11 +29,15 @@ from zjh_fast.numbering cimport (
     packed_cards,
     plain_card,
     plain_cards,
+    tuple_cards,
 )
 
+from zjh_fast import ids as marks
 from zjh_fast.category import Category
 from zjh_fast.codec import codec_for
-from zjh_fast.errors import CardError, DuplicateCardError, RulesError, quote, refuse_columns
+from zjh_fast.errors import (
+    CardError, CardTypeError, DuplicateCardError, RulesError, quote, refuse_columns
+)
 from zjh_fast.explain import explain_comparison, holding_order
 from zjh_fast.hand import card_name, check_in_deck
 from zjh_fast.lookup import lookup_for
@@ -55,6 +59,7 @@ cdef tuple CATEGORIES = tuple(Category)
 cdef tuple NOT_LISTS = (str, bytes, bytearray, Set, Hand)
 cdef tuple OUTCOMES = (-1, 0, 1)
 cdef tuple SOLE_WINNERS = tuple([(seat,) for seat in range(MAX_SEATS)])
+cdef object CardIds = marks.CardIds
 cdef Numbering IDS
 
 number_cards(&IDS, range(MAX_CARDS))
@@ -131,6 +136,9 @@ cdef class Evaluator:
             hands: A list of hands, or an array with a row for each. A data frame is refused, so
                 pass `frame.to_numpy()`.
             shared_cards: Whether two hands may hold the same card.
+
+        Raises:
+            CardError: Anything is wrong with the hands, their types included.
         """
         cdef Entry entries[MAX_SEATS]
         cdef uint64_t held[MAX_SEATS]
@@ -224,9 +232,7 @@ def evaluator_with_codec(ranking, codec):
 
 
 cdef object identity(Evaluator self):
-    if self._codec is None:
-        return self.ranking
-    return self.ranking, self._codec, self._codec.jokers[:self.ranking.jokers]
+    return self.ranking, self._codec
 
 
 cdef object strength(PyObject* evaluator, PyObject** args, Py_ssize_t count):
@@ -238,6 +244,9 @@ cdef object strength(PyObject* evaluator, PyObject** args, Py_ssize_t count):
         NULL, <object>args[0], ids
     ):
         entry = entry_of((<Evaluator>evaluator).ranked, ids[0], ids[1], ids[2])
+    elif count == 1 and type(<object>args[0]) is CardIds:
+        if tuple_cards(NULL, <object>args[0], ids):
+            entry = entry_of((<Evaluator>evaluator).ranked, ids[0], ids[1], ids[2])
     elif count == 1:
         entry = look_up_plain(<Evaluator>evaluator, <object>args[0], &bits)
     elif count == 3:
@@ -301,8 +310,10 @@ cdef inline Entry look_up_plain(Evaluator self, hand, uint64_t* bits) noexcept:
     if type(hand) is Hand:
         bits[0] = (<Hand>hand).bits
         return self.ranked.by_hand[(<Hand>hand).index]
-    if plain_cards(&self.numbering, hand, ids) or (
-        self._codec is not None and packed_cards(&self.numbering, hand, ids)
+    if (
+        plain_cards(&self.numbering, hand, ids)
+        or (type(hand) is CardIds and tuple_cards(NULL, hand, ids))
+        or (self._codec is not None and packed_cards(&self.numbering, hand, ids))
     ):
         bits[0] = bits_of(ids)
         return entry_of(self.ranked, ids[0], ids[1], ids[2])
@@ -370,10 +381,13 @@ cdef int refuse_shared_card(
 cdef list list_hands(hands):
     if type(hands) is tuple:
         return list(hands)
-    refuse_columns("the hands of a showdown", hands)
+    try:
+        refuse_columns("the hands of a showdown", hands)
+    except TypeError as error:
+        raise CardTypeError(*error.args) from None
     # Winners are positions, so the hands need an order; and one hand is not a list of them.
     if isinstance(hands, NOT_LISTS) or not isinstance(hands, Iterable):
-        raise TypeError(f"a showdown takes a list of hands, not {quote(hands)}")
+        raise CardTypeError(f"a showdown takes a list of hands, not {quote(hands)}")
     return list(hands)
 
 

@@ -8,7 +8,10 @@ from itertools import islice
 cimport cython
 from cpython.exc cimport PyErr_Clear
 from cpython.number cimport PyIndex_Check, PyNumber_Index
+from cpython.object cimport PyObject_TypeCheck, PyTypeObject
+from cpython.ref cimport Py_INCREF
 from cpython.sequence cimport PySequence_Check
+from cpython.tuple cimport PyTuple_SET_ITEM
 
 from zjh_fast.text.cards cimport (
     HAS_OTHER_STYLE,
@@ -22,16 +25,19 @@ from zjh_fast.text.cards cimport (
     styles_in,
 )
 from zjh_fast.lookup cimport LEOPARD, MAX_CARDS, SUITED_CARDS, classify, hand_index
-from zjh_fast.numbering cimport Numbering, number_cards, plain_card, plain_cards
+from zjh_fast.numbering cimport Numbering, number_cards, plain_card, plain_cards, tuple_cards
 
+from zjh_fast import ids as marks
 from zjh_fast.category import Category
-from zjh_fast.errors import CardError, DuplicateCardError, ZjhError, quote
+from zjh_fast.errors import CardError, CardTypeError, DuplicateCardError, ZjhError, quote
 from zjh_fast.text.pairs import card_of
 
 # Declared not to raise, which keeps a `try` off the hot path.
 cdef extern from "Python.h":
     const char* utf8_or_null "PyUnicode_AsUTF8AndSize"(object text, Py_ssize_t* size) noexcept
+    object PyType_GenericAlloc(PyTypeObject* kind, Py_ssize_t items)
 
+cdef object MadeIds = marks.MadeIds, CardIds = marks.CardIds
 cdef tuple CATEGORIES = tuple(Category)
 cdef tuple RANK_NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 cdef tuple CHINESE_SUITS = ("方块", "梅花", "红桃", "黑桃")
@@ -40,6 +46,7 @@ cdef dict CARD_NAMES = {
     "symbols": [rank + suit for rank in RANK_NAMES for suit in "♦♣♥♠"] + ["BJ", "RJ"],
     "chinese": [suit + rank for rank in RANK_NAMES for suit in CHINESE_SUITS] + ["小王", "大王"],
 }
+cdef list CARDS_BY_INDEX = [None] * (MAX_CARDS * (MAX_CARDS - 1) * (MAX_CARDS - 2) // 6)
 cdef Numbering SUITED_IDS
 number_cards(&SUITED_IDS, range(SUITED_CARDS))
 
@@ -66,8 +73,11 @@ cdef class Hand:
 
     @property
     def cards(self):
-        """These are the three card ids, highest first."""
-        return self.ids[0], self.ids[1], self.ids[2]
+        """These are the three card ids, highest first. No codec takes them for its numbers."""
+        cards = CARDS_BY_INDEX[self.index]
+        if cards is None:  # a marked tuple takes longer to make than a plain one, so it is kept
+            cards = CARDS_BY_INDEX[self.index] = marked(plain_ids(self))
+        return cards
 
     @property
     def category(self):
@@ -91,7 +101,7 @@ cdef class Hand:
         return f"Hand('{self}'{', jokers=True' if self.ids[0] >= SUITED_CARDS else ''})"
 
     def __iter__(self):
-        return iter(self.cards)
+        return iter(plain_ids(self))
 
     def __contains__(self, card):
         return self.bits >> read_card(card, True) & 1
@@ -108,7 +118,22 @@ cdef class Hand:
         return self.index
 
     def __reduce__(self):
-        return Hand if self.ids[0] < SUITED_CARDS else hand_with_jokers, (self.cards,)
+        return Hand if self.ids[0] < SUITED_CARDS else hand_with_jokers, (plain_ids(self),)
+
+
+cdef inline tuple plain_ids(Hand hand):
+    return hand.ids[0], hand.ids[1], hand.ids[2]
+
+
+cdef object marked(tuple ids):
+    """Return `CardIds(ids)`, without the cost of calling a class."""
+    cdef Py_ssize_t position
+    cards = PyType_GenericAlloc(<PyTypeObject*>CardIds, len(ids))
+    for position in range(len(ids)):
+        card = ids[position]
+        Py_INCREF(card)
+        PyTuple_SET_ITEM(cards, position, card)
+    return cards
 
 
 def hand_with_jokers(cards):
@@ -142,7 +167,7 @@ def parse_cards(cards, /, *, bint jokers=False):
     """
     cdef tuple ids = read_many(cards, jokers)
     refuse_repeats(ids, cards)
-    return ids
+    return marked(ids)
 
 
 def format_card(card, /, style="ascii", *, bint jokers=False):
@@ -204,7 +229,10 @@ cdef int read_hand(object value, unsigned* ids, bint jokers) except -1:
     elif isinstance(value, str):
         check_count(read_text(value, found, 3, jokers), value)
         ids[0], ids[1], ids[2] = found[0], found[1], found[2]
-    elif not plain_cards(&SUITED_IDS, value, ids):
+    elif not (
+        plain_cards(&SUITED_IDS, value, ids)
+        or (type(value) is CardIds and tuple_cards(&SUITED_IDS, value, ids))
+    ):
         cards = read_many(value, jokers)
         check_count(len(cards), value)
         ids[0], ids[1], ids[2] = cards
@@ -220,9 +248,12 @@ cdef int check_count(Py_ssize_t count, value) except -1:
 
 
 cdef int refuse_repeats(tuple ids, value) except -1:
-    for position, card in enumerate(ids):
-        if card in ids[:position]:
+    cdef uint64_t held = 0
+    cdef int card
+    for card in ids:
+        if held >> card & 1:
             raise DuplicateCardError(f"{card_name(card)} is held twice in {quote(value)}")
+        held |= <uint64_t>1 << card
     return 0
 
 
@@ -292,12 +323,14 @@ cdef int check_fits_a_deck(Py_ssize_t count, value) except -1:
 
 
 cdef object iterate_cards(value):
-    if type(value) is list or type(value) is tuple:
+    if type(value) is list or type(value) is tuple or type(value) is CardIds:
         return iter(value)
+    if PyObject_TypeCheck(value, <PyTypeObject*>MadeIds) and value.ndim == 1:
+        return iter(value.tolist())
     # Bytes could be meant as text or as ids, and b"235" would pass for either. A mapping or a
     # dataframe would yield its labels, and 0, 1, 2 is a leopard.
     if isinstance(value, (bytes, bytearray)):
-        raise TypeError(
+        raise CardTypeError(
             f"expected cards as text or as a list, not {quote(value)}; "
             "an Evaluator with a codec reads bytes as its numbers"
         )
@@ -306,7 +339,7 @@ cdef object iterate_cards(value):
             return iter(value)
         except TypeError:
             pass
-    raise TypeError(f"expected cards as text or as a list, not {quote(value)}")
+    raise CardTypeError(f"expected cards as text or as a list, not {quote(value)}")
 
 
 cdef int read_card(value, bint jokers) except -1:
@@ -320,7 +353,7 @@ cdef int read_card(value, bint jokers) except -1:
     if isinstance(value, bool) or not PyIndex_Check(value):
         paired = card_of(value, jokers)
         if paired is None:
-            raise TypeError(f"a card is text or an integer id, not {quote(value)}")
+            raise CardTypeError(f"a card is text or an integer id, not {quote(value)}")
         return paired
     refuse_masked(value)
     number = PyNumber_Index(value)

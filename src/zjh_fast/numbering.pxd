@@ -22,6 +22,7 @@ cdef extern from "include/plain_cards.h":
     void find_small_ints "zjh_find_small_ints"() noexcept  # speeds up the calling module only
     unsigned plain_card "zjh_plain_card"(const Numbering*, object number) noexcept
     bint plain_cards "zjh_plain_cards"(const Numbering*, object hand, unsigned* ids) noexcept
+    bint tuple_cards "zjh_tuple_cards"(const Numbering*, object hand, unsigned* ids) noexcept
     bint packed_cards "zjh_packed_cards"(const Numbering*, object hand, unsigned* ids) noexcept
 
 

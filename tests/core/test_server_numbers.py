@@ -172,8 +172,8 @@ def test_the_codec_is_part_of_the_evaluator():
 def test_a_codec_takes_a_rank_and_a_suit_apart():
     pairs = [(rank, suit) for rank in range(2, 15) for suit in "dchs"]
     objects = {card: {"rank": rank, "suit": suit} for card, (rank, suit) in enumerate(pairs)}
-    assert zjh.Codec({pair: card for card, pair in enumerate(pairs)}) == zjh.Codec.preset("id")
-    assert zjh.Codec(objects) == zjh.Codec.preset("id")
+    assert zjh.Codec({pair: card for card, pair in enumerate(pairs)}) == zjh.Codec(objects)
+    assert zjh.Codec(objects).numbers == tuple(range(52))
     assert wanghu.codec.encode(("A", "spades")) == wanghu.codec.encode(objects[51]) == 0x31
     assert wanghu.codec.encode(("joker", "red"), jokers=True) == 0x4F
     with pytest.raises(zjh.CardError, match=r"codec entry 0: \(2, 0\).*suits go by name"):

@@ -13,4 +13,5 @@ def test_the_pickles_of_the_first_release_load():
     assert evaluator == zjh.Evaluator(expected)
     assert evaluator.compare("As 2d 3c", "Ks Qd Jc") == 1
     assert (preset, preset.name) == (zjh.Codec.preset("wanghu"), "wanghu")
+    assert preset.jokers == (0x4E, 0x4F)
     assert (custom.name, custom.decode(1051)) == ("ours", 51)

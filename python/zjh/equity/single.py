@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from zjh.equity.numbered import decoded
 from zjh.equity.question import Cards, check_dead_beside, pose, read_hand
 from zjh.equity.ranges import Hands, Range, weights_under
 from zjh.equity.tasks import estimate
+from zjh_fast.codec import Codec
 from zjh_fast.equity import counter
 from zjh_fast.hand import Hand
 from zjh_fast.lookup import lookup_for
@@ -43,6 +45,7 @@ def odds(
     samples: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    codec: Codec | str | None = None,
 ) -> Odds:
     """Return the chances of a hand in one showdown.
 
@@ -62,6 +65,8 @@ def odds(
             ranges whose likely deals are too rare to draw are still counted exactly.
         seed: A number that makes an estimate repeatable, on any number of threads.
         threads: The most threads that an estimate uses. The default is one for each CPU.
+        codec: A `Codec` or a preset's name. Every integer card in the arguments is then the
+            server's own number. A `Range` keeps the hands that it was made with.
 
     Raises:
         CardError: A card is bad, or is in two places.
@@ -70,6 +75,8 @@ def odds(
     """
     lookup = lookup_for(ranking)
     ranking = lookup.ranking
+    if codec is not None:
+        hand, dead, known, against = decoded(codec, ranking, hand, dead, known, against)
     held = weights_under(hand, ranking) if isinstance(hand, Range) else read_hand(hand, ranking)
     is_range = not isinstance(held, Hand)
     question = pose(opponents, dead, known, lookup, samples, seed, threads, against, is_range)

@@ -18,6 +18,7 @@ from zjh_fast.columns.objects import (
     parse_objects,
 )
 from zjh_fast.hand import Hand
+from zjh_fast.id_arrays import CardIdArray
 
 _MARK = 255
 _ROWS_AT_ONCE = 1 << 20  # of a NumPy array, so that Ctrl-C gets between the pieces
@@ -42,7 +43,7 @@ def parse_hands(
     rows, first_bad = _parse(column, jokers)
     if errors == "raise" and _MARK in rows:
         raise _error(rows.index(_MARK) // 3, first_bad, jokers)
-    return np.frombuffer(rows, dtype=np.uint8).reshape(-1, 3)
+    return CardIdArray((len(rows) // 3, 3), np.uint8, rows)
 
 
 def _parse(column: Any, jokers: bool) -> _Parsed:

@@ -101,7 +101,7 @@ def as_ids(cards: object, mark: bool, codec: Codec | None = None) -> NDArray[Any
     """An array of native integers, whose values are yet to be checked."""
     if codec and isinstance(cards, bytes | bytearray | memoryview) and np.ndim(cards) <= 1:
         return _packet_of_hands(cards)
-    filled, masked_at = fill_masked(cards, unpack_bytes=codec is not None)
+    filled, masked_at = fill_masked(cards, True, codec._refuse_ids) if codec else fill_masked(cards)
     if masked_at is not None and not mark:
         raise CardError(f'the card at {masked_at} is masked or NA; errors="mark" keeps its row')
     try:

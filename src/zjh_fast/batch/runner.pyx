@@ -158,18 +158,21 @@ cdef inline Array array_in(const Py_buffer* view) noexcept:
 
 
 # NumPy's, once the program has imported it.
-cdef object ndarray = None, empty = None
+cdef object ndarray = None, id_array = None, empty = None
 cdef tuple result_types = None
 
 
-cdef bint is_ndarray(value) except -1:
-    global ndarray, empty, result_types
+cdef bint is_ndarray(value, bint takes_ids) except -1:
+    global ndarray, id_array, empty, result_types
     if ndarray is None and "numpy" in sys.modules:
         import numpy
 
+        from zjh_fast.id_arrays import CardIdArray
+
         empty, result_types = numpy.empty, tuple(map(numpy.dtype, RESULT_TYPES))
+        id_array = CardIdArray
         ndarray = numpy.ndarray
-    return type(value) is ndarray
+    return type(value) is ndarray or (takes_ids and type(value) is id_array)
 
 
 cdef object run_few(
@@ -186,17 +189,18 @@ cdef object run_few(
     cdef Work work
     cdef Terms terms
     cdef int axes = 3 if operation == SHOWDOWN else 2
+    cdef bint takes_ids = numbering == NULL
     memset(&ours, 0, sizeof(ours))  # so that releasing is safe before borrowing
     theirs = written = ours
     try:
-        if not borrow_rows(cards, axes, &ours):
+        if not borrow_rows(cards, axes, takes_ids, &ours):
             return None
         rows, seats = ours.shape[0], ours.shape[1] if operation == SHOWDOWN else 1
         if not 1 <= seats <= MAX_BATCH_SEATS or rows * seats > <Py_ssize_t>FEW_HANDS:
             return None
         work.rivals.data = NULL
         if operation == COMPARE:
-            if not borrow_rows(rivals, axes, &theirs) or theirs.shape[0] != rows:
+            if not borrow_rows(rivals, axes, takes_ids, &theirs) or theirs.shape[0] != rows:
                 return None
             work.rivals = array_in(&theirs)
         results = empty(rows, result_types[operation])
@@ -219,9 +223,9 @@ cdef object run_few(
         PyBuffer_Release(&written)
 
 
-cdef bint borrow_rows(array, int axes, Py_buffer* view) except -1:
+cdef bint borrow_rows(array, int axes, bint takes_ids, Py_buffer* view) except -1:
     """Whether this is an array of native integers, with so many axes, and hands on the last."""
-    if not is_ndarray(array):
+    if not is_ndarray(array, takes_ids):
         return False
     try:
         PyObject_GetBuffer(array, view, PyBUF_STRIDES | PyBUF_FORMAT)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from zjh_fast.columns.lists import map_nested
+from zjh_fast.id_arrays import CardIdArray
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
@@ -36,13 +37,18 @@ def in_pieces(
     return converted
 
 
-def fill_masked(cards: object, unpack_bytes: bool = False) -> tuple[Any, list[int] | None]:
+def fill_masked(
+    cards: object, unpack_bytes: bool = False, on_ids: Callable[[], None] | None = None
+) -> tuple[Any, list[int] | None]:
     """Return the cards with -1 for each that is masked or NA, and the place of the first such.
 
-    NumPy itself would drop a mask inside a list, and would read True among integers as 1.
+    NumPy itself would drop a mask inside a list, and would read True among integers as 1. `on_ids`
+    is called if the cards hold ids that zjh made.
     """
     if type(cards) is np.ndarray and cards.dtype.kind != "O":
         return cards, None
+    if type(cards) is CardIdArray and cards.dtype == np.uint8 and on_ids is None:
+        return np.asarray(cards), None
     first: list[list[int]] = []
 
     def fill(value: Any, place: list[int]) -> Any:
@@ -52,14 +58,14 @@ def fill_masked(cards: object, unpack_bytes: bool = False) -> tuple[Any, list[in
             raise TypeError(f"card ids must be integers, not {value} at {place}")
         value, mask = _values_and_mask(value)
         if type(value) is np.ndarray and value.dtype.kind == "O" and value.size:
-            return map_nested(value.tolist(), fill, place)
+            return map_nested(value.tolist(), fill, place, on_ids)
         if mask is None or not mask.any():
             return value
         if not first:
             first.append(place + [int(at) for at in np.unravel_index(mask.argmax(), mask.shape)])
         return in_pieces(_filled, np.int64, value, mask)
 
-    return map_nested(cards, fill, []), first[0] if first else None
+    return map_nested(cards, fill, [], on_ids), first[0] if first else None
 
 
 def _filled(values: NDArray[Any], mask: NDArray[np.bool_]) -> NDArray[np.int64]:

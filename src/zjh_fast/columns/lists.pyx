@@ -3,7 +3,9 @@
 
 from cpython.buffer cimport PyObject_CheckBuffer
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.sequence cimport PySequence_Check
+from cpython.object cimport PyObject_TypeCheck, PyTypeObject
+from cpython.sequence cimport PySequence_Check, PySequence_SetItem
+from cpython.tuple cimport PyTuple_GetSlice
 from libc.stdint cimport int64_t
 
 from zjh_fast.columns.values cimport BYTES, INTEGER, LIST, NOTHING, REAL, Column, Store, Value
@@ -12,6 +14,7 @@ import numpy as np
 
 from zjh_fast.columns.arrow import ArrowColumn
 from zjh_fast.columns.values import ObjectColumn
+from zjh_fast import ids as marks
 from zjh_fast.errors import CardError
 
 
@@ -24,14 +27,16 @@ cdef int64_t MISSING = -0x7FFFFFFFFFFFFFFF
 cdef tuple LISTS = (list, tuple, bytes, np.ndarray)
 cdef tuple ARROW_LISTS = ("+l", "+L", "+w", "z", "Z", "vz", "w:")
 cdef object NumPyInteger = np.integer
+cdef object MadeIds = marks.MadeIds, CardIds = marks.CardIds
 
 
-def map_nested(value, convert, list place not None):
+def map_nested(value, convert, list place not None, on_ids=None):
     """Apply `convert(item, its place)` to whatever in nested lists is not an integer.
 
-    `place` is that of `value` itself. A list in which nothing changes is not copied.
+    `place` is that of `value` itself. A list in which nothing changes is not copied. `on_ids()`
+    is called for each tuple or array of card ids that zjh made.
     """
-    return map_within(value, convert, place[:])
+    return map_within(value, convert, place[:], on_ids)
 
 
 cdef bint is_nested(value) except -1:
@@ -41,11 +46,16 @@ cdef bint is_nested(value) except -1:
     return not (isinstance(value, (str, range)) or hasattr(value, "__array__"))
 
 
-cdef object map_within(value, convert, list place):
+cdef object map_within(value, convert, list place, on_ids):
     cdef list changed = None
     cdef Py_ssize_t at = -1
-    if type(value) is not list and not is_nested(value):
-        return convert(value, place[:])
+    if type(value) is not list:
+        if PyObject_TypeCheck(value, <PyTypeObject*>MadeIds):
+            if on_ids is not None:
+                on_ids()
+            return value if type(value) is CardIds else convert(np.asarray(value), place[:])
+        if not is_nested(value):
+            return convert(value, place[:])
     if len(place) == DEEPEST:
         raise CardError(f"the lists of cards are nested more than {DEEPEST} deep")
     for item in value:
@@ -54,8 +64,12 @@ cdef object map_within(value, convert, list place):
             PyErr_CheckSignals()
         if type(item) is int or (type(item) is not list and isinstance(item, NumPyInteger)):
             continue
+        if type(item) is CardIds and on_ids is None:  # NumPy reads a plain tuple faster
+            changed = changed or list(value)
+            PySequence_SetItem(changed, at, PyTuple_GetSlice(item, 0, len(item)))
+            continue
         place.append(at)
-        converted = map_within(item, convert, place)
+        converted = map_within(item, convert, place, on_ids)
         place.pop()
         if converted is not item:
             changed = changed or list(value)

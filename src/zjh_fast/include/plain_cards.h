@@ -84,6 +84,11 @@ ZJH_INLINE int zjh_plain_cards(const zjh_numbering *numbering, PyObject *hand, u
     return found;
 }
 
+/* Likewise for what is known to be a tuple, of any subtype. */
+ZJH_INLINE int zjh_tuple_cards(const zjh_numbering *numbering, PyObject *hand, unsigned *ids) {
+    return zjh_three_plain_items(numbering, ((PyTupleObject *)hand)->ob_item, Py_SIZE(hand), ids);
+}
+
 /* Likewise for three bytes. */
 static inline int zjh_packed_cards(const zjh_numbering *numbering, PyObject *hand, unsigned *ids) {
     if (!PyBytes_CheckExact(hand) || PyBytes_GET_SIZE(hand) != 3) return 0;
