@@ -8,6 +8,7 @@ This file is the protocol. server_room.py runs a table, and server_store.py keep
 import argparse
 import asyncio
 import contextlib
+import dataclasses
 import hashlib
 import json
 import re
@@ -112,10 +113,16 @@ class Server:
             known = ", ".join(self._menu)
             raise Refusal("against_the_rules", f"there are no rules {menu_name!r}; try {known}")
         rules, sealed = self._menu[menu_name], switch_field(message, "sealed")
+        opened = dataclasses.replace(rules, reveal_compared=True)  # as a sealed table has them
         async with self._joining:  # or two players could each open the same table
             is_new = table not in self._rooms and table not in self._damaged
-            room = self._new_room(table, rules, sealed) if is_new else self._find_room(table)
-            if ("rules" in message and rules != room.table.rules) or (
+            room = (
+                self._new_room(table, opened if sealed else rules, sealed)
+                if is_new
+                else self._find_room(table)
+            )
+            allowed = (rules, opened) if room.extras.sealed else (rules,)
+            if ("rules" in message and room.table.rules not in allowed) or (
                 "sealed" in message and sealed != room.extras.sealed
             ):
                 raise Refusal("against_the_rules", f"table {table!r} has other rules")

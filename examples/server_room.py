@@ -112,7 +112,8 @@ class Room:
     # Coming and going
 
     def seat(self, name: str) -> None:
-        self.table.join(name, 0 if self.table.rules.credit else self._options.chips)
+        rules, chips = self.table.rules, self._options.chips
+        self.table.join(name, 0 if rules.credit else min(chips, rules.max_buy_in or chips))
 
     def unseat(self, name: str, *, now: bool) -> int:
         chips = self.table.leave(name, now=now)
@@ -129,7 +130,9 @@ class Room:
         else:
             # A pledge serves once: whoever has seen its seed could fit the next deck to it.
             ready, pledges = self.table.ready, self.extras.pledges
-            self.table.seal({name: pledges[name] for name in ready if name in pledges})
+            table = self.table.with_rules(reveal_compared=True)
+            table.seal({name: pledges[name] for name in ready if name in pledges})
+            self.table = table
             self.extras.pledges = {name: pledges[name] for name in pledges if name not in ready}
             self.extras.seeds = {}
             self._deal_if_seeded()
@@ -232,7 +235,10 @@ class Room:
                 self._timed = None  # starts again after a bot's look, or if this can't be stored
                 table, actor = self.table, self.table.actor
                 if actor is None:
-                    self._deal(seeds=self.extras.seeds, without=self._awaited_seeds())
+                    late = self._awaited_seeds()
+                    table.unseal()
+                    for name in late:
+                        table.sit_out(name)
                 elif actor in self.extras.bots:
                     self._bot = self._bot or zjh.Bot(table.rules)
                     table.apply(actor, self._bot(table.view(actor), table.events(actor)))

@@ -12,7 +12,7 @@ __all__ = ["SEEDS", "WORDS", "check", "mutate"]
 TRUE_HANDS = {}  # by the seal's hash of the deck
 
 
-def receipt_of(lowest_rank, jokers, without):
+def receipt_of(lowest_rank, jokers):
     """Short decks keep a receipt within the fuzzer's longest input."""
     ranking = zjh.Ranking(lowest_rank=lowest_rank, jokers=jokers)
     table = zjh.Table(zjh.Rules.preset("yimu", ranking=ranking, rake_percent=2.5))
@@ -20,13 +20,13 @@ def receipt_of(lowest_rank, jokers, without):
         table.join(player, 500)
     seeds = {"ann": bytes(32), 7: bytes(range(32))}
     seal = table.seal({player: zjh.pledge(seed) for player, seed in seeds.items()})
-    game = table.deal(seeds={p: seeds[p] for p in seeds if p not in without}, without=without)
+    game = table.deal(seeds=seeds)
     play(game, random.Random(jokers), turns=100)
     TRUE_HANDS[seal.deck] = game.all_hands()
     return json.dumps(game.receipt(0), separators=(",", ":")).encode()
 
 
-SEEDS = [receipt_of("T", 0, []), receipt_of("T", 2, [7]), receipt_of("9", 1, ["ann", 7])]
+SEEDS = [receipt_of("T", 0), receipt_of("T", 2), receipt_of("9", 1)]
 SEALS = [json.loads(seed)["seal"] for seed in SEEDS]
 
 

@@ -40,7 +40,7 @@ SEEDS = [
     *saved_at("yimu", 50, rake_percent=5, bonus={"high_card": 2}),
     *saved_at("yimu", 5, credit=True, stakes=(1, 2, 5), games=2, next_dealer="rotate"),
     *saved_at("yimu", 2, shove_from_round=1, allow_show=True, ranking=zjh.Ranking(jokers=2)),
-    # Both versions, with seals, scores, a leaver and a void game.
+    # Every version, with seals, scores, a leaver and a void game.
     *map(Path.read_bytes, sorted(Path(__file__).parent.parent.glob("tests/table/saved/*.json"))),
 ]
 
@@ -98,10 +98,11 @@ def check_game(game):
 
 
 def deal(table):
-    if (seal := table.pending_seal) is None:
+    try:
+        return table.deal(seeds={"ann": bytes(32)})  # the seed of the stored seal
+    except zjh.IllegalActionError:
+        table.unseal()
         return table.deal(rng=0)
-    pledges = zip(table.ready, seal.pledges, strict=True)
-    return table.deal(without=[player for player, pledge in pledges if pledge])
 
 
 def check_table(table):

@@ -33,7 +33,10 @@ def class_lines(name, cls):
     else:
         yield f"class {name}{signature(cls)}"
     fields = [f.name for f in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
-    for member in sorted({*vars(cls), *fields} - set(getattr(cls, "__members__", ()))):
+    inherited = [
+        name for base in cls.__mro__ if base.__module__.startswith("zjh") for name in vars(base)
+    ]
+    for member in sorted({*inherited, *fields} - set(getattr(cls, "__members__", ()))):
         value = getattr(cls, member, None)
         if not member.startswith("_"):
             yield f"{name}.{member}{signature(value) if inspect.isroutine(value) else ''}"

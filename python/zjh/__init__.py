@@ -87,7 +87,7 @@ _LAZY_MODULES = {
     "zjh.strategy.simulation": ("PolicyError", "Simulation", "simulate"),
     "zjh.strategy.solved": ("Strategy",),
     "zjh.strategy.solver": ("solve",),
-    "zjh.table.actions": ("LegalAction",),
+    "zjh.table.moves": ("LegalAction",),
     "zjh.table.events": ("Event",),
     "zjh.table.game": ("Game",),
     "zjh.table.rules": ("Rules",),
@@ -114,9 +114,9 @@ if TYPE_CHECKING:
     from zjh.strategy.simulation import PolicyError, Simulation, simulate
     from zjh.strategy.solved import Strategy
     from zjh.strategy.solver import solve
-    from zjh.table.actions import LegalAction
     from zjh.table.events import Event
     from zjh.table.game import Game
+    from zjh.table.moves import LegalAction
     from zjh.table.rules import Rules
     from zjh.table.scores import Score
     from zjh.table.seals import Seal, pledge

@@ -37,4 +37,9 @@ Code = Literal[
     "bad_seed",
     "missing_seed",
     "not_pledged",
+    "stale_action",
+    "bad_cursor",
+    "must_look",
+    "over_buy_in",
+    "seal_voided",
 ]

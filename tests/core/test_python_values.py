@@ -199,9 +199,11 @@ def played(number):
         table.join(player, number(120), chair=player)
         table.top_up(player, number(120))
     game = table.deal(dealer=number(2), meta={"room": [number(9)]})
-    table.apply(number(0), {"kind": "raise_to", "stake": number(20), "turn": number(0)})
+    table.apply(
+        number(0), {"kind": "raise_to", "stake": number(20), "game": number(1), "turn": number(0)}
+    )
     game.raise_to(number(1), number(50))
-    game.apply(number(2), zjh.LegalAction("compare", target=number(0)))
+    game.apply(number(2), zjh.LegalAction("compare", number(100), target=number(0)))
     bot = zjh.Bot(rules, number(3)).seeded(number(4))
     while (seat := game.actor) is not None:
         game.apply(number(seat), bot(game.view(number(seat)), game.events(number(seat), number(0))))

@@ -1,8 +1,10 @@
 import secrets
+from pathlib import Path
 from typing import NamedTuple
 
 import zjh
 
+SAVED = Path(__file__).parent / "saved"
 NAMES = ("ann", 7, "张三")
 
 
@@ -25,11 +27,17 @@ def seal_for(table, names):
     return table.seal({name: zjh.pledge(seed) for name, seed in seeds.items()}), seeds
 
 
-def dealt(names=NAMES, without=(), **changes):
+def dealt(names=NAMES, **changes):
     table = table_of(names, **changes)
     seal, seeds = seal_for(table, names)
-    game = table.deal(seeds={n: seeds[n] for n in names if n not in without}, without=without)
-    return Dealt(table, game, seal.to_dict(), seeds)
+    return Dealt(table, table.deal(seeds=seeds), seal.to_dict(), seeds)
+
+
+def dealt_without_ann():
+    """A game from the release, which could leave a pledged seed out."""
+    game = zjh.Game.from_json((SAVED / "without-game-v2.json").read_bytes())
+    seeds = {name: bytes([seat] * 32).hex() for seat, name in enumerate(NAMES)}
+    return Dealt(None, game, game.seal.to_dict(), seeds)
 
 
 def folded(*arguments, **options):

@@ -6,7 +6,7 @@ import random
 from pathlib import Path
 
 import pytest
-from seal_helpers import NAMES, dealt, folded
+from seal_helpers import NAMES, dealt, dealt_without_ann, folded
 
 import zjh
 from both_verifiers import verifier  # noqa: F401
@@ -44,7 +44,7 @@ def test_every_deck(verifier, ranking, seats):
 def test_a_receipt_opens_what_the_view_shows_at_every_step(verifier, preset):
     rng = random.Random(0)
     for _ in range(4):
-        _, game, seal, _ = dealt(preset=preset, allow_show=True)
+        _, game, seal, _ = dealt(preset=preset, allow_show=True, reveal_compared=True)
         steps = [lambda game=game: game.show(0)]
         while True:
             for viewer in (None, 0, 1, 2):
@@ -60,10 +60,9 @@ def test_a_receipt_opens_what_the_view_shows_at_every_step(verifier, preset):
 def test_names_and_numbers_that_languages_write_differently(verifier):
     names = ["é", "e\u0301", "🂡\u2028\x7f", '"\\/\n\x00\x1f', "", "7", 7, -1, 2**53 + 1, 2**53]
     rules = {"max_players": 10, "rake_percent": 0.07, "rake_cap": 10**30, "bonus": {"豹子": 3}}
-    _, game, seal, _ = folded(names, without=[2**53 + 1], **rules)
+    _, game, seal, _ = folded(names, **rules)
     proved = verifier(game.receipt(0), seal)
-    assert proved["seeded"] == (*names[:8], "9007199254740992")
-    assert proved["without"] == ("9007199254740993",)
+    assert proved["seeded"] == (*names[:8], "9007199254740993", "9007199254740992")
 
 
 def test_json_that_was_written_again_by_another_library(verifier):
@@ -173,7 +172,7 @@ def test_a_seed_dropped_after_the_deal_changes_the_draw(verifier):
 
 
 def test_a_player_learns_that_their_seed_was_left_out(verifier):
-    _, game, seal, seeds = folded(without=["ann"])
+    _, game, seal, seeds = dealt_without_ann()
     receipt = game.receipt(0)
     assert receipt["without"] == ["ann"]
     proved = verifier(receipt, seal, seeds[7])

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from scipy.stats import chisquare
-from seal_helpers import NAMES, dealt, folded, seal_for, table_of
+from seal_helpers import NAMES, SAVED, dealt, dealt_without_ann, folded, seal_for, table_of
 
 import zjh
 from zjh.table import commitments
@@ -62,7 +62,7 @@ def test_the_deck_comes_from_the_system_even_at_a_seeded_table():
     for _ in range(2):
         table = zjh.Table(zjh.Rules.preset("yimu"), rng=random.Random(0))
         table.join("ann", 100), table.join("bo", 100)
-        decks.add(table.seal({}).deck)
+        decks.add(table.seal({"ann": zjh.pledge(SEED)}).deck)
     assert len(decks) == 2
 
 
@@ -105,7 +105,7 @@ def test_a_caller_cannot_change_the_table_through_what_it_was_given():
 def test_refusals_change_nothing():
     table = table_of()
     assert refusal(table.deal, seeds={"ann": SEED}) == "not_sealed"
-    assert refusal(table.deal, without=["ann"]) == "not_sealed"
+    assert refusal(table.seal, {}) == "not_pledged"
     _, seeds = seal_for(table, NAMES[:2])
     before = table.to_json()
     for bad in ("", "x" * 64, None, 5, ["a"]):
@@ -116,12 +116,9 @@ def test_refusals_change_nothing():
     assert refusal(table.deal, seeds={**seeds, "ann": seeds[7]}) == "bad_seed"
     assert refusal(table.deal, seeds={7: seeds[7]}) == refusal(table.deal) == "missing_seed"
     assert refusal(table.deal, seeds={**seeds, "张三": SEED}) == "not_pledged"
-    assert refusal(table.deal, seeds=seeds, without=["张三"]) == "not_pledged"
     for known in ({"dealer": 0}, {"rng": random.Random(0)}, {"hands": ["As Ah Ad"] * 3}):
         assert refusal(table.deal, seeds=seeds, **known) == "sealed"
-    with pytest.raises(zjh.ZjhError, match="'ann' is in both"):
-        table.deal(seeds=seeds, without=["ann"])
-    for mistyped in ({"seeds": [SEED]}, {"seeds": seeds, "without": "ann"}):
+    for mistyped in ({"seeds": [SEED]}, {"seeds": seeds, "without": ["ann"]}):
         with pytest.raises(TypeError):
             table.deal(**mistyped)
     assert table.to_json() == before
@@ -133,7 +130,7 @@ def test_refusals_change_nothing():
 @pytest.mark.parametrize("name", ["\ud800", "x" * 70_000], ids=["surrogate", "long"])
 def test_a_seal_that_no_verifier_would_read_is_not_made(name):
     with pytest.raises(zjh.RulesError, match="can't be sealed"):
-        table_of(["ann", name]).seal({})
+        table_of(["ann", name]).seal({"ann": zjh.pledge(SEED)})
 
 
 @pytest.mark.parametrize(
@@ -155,6 +152,10 @@ def test_a_change_of_players_voids_the_seal_and_the_serial_shows_it(change):
     assert table.pending_seal == first
     change(table)
     assert refusal(table.deal, seeds=seeds) == "not_sealed"
+    for voided in (table, zjh.Table.from_json(table.to_json()), table.with_rules(ante=5)):
+        assert refusal(voided.deal) == "seal_voided"
+        (plain := copy.copy(voided)).unseal()
+        assert plain.deal().seal is None
     second, _ = seal_for(zjh.Table.from_json(table.to_json()), ["ann"])
     assert (second.serial, second.game) == (2, 1)
     assert second.deck != first.deck
@@ -174,7 +175,7 @@ def test_a_seal_survives_saving_and_copying(clone):
     seal, seeds = seal_for(table, ["ann", 2**60])
     loaded = clone(table)
     assert loaded.pending_seal == seal
-    game, twin = (it.deal(seeds={2**60: seeds[2**60]}, without=["ann"]) for it in (table, loaded))
+    game, twin = (it.deal(seeds=seeds) for it in (table, loaded))
     for each in (game, twin):
         each.look(each.actor)
     receipt = game.receipt(game.actor)
@@ -208,3 +209,47 @@ def test_the_manuals_vectors_are_the_librarys():
     names = {"H": commitments.digest, "draw": commitments.draw}
     test = doctest.DocTestParser().get_doctest(vectors, names, "vectors", None, 0)
     assert tuple(doctest.DocTestRunner().run(test)) == (0, 9)
+
+
+def test_a_late_seed_costs_a_seal_and_its_player_sits_out():
+    table = table_of()
+    _, seeds = seal_for(table, NAMES)
+    assert refusal(table.with_rules, ante=5) == "sealed"
+    table.unseal()
+    assert refusal(table.deal, seeds=seeds) == "not_sealed"
+    table.sit_out("ann")
+    seal, seeds = seal_for(table, table.ready)
+    assert (table.deal(seeds=seeds).players, seal.serial, seal.game) == (NAMES[1:], 2, 1)
+
+
+def test_no_seal_where_a_player_could_lose_to_a_hand_that_stays_closed():
+    table = table_of(reveal_compared=False, show_at_end="in")
+    before = table.to_json()
+    with pytest.raises(zjh.RulesError, match="reveal_compared=True or show_at_end='all'"):
+        seal_for(table, NAMES)
+    assert table.to_json() == before
+    for changes in ({"reveal_compared": True}, {"show_at_end": "all"}):
+        assert seal_for(table.with_rules(**changes), NAMES)[0].serial == 1
+    table.sit_out(7)
+    assert seal_for(table, ["ann"])[0].players == ("ann", "张三")
+
+
+def test_a_game_dealt_without_a_seed_still_gives_the_same_receipts():
+    game = dealt_without_ann().game
+    stored = (SAVED / "without-receipts-v1.jsonl").read_text("utf-8").splitlines()
+    for each in (game, zjh.Game.from_json(game.to_json())):
+        receipts = [each.receipt(viewer) for viewer in (None, 0)]
+        assert [json.dumps(receipt, separators=(",", ":")) for receipt in receipts] == stored
+
+
+def test_a_stored_seal_still_deals_under_rules_that_could_not_be_sealed_now():
+    text = (SAVED / "waiting-table-v2.json").read_text("utf-8")
+    table = zjh.Table.from_json(zjh.Table.from_json(text).to_json())
+    assert table.pending_seal.to_dict() == json.loads(text)["seal"]["seal"]
+    game = table.deal(seeds={"ann": bytes(32)})
+    assert list(map(str, game.all_hands())) == ["Ah Qs 4h", "5s 5c 3s", "Ts 8d 2c"]
+
+
+def test_a_seal_that_was_voided_in_a_version_2_save_allows_no_plain_deal():
+    saved = json.loads((SAVED / "waiting-table-v2.json").read_text("utf-8"))
+    assert refusal(zjh.Table.from_json(json.dumps({**saved, "seal": None})).deal) == "seal_voided"

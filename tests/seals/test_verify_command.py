@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
-from seal_helpers import NAMES, folded
+from seal_helpers import NAMES, dealt_without_ann, folded
 
 import zjh
 from zjh.cli import main
@@ -40,13 +40,18 @@ def test_a_true_receipt(run, encoding):
     ]
 
 
+def test_a_deal_with_no_seed_at_all_is_warned_of(run):
+    _, game, seal, _ = dealt_without_ann()
+    receipt = {**game.receipt(None), "seeds": [None] * 3, "without": [*NAMES], "hands": [None] * 3}
+    assert "no seed took part" in run(receipt, seal)[1]
+    assert "没有任何种子参与" in run(receipt, seal, "--lang", "zh")[1]
+
+
 def test_missing_seeds_are_warned_of(run):
-    _, game, seal, seeds = folded(without=NAMES)
+    _, game, seal, seeds = dealt_without_ann()
     _, out, _ = run(game.receipt(0), seal)
-    assert "no seed took part" in out
-    assert "without the seed pledged by 'ann', 7, '张三'" in out
+    assert "without the seed pledged by 'ann'" in out
     assert "Not checked" in out
-    assert "没有任何种子参与" in run(game.receipt(0), seal, "--lang", "zh")[1]
     status, out, err = run(game.receipt(0), seal, "--seed", seeds["ann"])
     assert (status, out) == (1, "")
     assert err == "zjh: not valid: your seed had no part in this deal: it was left out\n"

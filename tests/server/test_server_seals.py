@@ -59,7 +59,7 @@ def test_every_card_that_a_client_is_shown_comes_with_its_proof(server, verifier
             assert any(proved["hands"])
 
 
-def test_a_seal_and_its_seeds_outlast_a_kill_and_a_late_seed_is_left_out(server, verifier):
+def test_a_seal_and_its_seeds_outlast_a_kill_and_a_player_whose_seed_is_late_sits_out(server):
     players = sit_down(server)
     seeds = pledge_all(players)
     players[0].deal()
@@ -69,10 +69,10 @@ def test_a_seal_and_its_seeds_outlast_a_kill_and_a_late_seed_is_left_out(server,
     server.kill()
     server.start("--turn-seconds", "0.05")
     ann = server.resume(players[0])
-    while "receipt" not in ann.state:
+    while ann.state.get("seal", seal) == seal:
         ann.receive()
-    assert verifier(ann.state["receipt"], seal, seeds[0])["without"] == ("bo", "张三")
-    assert verifier(ann.state["receipt"], seal, seeds[1]) == "left_out"
+    assert (ann.state["seal"], ann.state["game"]) == (None, 0)
+    assert [chair["sitting_out"] for chair in ann.state["chairs"] if chair] == [False, True, True]
 
 
 def test_a_newcomer_voids_the_seal_and_no_pledge_serves_twice(server):

@@ -4,10 +4,10 @@ It shares no code with the solver: no classes of hand, no sweep and no flat tree
 """
 
 import copy
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+from msgspec.structs import replace
 
 import zjh
 

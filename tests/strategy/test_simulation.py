@@ -92,7 +92,7 @@ def test_a_policy_gets_all_its_own_events_whatever_it_does_to_them():
 
 
 def test_rake_comes_out_of_the_means():
-    rules = zjh.Rules.preset("yimu", rake_percent=10)
+    rules = zjh.Rules.preset("yimu", rake_percent=10, rake_on="pot")
     assert zjh.simulate(rules, [fold, call], stacks=[99, 99], games=2).mean == (-10, 7.5)
 
 

@@ -138,12 +138,12 @@ def test_nothing_is_refunded_when_a_short_stack_wins_by_a_fold():
     ("percent", "rake_cap", "rake"), [(5, None, 1), (3, None, 0), (50, 4, 4), (100, None, 30)]
 )
 def test_rake_is_rounded_down_and_capped(percent, rake_cap, rake):
-    game = new_game(cap=10, rake_percent=percent, rake_cap=rake_cap)
+    game = new_game(cap=10, rake_percent=percent, rake_on="pot", rake_cap=rake_cap)
     assert (game.rake, game.payoffs) == (rake, (20 - rake, -10, -10))
 
 
 def test_rake_is_taken_after_refunds():
-    game = short_stack_all_in(rake_percent=10)
+    game = short_stack_all_in(rake_percent=10, rake_on="pot")
     assert (game.rake, game.payoffs) == (7, (43, -25, -25))
 
 
@@ -155,12 +155,12 @@ def test_a_bonus_comes_from_everyone_dealt_in_as_far_as_their_stacks_go():
 
 
 def test_a_bonus_is_outside_the_cap_and_the_rake():
-    game = new_game(cap=10, rake_percent=10, bonus={zjh.Category.LEOPARD: 5})
+    game = new_game(cap=10, rake_percent=10, rake_on="pot", bonus={zjh.Category.LEOPARD: 5})
     assert (game.rake, game.payoffs) == (3, (117, -60, -60))
 
 
 def test_a_bonus_can_be_paid_from_a_refund():
-    assert short_stack_all_in(bonus={"leopard": 99}).stacks == (825, 0, 0)
+    assert short_stack_all_in(bonus={"leopard": 99}, bonus_matched=False).stacks == (825, 0, 0)
 
 
 def test_only_the_winners_own_category_earns_a_bonus():

@@ -1,15 +1,15 @@
 """Random rules, stacks and play."""
 
 import copy
-import dataclasses
 import json
 import pickle
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from msgspec.structs import replace
 from table_helpers import everything, message_for, seen_by, viewers
 
 import reference
@@ -31,6 +31,10 @@ def playable_rules(**fields):
         fields["ante"], fields["shove_from_round"] = fields["ante"] or 2, None
         fields["max_stake_antes"] = fields["max_stake_antes"] or 6
         fields["cap"] = None if fields["cap"] == "shortest" else fields["cap"]
+    if not fields["stakes"]:
+        fields["raise_by"] = "any"
+    if not fields["shove_from_round"]:
+        fields["shove_with"] = "any"
     return zjh.Rules(**fields)
 
 
@@ -81,7 +85,10 @@ rule_sets = st.builds(
     rake_on=st.sampled_from(["pot", "winnings"]),
     bonus_unit=st.sampled_from(["antes", "chips"]),
     bonus_to=st.sampled_from(["winner", "holders"]),
-    bonus_matched=st.booleans(),
+    bonus_matched=st.sampled_from(["start", True, False]),
+    raise_by=st.sampled_from(["any", "one_rung"]),
+    blind_may_compare=st.booleans(),
+    shove_with=st.sampled_from(["any", "any", "last_two"]),
 )
 stack_lists = st.lists(st.integers(5, 60), min_size=2, max_size=6)
 seeds = st.integers(0, 2**32)
@@ -319,7 +326,7 @@ def all_that_reaches(game, viewer):
 
 
 def outcomes(game):
-    return collectors(game), [dataclasses.replace(event, hands=()) for event in game.events(None)]
+    return collectors(game), [replace(event, hands=()) for event in game.events(None)]
 
 
 def twin(game, steps, keep, rng):
@@ -347,6 +354,7 @@ def test_games_that_differ_only_in_hidden_cards_look_the_same():
     compared = []
 
     @settings(max_examples=160)
+    @example(zjh.Rules(ante=5, cap=10), [50] * 5, 1)
     @given(rule_sets, stack_lists, seeds)
     def check(rules, stacks, seed):
         rng = random.Random(seed)

@@ -11,11 +11,16 @@ from zjh.cli.options import read_config
 
 DOCS = HERE.parent.parent / "docs"
 MENU = (DOCS / "menu.zh.md").read_text("utf-8")
-SETTINGS = re.findall(r"`([\w.]+ = [^`]+)`", MENU)
+SETTING = r"`([\w.]+ = [^`]+)`"
+SETTINGS = re.findall(SETTING, MENU)
+# Settings in one cell go together.
+CELLS = [re.findall(SETTING, cell) for cell in MENU.split("|") if re.search(SETTING, cell)]
 FILES = re.findall(r"```toml\n(.*?)```", MENU + (DOCS / "betting.md").read_text("utf-8"), re.S)
 
 
-@pytest.mark.parametrize("text", [*(f'preset = "yimu"\n{line}' for line in SETTINGS), *FILES])
+@pytest.mark.parametrize(
+    "text", [*("\n".join(['preset = "yimu"', *cell]) for cell in CELLS), *FILES]
+)
 def test_it_loads(text, tmp_path):
     path = tmp_path / "room.toml"
     path.write_text(text, "utf-8")

@@ -149,3 +149,33 @@ def test_scores_start_at_zero_and_a_long_rung_keeps_the_menu_straight(play, tmp_
     assert game.starting_stacks == (0, 0)
     assert "\n  f      fold\n" in text
     assert play("q\n", "--rules", str(room), "--chips", "7")[1].starting_stacks == (7,) * 4
+
+
+def test_the_save_is_never_the_rules_file(tmp_path, capsys):
+    room, link = tmp_path / "room.toml", tmp_path / "link.json"
+    room.write_text("ante = 5\n")
+    link.symlink_to(room)
+    with pytest.raises(SystemExit):
+        main(["play", "--rules", str(room), "--save", str(link)])
+    assert "is also an input" in capsys.readouterr().err
+    assert room.read_text() == "ante = 5\n"
+
+
+def test_a_save_that_fails_leaves_the_earlier_one_whole(play, tmp_path, monkeypatch):
+    play("q\n")
+    path = tmp_path / "latest.json"
+    earlier = path.read_bytes()
+
+    def full_disk(file, data):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("zjh.saving.NamedFile.write", full_disk)
+    monkeypatch.setattr("sys.stdin", io.StringIO("q\n"))
+    assert main(["play", "--save", str(path)]) == 1
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], earlier)
+
+
+def test_nobody_buys_in_for_more_than_the_room_allows(play, tmp_path):
+    (room := tmp_path / "room.toml").write_text("max_buy_in = 30\nante = 5\n")
+    _, game = play(KEEP_GOING, "--rules", str(room), "--games", "1")
+    assert game.starting_stacks == (30,) * 4

@@ -221,7 +221,10 @@ def test_a_hand_is_shown_once_after_the_end_and_earlier_events_stay():
 @pytest.mark.parametrize("scale", [1, 10**30])
 def test_a_fractional_rake_is_exact(percent, rake, scale):
     ante = 10_000 * scale
-    assert new_game(stacks=[ante] * 2, ante=ante, rake_percent=percent).rake == rake * scale
+    assert (
+        new_game(stacks=[ante] * 2, ante=ante, rake_percent=percent, rake_on="pot").rake
+        == rake * scale
+    )
 
 
 def test_rake_on_winnings_leaves_out_what_all_the_winners_paid():
@@ -232,7 +235,14 @@ def test_rake_on_winnings_leaves_out_what_all_the_winners_paid():
 
 def test_holders_collect_in_the_order_of_play_as_far_as_stacks_go():
     bonus = {"leopard": 30, "straight_flush": 15}
-    game = new_game("yimu", [20, 20, 50], bonus=bonus, bonus_unit="chips", bonus_to="holders")
+    game = new_game(
+        "yimu",
+        [20, 20, 50],
+        bonus=bonus,
+        bonus_unit="chips",
+        bonus_to="holders",
+        bonus_matched=False,
+    )
     game.fold(0)
     game.fold(1)
     paid = [(e.seat, e.target, e.amount) for e in game.events(None) if e.kind == "bonus"]
@@ -272,3 +282,61 @@ def test_a_full_table_is_dealt_the_whole_of_its_deck(changes, players):
 def test_a_known_deal_must_come_from_the_deck(changes, hand):
     with pytest.raises(zjh.CardError, match="the hand of seat 1"):
         new_game(stacks=[99, 99], hands=[HANDS[0], hand], ranking=zjh.Ranking(**changes))
+
+
+def test_by_default_rake_leaves_no_winner_behind():
+    game = new_game("yimu", rake_percent=10)
+    game.look(0)
+    game.raise_to(0, 100)
+    game.fold(1)
+    game.fold(2)
+    assert (game.rake, game.payoffs) == (2, (18, -10, -10))
+
+
+def test_by_default_a_bonus_is_cut_to_the_stack_that_the_collector_began_with():
+    game = new_game("yimu", [37, 500, 500], bonus={"leopard": 10})
+    game.forfeit(1)
+    game.forfeit(2)
+    assert game.payoffs == (94, -47, -47)
+
+
+def test_a_raise_by_one_rung():
+    game = new_game("yimu", stakes=(1, 2, 5), raise_by="one_rung")
+    for seat, rungs in enumerate([[20], [50], []]):
+        assert [it.min_stake for it in game.legal_actions() if it.kind == "raise_to"] == rungs
+        if seat == 0:
+            assert "which is 20" in assert_refused(game, "bad_stake", game.raise_to, 0, 50)
+        if rungs:
+            game.raise_to(seat, rungs[0])
+
+
+def test_a_blind_player_may_not_compare_until_they_look_or_have_no_bets_left():
+    game = new_game("yimu", [999, 999], blind_may_compare=False, max_bets=1)
+    assert_refused(game, "must_look", game.compare, 0, 1)
+    game.call(0)
+    game.look(1)
+    assert costs(game, "compare") == [40]
+    game.call(1)
+    assert costs(game, "compare") == [20]
+
+
+def test_only_the_last_two_may_shove():
+    game = new_game("yimu", shove_from_round=1, shove_with="last_two")
+    assert "only two" in assert_refused(game, "too_early", game.shove, 0)
+    game.fold(0)
+    game.shove(1)
+    game.shove(2)
+    assert game.reason == "shove"
+
+
+@pytest.mark.parametrize(
+    ("changes", "other"),
+    [
+        ({"raise_by": "one_rung"}, "stakes"),
+        ({"shove_with": "last_two"}, "shove_from_round"),
+        ({"max_buy_in": 24}, "min_stack"),
+    ],
+)
+def test_an_option_that_needs_another_names_it(changes, other):
+    with pytest.raises(zjh.RulesError, match=f"{next(iter(changes))}.*{other}"):
+        zjh.Rules(**changes)

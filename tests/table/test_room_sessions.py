@@ -286,7 +286,7 @@ def test_a_change_of_players_voids_a_seal_and_the_next_shows_it(change, voids):
     assert (table.pending_seal is None) == voids
     if voids:
         assert_refused(table, "not_sealed", table.deal, seeds={"ann": SEED})
-    assert table.seal({}).serial == 2
+    assert table.seal({"ann": zjh.pledge(SEED)}).serial == 2
 
 
 def test_a_game_that_was_not_sealed_has_no_receipt():
@@ -297,8 +297,8 @@ def test_a_game_that_was_not_sealed_has_no_receipt():
 
 def test_a_sealed_game_saved_with_other_hands_is_refused():
     table = new_table()
-    table.seal({})
-    record = json.loads(table.deal().to_json())
+    table.seal({"ann": zjh.pledge(SEED)})
+    record = json.loads(table.deal(seeds={"ann": SEED}).to_json())
     record["hands"].reverse()
     with pytest.raises(zjh.FileFormatError, match="not those of the seal"):
         zjh.Game.from_json(json.dumps(record))

@@ -12,10 +12,18 @@ GAME_V1 = (HERE / "saved" / "game-v1.json").read_text("utf-8")
 TABLE_V1 = (HERE / "saved" / "table-v1.json").read_text("utf-8")
 GAME_V2 = (HERE / "saved" / "game-v2.json").read_text("utf-8")
 TABLE_V2 = (HERE / "saved" / "table-v2.json").read_text("utf-8")
+GAME_V3 = (HERE / "saved" / "game-v3.json").read_text("utf-8")
+TABLE_V3 = (HERE / "saved" / "table-v3.json").read_text("utf-8")
 BOTH = pytest.mark.parametrize(
     ("kind", "text"),
-    [(zjh.Game, GAME_V1), (zjh.Table, TABLE_V1), (zjh.Game, GAME_V2), (zjh.Table, TABLE_V2)],
-    ids=["game 1", "table 1", "game 2", "table 2"],
+    [
+        (zjh.Game, GAME_V1),
+        (zjh.Table, TABLE_V1),
+        (zjh.Game, GAME_V2),
+        (zjh.Table, TABLE_V2),
+        (zjh.Table, TABLE_V3),
+    ],
+    ids=["game 1", "table 1", "game 2", "table 2", "table 3"],
 )
 MISSING = object()
 
@@ -70,7 +78,7 @@ def test_a_version_2_game_and_table_load():
     assert (game.seal.serial, table.games_dealt) == (2, 3)
 
 
-@pytest.mark.parametrize(("kind", "text"), [(zjh.Game, GAME_V2), (zjh.Table, TABLE_V2)], ids="gt")
+@pytest.mark.parametrize(("kind", "text"), [(zjh.Game, GAME_V3), (zjh.Table, TABLE_V3)], ids="gt")
 def test_the_current_version_is_written_as_it_was_stored(kind, text):
     assert json.loads(kind.from_json(text).to_json()) == json.loads(text)
 
@@ -119,8 +127,8 @@ def test_the_size_limit_can_be_changed(kind, text):
 
 @BOTH
 def test_a_newer_version_is_named_before_any_field_that_it_adds(kind, text):
-    with pytest.raises(zjh.FileFormatError, match="version 3 is from a newer zjh"):
-        kind.from_json(changed(changed(text, ["version"], 3), ["jokers"], 2))
+    with pytest.raises(zjh.FileFormatError, match="version 4 is from a newer zjh"):
+        kind.from_json(changed(changed(text, ["version"], 4), ["jokers"], 2))
 
 
 @BOTH
@@ -134,17 +142,17 @@ def test_a_decoded_document_is_a_type_error(kind, text):
     [
         (["actions", 0, "seat"], 3, "step 1 is impossible: it is the turn of seat 1"),
         (["actions", 1, "stake"], 101, "step 2 is impossible: .* the limit is 100"),
-        (["actions", 0, "kind"], "peek", "step 1 is impossible: there is no action 'peek'"),
+        (["actions", 0, "kind"], "peek", r"'peek' - at `\$.actions\[0\].kind"),
         (["actions", 4], {"seat": 2, "kind": "forfeit"}, "step 5 is impossible: seat 2 is out"),
-        (["actions", 0, "seat"], MISSING, 'step 1 .* "seat" is missing'),
+        (["actions", 0, "seat"], MISSING, 'step 1 .* "seat".* not those of a look'),
         (["rules", "cap"], 10, "step 1 is impossible: the game is over"),
         (["rules", "max_bets"], MISSING, 'rules: the field "max_bets" is missing'),
         (["rules", "ranking", "a23"], MISSING, 'ranking: the field "a23" is missing'),
         (["rules", "jokers"], 2, "'jokers' is unknown"),
         (["hands", 1, 0], "As", "seats 0 and 1 both hold As"),
         (["rules", "credit"], True, "'credit' is unknown"),
-        (["version"], 2, 'the field "players" is missing'),
-        (["hands"], None, '"hands" must be a list'),
+        (["version"], 2, "missing required field `players`"),
+        (["hands"], None, r"got `null` - at `\$.hands"),
         (["stacks", 2], -5, "seat 2 has -5 chips"),
         (["version"], True, '"version" must be a whole number'),
     ],
@@ -178,7 +186,7 @@ def test_a_damaged_table_is_refused_with_the_place_named(path, value, cause):
     [
         (["rules", "credit"], MISSING, 'the field "credit" is missing'),
         (["game", "players", 0], "bo", "the seal is for other players"),
-        (["game", "actions", 0], {"kind": "void", "seat": 0}, "'seat' is unknown"),
+        (["game", "actions", 0], {"kind": "void", "seat": 0}, "not those of a void"),
         (["scores", 1, "player"], "ann", "score 2: 'ann' has a score already"),
         (["games_void"], 2, "games_void must be from 0 to 1"),
         (["dealer_chair"], 6, "dealer_chair must be from 0 to 5"),
@@ -204,7 +212,9 @@ def test_any_one_change_is_refused_or_gives_a_document_that_saves_and_loads(kind
             assert kind.from_json(saved).to_json() == saved
             if "meta" not in path and "seal" not in path:  # those may hold anything, or less
                 assert value is not MISSING or isinstance(path[-1], int) or "bonus" in path
-                assert not isinstance(value, float) or (text, path[-1]) == (GAME_V2, "rake_percent")
+                assert not isinstance(value, float) or (
+                    not is_first_version and path[-1] == "rake_percent"
+                )
 
 
 @pytest.mark.parametrize("field", ["ante", "stakes"])
@@ -213,3 +223,10 @@ def test_a_huge_number_is_not_quoted_in_full(field):
     with pytest.raises(zjh.FileFormatError) as caught:
         zjh.Game.from_json(changed(GAME_V2, ["rules", field], value))
     assert len(str(caught.value)) < 200
+
+
+def test_an_older_save_replays_under_the_defaults_that_it_was_played_with():
+    game = zjh.Game.from_json((HERE / "saved" / "old-defaults-game-v2.json").read_bytes())
+    assert (zjh.Game.from_json(game.to_json()).payoffs, game.rake) == ((-110, 216, -110), 4)
+    first = zjh.Game.from_json(GAME_V1).rules
+    assert (first.rake_on, first.bonus_matched) == ("pot", False)

@@ -4,8 +4,8 @@ import dataclasses
 import functools
 import json
 import random
+import runpy
 from importlib import resources
-from typing import get_args
 
 import pytest
 from hypothesis import given, settings
@@ -15,7 +15,6 @@ from test_client_messages import near_misses
 from test_game_properties import random_step, rule_sets, seeds, take
 
 import zjh
-from zjh.table import actions, betting, events, refusals
 
 SCHEMA = json.loads((resources.files("zjh") / "schema.json").read_text("utf-8"))
 DEFINITIONS = SCHEMA["$defs"]
@@ -26,19 +25,10 @@ def validator(name):
     return Draft202012Validator({"$defs": DEFINITIONS, "$ref": f"#/$defs/{name}"})
 
 
-def test_it_is_a_schema_and_its_words_are_those_of_the_types():
+def test_it_is_a_schema_and_is_the_one_that_the_types_give():
     Draft202012Validator.check_schema(SCHEMA)
-    for definition, words in [
-        (DEFINITIONS["code"], refusals.Code),
-        (DEFINITIONS["reason"], betting.Reason),
-        (DEFINITIONS["message"]["properties"]["kind"], actions.ActionKind),
-        (DEFINITIONS["legal_action"]["properties"]["kind"], actions.ActionKind),
-        (DEFINITIONS["step"]["properties"]["kind"], actions.StepKind),
-        (DEFINITIONS["event"]["properties"]["kind"], events.EventKind),
-    ]:
-        assert definition["enum"] == list(get_args(words))
-    for name, owner in [("rules", zjh.Rules), ("ranking", zjh.Ranking)]:
-        assert set(DEFINITIONS[name]["properties"]) == {f.name for f in dataclasses.fields(owner)}
+    writer = runpy.run_path(str(HERE.parents[1] / "docs" / "tools" / "write_schema.py"))
+    assert writer["schema"]() == SCHEMA, "run docs/tools/write_schema.py"
 
 
 def test_random_games_fit():
@@ -53,10 +43,10 @@ def test_random_games_fit():
         table, codec = zjh.Table(rules, rng=rng), rng.choice([None, "wanghu"])
         for player in ("ann", 7, "张三"):
             table.join(player, rng.randint(25, 90))
-        if rng.random() < 0.3:
-            table.seal({})
-            validator("saved_table").validate(json.loads(table.to_json()))
-        game = table.deal(meta={"seed": seed})
+        if sealed := rules.reveal_compared:
+            table.seal({7: zjh.pledge(bytes(32))})
+        validator("saved_table").validate(json.loads(table.to_json()))
+        game = table.deal(meta={"seed": seed}, seeds={7: bytes(32)} if sealed else None)
         while not game.is_over:
             seat, message = random_step(game, rng)
             validator("view").validate(game.view(seat).to_dict(codec=codec))
@@ -69,6 +59,7 @@ def test_random_games_fit():
         for event in game.events(0):
             validator("event").validate(event.to_dict(codec=codec))
             kinds.add(event.kind)
+        validator("update").validate(json.loads(table.updates()[7]))
         if game.seal:
             validator("receipt").validate(game.receipt(0))
         validator("saved_game").validate(json.loads(game.to_json()))

@@ -131,6 +131,7 @@ def test_the_json_of_a_view():
     seat = {"paid": 10, "is_in": True, "bets_left": 10}
     assert game.view(0).to_dict() == {
         "version": 1,
+        "game": None,
         "viewer": 0,
         "turn": 0,
         "round": 1,
@@ -142,8 +143,15 @@ def test_the_json_of_a_view():
         "cap": None,
         "pot": 20,
         "seats": [
-            {**seat, "seat": 0, "stack": 90, "looked": True, "hand": ["As", "Ah", "Ad"]},
-            {**seat, "seat": 1, "stack": 20, "looked": False, "hand": None},
+            {
+                **seat,
+                "seat": 0,
+                "stack": 90,
+                "looked": True,
+                "hand": ["As", "Ah", "Ad"],
+                "category": "leopard",
+            },
+            {**seat, "seat": 1, "stack": 20, "looked": False, "hand": None, "category": None},
         ],
         "legal_actions": [
             {**blank, "kind": "call", "cost": 20},
@@ -161,7 +169,15 @@ def test_the_json_of_a_view():
 
 
 def test_the_json_of_events():
-    game = new_game("yimu", [15, 100], dealer=0, rake_percent=10, bonus={"leopard": 2})
+    game = new_game(
+        "yimu",
+        [15, 100],
+        dealer=0,
+        rake_percent=10,
+        rake_on="pot",
+        bonus_matched=False,
+        bonus={"leopard": 2},
+    )
     game.raise_to(1, 30)
     game.all_in(0)
     events = [event.to_dict() for event in game.events(None)]

@@ -8,8 +8,7 @@ from typing import IO
 from zjh.cli.options import UsageError
 from zjh.errors import quote
 from zjh.extras import require
-from zjh.files.output import OverwriteError, replacing
-from zjh.files.streams import Source
+from zjh.saving import OverwriteError, Source, replacing
 
 _IMAGE_FORMATS = ("png", "svg", "pdf")
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from zjh.cli.terminal import printable
-from zjh.table.actions import STEP_KINDS
 from zjh.table.events import Event
+from zjh.table.moves import STEP_KINDS
 from zjh.table.views import View
 from zjh_fast.evaluator import Evaluator
 from zjh_fast.hand import Hand
@@ -26,6 +26,7 @@ _ENGLISH = {
     "fold": "{seat} folded.",
     "show": "{seat} chose to show.",
     "forfeit": "{seat} forfeited.",
+    "timeout": "{seat} ran out of time, and forfeited.",
     "leave": "{seat} left the table.",
     "void": "The game was called off.",
     "showdown_cap": "The cap was reached, which forced a showdown.",
@@ -62,6 +63,7 @@ _CHINESE = {
     "fold": "{seat}弃牌。",
     "show": "{seat}亮牌。",
     "forfeit": "{seat}弃权。",
+    "timeout": "{seat}超时弃权。",
     "leave": "{seat}离桌。",
     "void": "本局解散。",
     "showdown_cap": "达到封顶，强制开牌。",
@@ -157,7 +159,7 @@ class Narrator:
         heading = [self._say("round", round=event.round)] if event.round > self._round else []
         self._round = event.round
         self._step += 1
-        return [*heading, f"{self._step:>4}. {self._sentence(event.kind, event)}"]
+        return [*heading, f"{self._step:>4}. {self._sentence(event.reason or event.kind, event)}"]
 
     def _sentence(self, key: str, event: Event) -> str:
         return self._say(

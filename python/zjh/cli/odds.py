@@ -112,7 +112,9 @@ def run(args: argparse.Namespace) -> int:
     setting = _read_setting(args)
     if args.ranking.jokers:
         check_dead_beside(" ".join(args.hand), " ".join(args.dead))
-    with nullcontext() if args.plot is None else opened_chart(args.plot) as chart:
+    with (
+        nullcontext() if args.plot is None else opened_chart(args.plot, args.config_files) as chart
+    ):
         report = _work_out(args, hand, setting)
         if chart:
             from zjh.cli.odds_plot import save_chart

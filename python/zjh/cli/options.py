@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
@@ -26,7 +27,7 @@ def require_stdin() -> None:
 def add_ranking(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ranking",
-        type=_ranking,
+        type=noting_files(parser, _ranking),
         default="classic",
         metavar="NAME|FILE",
         help=f"how hands are ordered: {', '.join(PRESETS)}, or a TOML or JSON file of a ranking "
@@ -43,6 +44,22 @@ def add_lang(parser: argparse.ArgumentParser) -> None:
 def names_a_file(text: str) -> bool:
     """Whether an option that takes a preset or a file was given the file."""
     return text not in PRESETS and (os.path.exists(text) or text.endswith((".toml", ".json")))
+
+
+def noting_files(
+    parser: argparse.ArgumentParser, read: Callable[[str], object]
+) -> Callable[[str], object]:
+    """Return `read` as an option's type. It lists its file in `args.config_files`, as an input."""
+    files = parser.get_default("config_files")
+    if files is None:
+        parser.set_defaults(config_files=(files := []))
+
+    def read_and_note(text: str) -> object:
+        if names_a_file(text):
+            files.append(text)
+        return read(text)
+
+    return read_and_note
 
 
 def read_config(path: str | os.PathLike[str]) -> dict[str, Any]:

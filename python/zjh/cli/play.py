@@ -2,12 +2,14 @@
 
 import argparse
 import contextlib
+import sys
 from pathlib import Path
 
 from zjh.cli.options import UsageError, add_lang, require_stdin
 from zjh.cli.rules_option import add_rules
 from zjh.cli.screen import Quit, Screen
 from zjh.errors import IllegalActionError
+from zjh.saving import OverwriteError, check_writable, replacing
 from zjh.strategy.bot import Bot
 from zjh.table.game import Game
 from zjh.table.rules import Rules
@@ -34,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     if args.players is None:
         args.players = min(4, rules.max_players)
     if args.chips is None:
-        args.chips = 0 if rules.credit else 1000
+        args.chips = 0 if rules.credit else min(1000, rules.max_buy_in or 1000)
     require_stdin()
     _check(args, rules)
     table = Table(rules, rng=args.seed)
@@ -51,7 +53,8 @@ def run(args: argparse.Namespace) -> int:
                 _play(game, screen, bot)
             finally:
                 if args.save:
-                    args.save.write_text(game.to_json() + "\n", encoding="utf-8")
+                    with replacing(args.save) as file:
+                        file.write(f"{game.to_json()}\n".encode())
             if table.is_finished:
                 screen.say("finished", games=rules.games)
             if table.is_finished or table.games_dealt == args.games:
@@ -62,17 +65,20 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check(args: argparse.Namespace, rules: Rules) -> None:
-    least = -_MOST_CHIPS if rules.credit else max(rules.min_stack, rules.ante or 1)
+    least = -_MOST_CHIPS if rules.credit else rules._least_stack
     if not 2 <= args.players <= rules.max_players:
         raise UsageError(f"--players {args.players}: these rules seat 2 to {rules.max_players}")
     if args.chips < least:
         raise UsageError(f"--chips {args.chips}: these rules need at least {least}")
-    if args.chips > _MOST_CHIPS:
-        raise UsageError(f"--chips {args.chips}: the most is {_MOST_CHIPS:,}")
+    if args.chips > (most := min(_MOST_CHIPS, rules.max_buy_in or _MOST_CHIPS)):
+        raise UsageError(f"--chips {args.chips}: the most is {most:,}")
     if args.games is not None and args.games < 1:
         raise UsageError(f"--games {args.games}: play at least 1")
     if args.save:
-        args.save.open("a").close()  # A bad path should fail now, not after the first game.
+        try:  # A bad path should fail now, not after the first game.
+            check_writable(args.save, [*args.config_files, sys.stdin])
+        except OverwriteError as error:
+            raise UsageError(f"--save: {error}") from None
 
 
 def _play(game: Game, screen: Screen, bot: Bot) -> None:
@@ -111,5 +117,7 @@ def _prepare_next_game(table: Table, screen: Screen, buy_in: int) -> None:
     screen.ask_to_go_on()
     for seat in table.stacks:
         if seat not in table.ready:
-            table.top_up(seat, buy_in)
-            screen.say("rebuy", seat=seat, chips=buy_in)
+            most = table.rules.max_buy_in
+            chips = buy_in if most is None else min(buy_in, most - table.stacks[seat])
+            table.top_up(seat, chips)
+            screen.say("rebuy", seat=seat, chips=chips)

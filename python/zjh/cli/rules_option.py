@@ -2,7 +2,7 @@
 
 import argparse
 
-from zjh.cli.options import names_a_file, read_config
+from zjh.cli.options import names_a_file, noting_files, read_config
 from zjh.errors import RulesError
 from zjh.table.rules import PRESET_NAMES, Rules
 
@@ -10,7 +10,7 @@ from zjh.table.rules import PRESET_NAMES, Rules
 def add_rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rules",
-        type=_rules,
+        type=noting_files(parser, _rules),
         default="classic",
         metavar="NAME|FILE",
         help=f"{', '.join(PRESET_NAMES)}, or a TOML or JSON file (default: classic)",

@@ -12,8 +12,8 @@ from rich.text import Text
 
 from zjh.cli.narration import Narrator
 from zjh.errors import IllegalActionError
-from zjh.table.actions import LegalAction
 from zjh.table.events import Event
+from zjh.table.moves import LegalAction
 from zjh.table.views import SeatView, View
 from zjh_fast.ranking import Ranking
 
@@ -127,7 +127,9 @@ class Screen:
 
     def refuse(self, error: IllegalActionError) -> None:
         """In the terminal's own words, where it has any that fit."""
-        own_words = None if "stakes" in error.details else self._words.get(error.code)
+        own_words = (
+            None if error.details.keys() & {"stakes", "rung"} else self._words.get(error.code)
+        )
         text = own_words or error.text(self._lang)
         self._console.print(text[0].upper() + text[1:], style="yellow")
 

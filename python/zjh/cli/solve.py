@@ -14,7 +14,7 @@ from zjh.cli.terminal import note
 from zjh.errors import RulesError
 from zjh.strategy.solved import Turn, opening
 from zjh.strategy.solver import solve
-from zjh.table.actions import LegalAction
+from zjh.table.moves import LegalAction
 from zjh_fast.category import Category
 from zjh_fast.hand import format_card
 from zjh_fast.solve.classes import HandClasses, classes_of

@@ -7,7 +7,7 @@ import sys
 from zjh.cli.options import UsageError, add_lang, require_stdin
 from zjh.errors import ZjhError, quote
 from zjh.fairness.verifier import LARGEST_RECEIPT, VerificationError, Verified, verify
-from zjh.table.dealt import hand_to_json
+from zjh.table.cards import hand_to_json
 from zjh.table.seals import checked_seed
 
 _WORDS = {

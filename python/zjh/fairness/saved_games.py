@@ -30,8 +30,6 @@ _GAMES_IN_A_BATCH = 1000
 _GAMES_REMEMBERED = 1000
 _SNIFFED_BYTES = 1 << 16
 _SNIFFED_LINES = 10
-_FIELDS_OF_VERSION_1 = {"format", "version", "rules", "stacks", "dealer", "hands", "actions"}
-_FIELDS = _FIELDS_OF_VERSION_1 | {PLAYERS, "meta", "seal"}
 
 
 class SavedGame(NamedTuple):
@@ -96,7 +94,7 @@ def read_games(stream: Stream, file: str, encoding: str | None) -> Iterator[Save
         try:
             record = saved.decode(text)
             added = _take_added_keys(record)
-            yield SavedGame(deal, line, Game._from_record(record), added)
+            yield SavedGame(deal, line, Game.from_dict(record), added)
         except FileFormatError as error:
             if _is_newer(record):  # no fault of the game's
                 raise FileFormatError(f"line {line}: {error}") from None
@@ -160,7 +158,7 @@ def _lines(stream: Stream, encoding: str | None) -> Iterator[bytes]:
 def _take_added_keys(record: object) -> dict[str, Any]:
     if not isinstance(record, dict):
         return {}
-    fields = _FIELDS_OF_VERSION_1 if record.get("version") == 1 else _FIELDS
+    fields = saved.game_fields(record.get("version"))
     return {key: record.pop(key) for key in list(record) if key not in fields}
 
 

@@ -10,8 +10,8 @@ from zjh.equity.single import odds
 from zjh.errors import ZjhError, is_whole_number, quote, whole_number
 from zjh.strategy.beliefs import read_beliefs
 from zjh.strategy.outlook import Outlook
-from zjh.table.actions import LegalAction
 from zjh.table.events import Event
+from zjh.table.moves import LegalAction
 from zjh.table.rules import Rules
 from zjh.table.views import View
 
@@ -40,7 +40,7 @@ class Bot:
         return type(self)(self.rules, seed)
 
     def __call__(self, view: View, events: Sequence[Event]) -> dict[str, Any]:
-        """The message for `Game.apply`, from the actor's view and all their events so far."""
+        """The message for `apply`, from the actor's view and all their events so far."""
         if not isinstance(view, View) or not isinstance(events, Sequence):
             raise TypeError(_NEEDS.format(quote(events if isinstance(view, View) else view)))
         if events and not isinstance(events[0], Event):
@@ -58,6 +58,8 @@ class Bot:
         outlook = Outlook(self.rules, view, view.actor, read_beliefs(events, view.ante))
         action = self._choose(outlook, {action.kind: action for action in view.legal_actions})
         fields = {"kind": action.kind, "stake": action.min_stake, "target": action.target}
+        if view.game is not None:
+            fields |= {"game": view.game, "turn": view.turn}
         return {name: value for name, value in fields.items() if value is not None}
 
     def _choose(self, outlook: Outlook, by_kind: dict[str, LegalAction]) -> LegalAction:

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zjh.errors import IllegalActionError, RulesError, ZjhError, quote, whole_number
-from zjh.table.actions import LegalAction
 from zjh.table.checks import listed
 from zjh.table.game import Game
+from zjh.table.moves import LegalAction
 from zjh.table.rules import Rules
 from zjh.table.shuffle import randomness
 from zjh.table.views import View

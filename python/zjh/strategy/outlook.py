@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from zjh.strategy.beliefs import Belief
-from zjh.table.actions import LegalAction
+from zjh.table.moves import LegalAction
 from zjh.table.rules import Rules
 from zjh.table.views import SeatView, View
 

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from zjh.errors import ZjhError
 from zjh.strategy.tree import Position, Tree
-from zjh.table.actions import LegalAction
 from zjh.table.events import Event
+from zjh.table.moves import LegalAction
 from zjh.table.shuffle import randomness
 from zjh.table.views import View
 from zjh_fast.solve.cfr import Solver

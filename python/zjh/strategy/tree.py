@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zjh.errors import RulesError
-from zjh.table.actions import LegalAction
 from zjh.table.betting import Betting
 from zjh.table.checks import listed
 from zjh.table.legality import legal_actions
+from zjh.table.moves import LegalAction
 from zjh.table.rules import Rules, checked_rules
 from zjh.table.settlement import settle
 from zjh_fast.category import Category

@@ -11,8 +11,8 @@ from functools import cache
 from typing import Literal
 
 from zjh.errors import RulesError, quote
-from zjh.table.actions import LegalAction, StepKind
 from zjh.table.checks import LARGEST_NUMBER, listed, number_within, savable_number
+from zjh.table.moves import LegalAction, StepKind
 from zjh.table.rules import Rules
 
 Reason = Literal["fold", "compare", "all_in", "cap", "max_rounds", "shove", "void"]
@@ -72,9 +72,6 @@ class Betting:
     @property
     def pot(self) -> int:
         return 0 if self.actor is None else sum(self.paid)
-
-    def bets_left(self, seat: int) -> int | None:
-        return None if self.rules.max_bets is None else self.rules.max_bets - self.bets[seat]
 
     def take(self, action: LegalAction) -> None:
         """Play one of the actor's legal actions; a raise goes to its lowest stake."""

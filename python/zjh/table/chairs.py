@@ -3,12 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from zjh.errors import whole_number
-from zjh.table import saved
-from zjh.table.checks import PlayerId, checked_player, checked_switch, number_within
+from zjh.errors import RulesError, quote, whole_number
+from zjh.table.checks import PlayerId, checked_player
 from zjh.table.refusals import refusal
-
-_SAVED_FIELDS = ("player", "chair", "chips_aside", "seat", "sitting_out")
 
 
 @dataclass(slots=True)
@@ -20,9 +17,6 @@ class Sitter:
     chips_aside: int
     seat: int | None = None  # in the latest game
     sitting_out: bool = False
-
-    def to_record(self) -> saved.Record:
-        return {name: getattr(self, name) for name in _SAVED_FIELDS}
 
 
 class Chairs:
@@ -42,7 +36,7 @@ class Chairs:
         return self._sitters.get(checked_player(player))
 
     def of(self, player: PlayerId) -> Sitter:
-        sitter = self.find(player)
+        sitter = self._sitters.get(checked_player(player))
         if sitter is None:
             raise refusal("unknown_player", player=checked_player(player))
         return sitter
@@ -64,20 +58,16 @@ class Chairs:
         sitter = chairs[chair] = self._sitters[player] = Sitter(player, chair, chips)
         return sitter
 
+    def resized(self, count: int) -> "Chairs":
+        """Return `count` chairs, with everyone where they are now."""
+        chairs = Chairs(count)
+        for sitter in self:
+            if sitter.chair >= count:
+                taken = f"{quote(sitter.player)} sits in chair {sitter.chair}"
+                raise RulesError(f"max_players is {count}, but {taken}")
+            chairs._chairs[sitter.chair] = chairs._sitters[sitter.player] = sitter
+        return chairs
+
     def free(self, sitter: Sitter) -> None:
         self._chairs[sitter.chair] = None
         del self._sitters[sitter.player]
-
-    def restore(self, value: object, *, credit: bool) -> Sitter:
-        """Seat a saved player. The caller checks their seat against the game."""
-        record = saved.checked_object(value, _SAVED_FIELDS)
-        chips = whole_number("chips_aside", record["chips_aside"])
-        sitter = self.take(
-            checked_player(record["player"]),
-            chips if credit else number_within("chips_aside", chips, 0),
-            whole_number("the chair", record["chair"]),
-        )
-        sitter.sitting_out = checked_switch("sitting_out", record["sitting_out"])
-        if record["seat"] is not None:
-            sitter.seat = whole_number("the seat", record["seat"])
-        return sitter

@@ -50,8 +50,10 @@ def listed(name: str, values: Iterable[Any]) -> list[Any]:
 
 
 def checked_player(player: object) -> PlayerId:
-    if isinstance(player, str):
+    if type(player) is str or (type(player) is int and 0 <= player <= LARGEST_NUMBER):
         return player
+    if isinstance(player, str):
+        return str.__str__(player)  # a plain str, even for a str Enum or NumPy's
     try:
         return savable_number("player", player)
     except TypeError:

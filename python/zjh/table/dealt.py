@@ -2,34 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
 
-from zjh.errors import CardError, DuplicateCardError, RulesError
 from zjh.table.betting import Betting
-from zjh.table.checks import listed
+from zjh.table.cards import CATEGORY_NAMES, hand_to_json
 from zjh.table.rules import Rules
 from zjh_fast.category import Category
-from zjh_fast.codec import Codec, codec_for
-from zjh_fast.hand import Hand, card_name, check_in_deck
-from zjh_fast.ranking import Ranking
+from zjh_fast.codec import Codec
+from zjh_fast.hand import Hand
 
 Hands = tuple[Hand | None, ...]
+Seats = Collection[int]
 
 
 class DealtCards:
     """The only holder of a game's hands.
 
-    Views and events get hands through `shown_to` and `shown_by_event` alone, and those start from
+    Views and events get hands as `seats_shown_to` and `events_showing` say, and those start from
     nothing and add what a viewer has been granted.
     """
 
-    def __init__(self, rules: Rules, hands: tuple[Hand, ...]) -> None:
-        self.all_hands = hands
+    def __init__(self, rules: Rules, hands: tuple[Hand, ...], codec: Codec | None) -> None:
+        self.all_hands, self.codec = hands, codec
+        self.last_showing = -1  # the latest event that shows anyone a hand
         self._rules = rules
         self._evaluator = rules._evaluator
         self._first_seen: dict[int, int] = {}  # seat: the event that showed it its own hand
         self._compared: tuple[tuple[int, int], ...] = ()
+        self._json: dict[int, tuple[object, str]] = {}
         self._public: tuple[int, ...] = ()
         self._reveal_event: int | None = None
         self._shown_later: dict[int, int] = {}  # event: the seat that showed its hand in it
@@ -46,7 +46,7 @@ class DealtCards:
         outcome = self._evaluator.compare(self.all_hands[challenger], self.all_hands[target])
         loser = target if outcome > 0 else challenger
         if self._rules.loser_sees_own_hand:
-            self._first_seen.setdefault(loser, event)
+            self.show_own(loser, event)
         return loser
 
     def showdown(self, seats: list[int]) -> list[int]:
@@ -54,15 +54,19 @@ class DealtCards:
         places = self._evaluator.showdown([self.all_hands[seat] for seat in seats])
         return [seats[place] for place in places]
 
+    def category(self, seat: int) -> Category:
+        return self._evaluator.category(self.all_hands[seat])
+
     def categories(self) -> list[Category]:
         return [self._evaluator.category(hand) for hand in self.all_hands]
 
     def show_own(self, seat: int, event: int) -> None:
         self._first_seen.setdefault(seat, event)
+        self.last_showing = event
 
     def reveal(self, betting: Betting, collectors: Sequence[int], event: int) -> None:
         """End the game: everyone sees the hands that its end and its bonuses make public."""
-        self._reveal_event = event
+        self._reveal_event = self.last_showing = event
         if betting.reason == "void":
             return
         public = [*collectors]
@@ -73,65 +77,41 @@ class DealtCards:
         self._public = betting.order if self._rules.show_at_end == "all" else tuple(public)
 
     def show_to_all(self, seat: int, event: int) -> None:
-        self._shown_later[event] = seat
+        self._shown_later[event], self.last_showing = seat, event
 
-    def shown_to(self, viewer: int | None) -> Hands:
-        """By seat, each hand that the viewer may see now, or None."""
+    def seats_shown_to(self, viewer: int | None) -> Seats:
+        """The seats whose hands the viewer may see now."""
         if self._reveal_event is None:
-            return self._only((viewer,) if viewer in self._first_seen else ())
-        return self._only({*self._revealed_to(viewer), *self._shown_later.values()})
+            return (viewer,) if viewer is not None and viewer in self._first_seen else ()
+        return self._revealed_to(viewer).union(self._shown_later.values())
 
-    def shown_by_event(self, viewer: int | None, event: int) -> Hands:
-        """By seat, the hands that one event shows the viewer."""
-        if event == self._reveal_event:
-            return self._only(self._revealed_to(viewer))
-        if event in self._shown_later:
-            return self._only((self._shown_later[event],))
-        if viewer is not None and self._first_seen.get(viewer) == event:
-            return self._only((viewer,))
-        return (None,) * len(self.all_hands)
+    def events_showing(self, viewer: int | None, since: int) -> list[tuple[int, Seats]]:
+        """Each event from the index `since` that shows the viewer hands, with whose they are."""
+        shown: list[tuple[int, Seats]] = []
+        if viewer is not None and (event := self._first_seen.get(viewer, -1)) >= since:
+            shown.append((event, (viewer,)))
+        if self._reveal_event is not None and self._reveal_event >= since:
+            shown.append((self._reveal_event, self._revealed_to(viewer)))
+        for event, seat in self._shown_later.items():
+            if event >= since:
+                shown.append((event, (seat,)))
+        return shown
 
-    def _revealed_to(self, viewer: int | None) -> set[int | None]:
-        seats = {viewer, *self._public}
-        if self._rules.reveal_compared:
-            seats.update(seat for pair in self._compared if viewer in pair for seat in pair)
-        return seats
+    def as_json(self, seat: int) -> tuple[object, str]:
+        """A seat's cards and the name of their category, kept since every update repeats them."""
+        if seat not in self._json:
+            name = CATEGORY_NAMES[self.category(seat)]
+            self._json[seat] = hand_to_json(self.all_hands[seat], self.codec), name
+        return self._json[seat]
 
-    def _only(self, seats: Container[int | None]) -> Hands:
+    def only(self, seats: Seats) -> Hands:
+        """By seat, the hand of each of `seats`, and None for the others."""
         return tuple([hand if seat in seats else None for seat, hand in enumerate(self.all_hands)])
 
-
-def checked_hands(hands: Iterable[Any], players: int, ranking: Ranking) -> tuple[Hand, ...]:
-    """A known deal: one hand to a seat, all from the ranking's deck, and no card twice."""
-    checked = tuple(
-        _hand_of(seat, cards, ranking) for seat, cards in enumerate(listed("hands", hands))
-    )
-    if len(checked) != players:
-        raise RulesError(f"{players} players need {players} hands, not {len(checked)}")
-    holders: dict[int, int] = {}
-    for seat, hand in enumerate(checked):
-        for card in hand.cards:
-            if holders.setdefault(card, seat) != seat:
-                raise DuplicateCardError(
-                    f"seats {holders[card]} and {seat} both hold {card_name(card)}"
-                )
-    return checked
-
-
-def _hand_of(seat: int, cards: Any, ranking: Ranking) -> Hand:
-    try:
-        hand = Hand(cards, jokers=ranking.jokers > 0)
-        check_in_deck(hand.cards, ranking)
-    except (CardError, TypeError) as error:
-        raise type(error)(f"the hand of seat {seat}: {error}") from None
-    return hand
-
-
-def hand_to_json(
-    hand: Hand | None, codec: Codec | str | None = None
-) -> list[str] | list[int] | None:
-    """Cards as text, or as a server's own numbers."""
-    if codec is None:
-        return None if hand is None else list(map(card_name, hand.cards))
-    encode = codec_for(codec).encode  # a bad codec is refused at once, not at the first hand shown
-    return None if hand is None else [encode(card, jokers=True) for card in hand.cards]
+    def _revealed_to(self, viewer: int | None) -> set[int]:
+        seats = {*self._public} if viewer is None else {viewer, *self._public}
+        if self._rules.reveal_compared:
+            for pair in self._compared:
+                if viewer in pair:
+                    seats.update(pair)
+        return seats

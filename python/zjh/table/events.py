@@ -2,26 +2,37 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Literal
 
-from zjh.table.actions import StepKind
-from zjh.table.betting import Betting, Reason
-from zjh.table.dealt import DealtCards, Hands, hand_to_json
+from msgspec.structs import replace
+
+from zjh.table import wire
+from zjh.table.betting import Reason
+from zjh.table.cards import hand_to_json
+from zjh.table.dealt import Hands
+from zjh.table.moves import ActionKind
+from zjh.table.rule_types import Amount, Count
 from zjh.table.settlement import Result, TransferKind
 from zjh_fast.codec import Codec
 
-EventKind = Literal["deal", "ante", StepKind, "showdown", "reveal", TransferKind, "end"]
-# kind, (turn, round, stake), seat, amount, target, loser, reason: an Event's public fields.
-_Fact = tuple[
-    EventKind, tuple[int, int, int], int | None, int, int | None, int | None, Reason | None
+EventKind = Literal[
+    "deal",
+    "ante",
+    ActionKind,
+    "forfeit",
+    "leave",
+    "void",
+    "showdown",
+    "reveal",
+    TransferKind,
+    "end",
 ]
+EventReason = Literal[Reason, "timeout"]
 
 
-@dataclass(frozen=True, slots=True)
-class Event:
-    """One thing that happened. `docs/table.md` lists the kinds and the fields that each uses.
+class Event(wire.Sent, frozen=True):
+    """One thing that happened. `docs/protocol.md` lists the kinds and the fields that each uses.
 
     Every viewer gets the same events, and they differ only in `hands`. An event never changes.
 
@@ -35,76 +46,84 @@ class Event:
         amount: The chips that were paid or received, or else 0.
         target: The seat that was challenged, or that collects a bonus, or else None.
         loser: The seat that lost a comparison, or else None.
-        reason: Why a showdown was forced or the game ended, or else None.
+        reason: Why a showdown was forced or the game ended, "timeout" on a forfeit, or else None.
         hands: By seat, the hand if this event shows it to this viewer, or else None.
+        codec: The game's codec if the event shows a hand, or else None. It is not in the JSON.
     """
 
-    index: int
+    index: Count
     kind: EventKind
-    turn: int
-    round: int
-    stake: int
-    seat: int | None
-    amount: int
-    target: int | None
-    loser: int | None
-    reason: Reason | None
+    turn: Count
+    round: Amount
+    stake: Amount
+    seat: Count | None
+    amount: Count
+    target: Count | None
+    loser: Count | None
+    reason: EventReason | None
     hands: Hands
+    codec: Codec | None = None
 
-    def to_dict(self, *, codec: Codec | str | None = None) -> dict[str, Any]:
-        """Plain JSON values, safe to send to the viewer. Cards are text, or `codec`'s numbers."""
-        return {
-            "index": self.index,
-            "kind": self.kind,
-            "turn": self.turn,
-            "round": self.round,
-            "stake": self.stake,
-            "seat": self.seat,
-            "amount": self.amount,
-            "target": self.target,
-            "loser": self.loser,
-            "reason": self.reason,
-            "hands": [hand_to_json(hand, codec) for hand in self.hands],
-        }
+    @classmethod
+    def from_dict(cls, data: object, codec: Codec | str | None = None) -> Event:
+        """Return the event that `to_dict` described. Cards that are numbers need their `codec`.
+
+        Raises:
+            FileFormatError: The values are not those of an event.
+        """
+        codec = wire.optional_codec(codec)
+        event = wire.read(data, cls, codec)
+        return showing(event, event.hands, codec)
+
+    def _sendable(self, codec: Codec | None) -> Event:
+        if not any(self.hands):
+            return self
+        codec = codec or self.codec
+        return replace(self, hands=[hand_to_json(hand, codec) for hand in self.hands], codec=None)
+
+
+def showing(event: Event, hands: Hands, codec: Codec | None) -> Event:
+    """Add to a public event the hands that it shows to one viewer."""
+    return replace(event, hands=hands, codec=codec) if any(hands) else event
 
 
 @lru_cache(maxsize=256)
-def _opening(order: tuple[int, ...], ante: int) -> tuple[_Fact, ...]:
-    start = 0, 1, ante
-    antes: list[_Fact] = [("ante", start, seat, ante, None, None, None) for seat in order]
-    return ("deal", start, order[-1], 0, None, None, None), *antes
+def opening(order: tuple[int, ...], ante: int) -> tuple[Event, ...]:
+    """Return the public events with which a game starts."""
+    deal = Event(0, "deal", 0, 1, ante, order[-1], 0, None, None, None, (None,) * len(order))
+    antes = (
+        replace(deal, index=n, kind="ante", seat=s, amount=ante) for n, s in enumerate(order, 1)
+    )
+    return deal, *antes
 
 
-class EventLog:
-    """The public facts of a game, from the deal on. Cards join them when read for a viewer.
+def add_sequel(
+    log: list[Event], kind: EventKind, seat: int | None = None, reason: Reason | None = None
+) -> None:
+    """Record what follows from the latest step, in that step's turn and round."""
+    last = log[-1]
+    log.append(
+        Event(
+            len(log),
+            kind,
+            last.turn,
+            last.round,
+            last.stake,
+            seat,
+            0,
+            None,
+            None,
+            reason,
+            last.hands,
+        )
+    )
 
-    The moment of a fact is the turn and round of the step that caused it, and the stake after it.
-    """
 
-    __slots__ = ("facts",)
-
-    def __init__(self, betting: Betting) -> None:
-        self.facts = list(_opening(betting.order, betting.ante))
-
-    def copy(self) -> EventLog:
-        twin = EventLog.__new__(EventLog)
-        twin.facts = self.facts[:]
-        return twin
-
-    def add(self, kind: EventKind, seat: int | None = None, reason: Reason | None = None) -> None:
-        """Record what follows from the latest step."""
-        self.facts.append((kind, self.facts[-1][1], seat, 0, None, None, reason))
-
-    def add_ending(self, result: Result) -> None:
-        facts, moment = self.facts, self.facts[-1][1]
-        facts.append(("reveal", moment, None, 0, None, None, None))
-        for kind, seat, amount, collector in result.transfers:
-            facts.append((kind, moment, seat, amount, collector, None, None))
-        facts.append(("end", moment, None, 0, None, None, result.reason))
-
-    def read(self, cards: DealtCards, viewer: int | None, since: int) -> list[Event]:
-        facts, shown = enumerate(self.facts[since:], since), cards.shown_by_event
-        return [
-            Event(index, kind, *moment, seat, amount, target, loser, reason, shown(viewer, index))
-            for index, (kind, moment, seat, amount, target, loser, reason) in facts
-        ]
+def add_ending(log: list[Event], result: Result) -> None:
+    add_sequel(log, "reveal")
+    reveal = log[-1]
+    for kind, seat, amount, collector in result.transfers:
+        log.append(
+            replace(reveal, index=len(log), kind=kind, seat=seat, amount=amount, target=collector)
+        )
+    log.append(replace(reveal, index=len(log), kind="end", reason=result.reason))

@@ -7,19 +7,25 @@ import random
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from zjh.errors import FileFormatError, ZjhError, quote, whole_number
 from zjh.table import saved
-from zjh.table.actions import LegalAction, StepKind, read_message
 from zjh.table.betting import Betting, Reason
+from zjh.table.cards import checked_codec, checked_hands, hand_to_json
 from zjh.table.checks import PlayerId, checked_players, meta_text
-from zjh.table.dealt import DealtCards, checked_hands, hand_to_json
-from zjh.table.events import Event, EventLog
+from zjh.table.dealt import DealtCards
+from zjh.table.events import Event, EventReason, add_ending, add_sequel, opening, showing
 from zjh.table.legality import actors_actions, check_running, checked_seat, legal_actions, price_of
+from zjh.table.locks import Lock, locked
+from zjh.table.moves import LegalAction, StepKind, check_dated, needs_turn, read_message
 from zjh.table.refusals import refusal
 from zjh.table.rules import Rules, checked_rules
 from zjh.table.settlement import Result, settle
 from zjh.table.shuffle import deal_hands
-from zjh.table.views import View, build_view
+from zjh.table.views import View, public_view, with_hand
+from zjh.table.wire import optional_codec
+from zjh_fast.codec import Codec
 from zjh_fast.hand import Hand
 
 if TYPE_CHECKING:
@@ -33,8 +39,10 @@ class Game:
 
     The cards are `hands` (by seat) if given, or else shuffled with `rng` (a generator or a seed),
     or else with the operating system's randomness. `players` (by seat) and `meta` are only kept
-    and saved. An action that is refused raises `IllegalActionError` and changes nothing. The game
-    knows every card: send players only `view` and `events`.
+    and saved. With a `codec`, every integer card in `hands`, views and events is the server's own.
+
+    An action that is refused raises `IllegalActionError` and changes nothing. Threads may share a
+    game. It knows every card: send players only `view` and `events`.
     """
 
     def __init__(
@@ -47,20 +55,24 @@ class Game:
         rng: random.Random | int | None = None,
         players: Iterable[PlayerId | None] | None = None,
         meta: dict[str, Any] | None = None,
+        codec: Codec | str | None = None,
     ) -> None:
+        self._lock = Lock()
         self._betting = betting = Betting(checked_rules(rules), stacks, dealer)
         seats = len(betting.order)
         self._players = None if players is None else checked_players(players, seats)
         self._meta = meta_text(meta)
+        codec = None if codec is None else checked_codec(codec, rules.ranking)
+        self._number: int | None = None  # at a table
         if hands is None:
             dealt = deal_hands((betting.dealer, *betting.order[:-1]), rng, rules._deck)
         else:
-            dealt = checked_hands(hands, seats, rules.ranking)
-        self._cards = DealtCards(rules, dealt)
+            dealt = checked_hands(hands, seats, rules.ranking, codec)
+        self._cards = DealtCards(rules, dealt, codec)
         self._sealed: SealedDeal | None = None
         self._result = _UNFINISHED
-        self._history: list[saved.Step] = []
-        self._log = EventLog(betting)
+        self._history: list[tuple[int | None, StepKind, int]] = []  # with the stake or target
+        self._log = list(opening(betting.order, betting.ante))  # the events, without any hand
         if betting.actor is None:
             self._finish()
         else:
@@ -70,12 +82,14 @@ class Game:
         state = "over" if self.is_over else f"seat {self.actor} to act, pot {self.pot}"
         return f"<Game of {len(self.stacks)} players, round {self.round}, {state}>"
 
+    @locked
     def __copy__(self) -> Game:
         """A game of its own, to try moves on. A shallow copy would move this game's chips."""
         twin = object.__new__(type(self))
         twin.__dict__ = self.__dict__.copy()
         twin._betting, twin._cards = self._betting.copy(), self._cards.copy()
-        twin._history, twin._log = self._history[:], self._log.copy()
+        twin._history, twin._log = self._history[:], self._log[:]
+        twin._lock = Lock()
         return twin
 
     # What everyone may know
@@ -116,11 +130,13 @@ class Game:
         return self._betting.stake
 
     @property
+    @locked
     def pot(self) -> int:
         """The chips paid so far, or 0 once they have been paid out."""
         return self._betting.pot
 
     @property
+    @locked
     def stacks(self) -> tuple[int, ...]:
         """The chips that each seat has now. After the end, they include the payout."""
         return tuple(self._betting.stacks)
@@ -136,21 +152,25 @@ class Game:
         return self._betting.actor is None
 
     @property
+    @locked
     def reason(self) -> Reason | None:
         """What ended the game, or None while it is running."""
         return self._result.reason
 
     @property
+    @locked
     def winners(self) -> tuple[int, ...]:
         """The winning seats, ascending; empty until the game is over."""
         return self._result.winners
 
     @property
+    @locked
     def payoffs(self) -> tuple[int, ...]:
         """Net chips by seat; empty until the game is over. With `rake` they sum to zero."""
         return self._result.payoffs
 
     @property
+    @locked
     def rake(self) -> int:
         """The chips that the house took; 0 until the game is over."""
         return self._result.rake
@@ -168,30 +188,42 @@ class Game:
 
     def view(self, viewer: int | None) -> View:
         """The game as a seat sees it, or with None as a spectator does."""
-        viewer = self._checked_viewer(viewer)
-        shown = self._cards.shown_to(viewer)
-        legal = () if viewer is None else self._legal_for(viewer)
-        return build_view(viewer, self._betting, shown, legal, self._result, len(self._log.facts))
+        with self._lock:
+            viewer, public = self._checked_viewer(viewer), self._public_view()
+            seats = list(public.seats)
+            for seat in self._cards.seats_shown_to(viewer):
+                seats[seat] = with_hand(seats[seat], self._cards)
+            legal = self._legal_for(viewer)
+        return replace(public, viewer=viewer, seats=tuple(seats), legal_actions=legal)
 
     def events(self, viewer: int | None, since: int = 0) -> list[Event]:
         """What has happened, as the viewer may know it, from the event whose index is `since`."""
-        viewer = self._checked_viewer(viewer)
-        since = whole_number("since", since)
+        viewer, since = self._checked_viewer(viewer), whole_number("since", since)
         if since < 0:
             raise ZjhError(f"since must be at least 0, not {quote(since)}")
-        return self._log.read(self._cards, viewer, since)
+        with self._lock:
+            events, cards = self._log[since:], self._cards
+            for index, seats in cards.events_showing(viewer, since):
+                events[index - since] = showing(self._log[index], cards.only(seats), cards.codec)
+        return events
 
+    @locked
     def receipt(self, viewer: int | None) -> dict[str, Any]:
         """The proof of a sealed deal, for `zjh.verify`. It opens only the hands in their view."""
-        shown = self._cards.shown_to(self._checked_viewer(viewer))
+        shown = self._cards.seats_shown_to(self._checked_viewer(viewer))
         if self._sealed is None:
             raise refusal("not_sealed")
-        return self._sealed.receipt(shown)
+        return self._sealed.receipt(self._cards.only(shown))
+
+    def _public_view(self) -> View:
+        return public_view(self._betting, self._result, self._number, len(self._log))
 
     def _checked_viewer(self, viewer: int | None) -> int | None:
         return None if viewer is None else checked_seat(self._betting, viewer)
 
-    def _legal_for(self, seat: int) -> tuple[LegalAction, ...]:
+    def _legal_for(self, seat: int | None) -> tuple[LegalAction, ...]:
+        if seat is None:
+            return ()
         return self._legal if seat == self._betting.actor else legal_actions(self._betting, seat)
 
     # Actions
@@ -200,21 +232,29 @@ class Game:
         """Act on a client's decoded JSON, such as `{"kind": "raise_to", "stake": 20, "turn": 3}`.
 
         `seat` must come from the server's own record of who sent it. Whatever is wrong with
-        `message` is an `IllegalActionError`. It may also be a `LegalAction`, which if it is a
-        raise goes to its `min_stake`.
+        `message` is an `IllegalActionError`. It may also be a `LegalAction` that is on offer now,
+        at the same cost. A raise then goes to its `min_stake`.
         """
-        if type(seat) is int and seat == self._betting.actor:
-            for action in self._legal:
-                if action is message:  # our own offer needs no checking
-                    number = action.min_stake or action.target or 0
-                    return self._play(seat, action.kind, action.cost, number)
-        seat = checked_seat(self._betting, seat)
+        with self._lock:
+            if type(seat) is int and seat == self._betting.actor:
+                for action in self._legal:
+                    if action is message:  # our own offer needs no checking
+                        number = action.min_stake or action.target or 0
+                        return self._play(seat, action.kind, action.cost, number)
+            self._apply(checked_seat(self._betting, seat), message)
+
+    def _apply(self, seat: int, message: object, *, at_table: bool = False) -> None:
+        betting = self._betting
         kind, number, turn = read_message(message)
-        # A hand is shown after the last turn, so that message can't be a late one.
-        if turn is not None and turn != self.turn and kind != "show":
-            check_running(self._betting)
-            raise refusal("stale_turn", sent=turn, turn=self.turn)
-        self._act(seat, kind, number)
+        if turn is not None and turn != betting.turn and needs_turn(betting.rules, kind):
+            check_running(betting)
+            raise refusal("stale_turn", sent=turn, turn=betting.turn)
+        if at_table and isinstance(message, dict) and (turn is None or "game" not in message):
+            check_dated(message, kind, betting.rules, in_turn=seat == betting.actor)
+        price = price_of(betting, self._legal_for(seat), seat, kind, number)
+        if type(message) is LegalAction and message.cost != price:
+            raise refusal("stale_action", seat=seat, offered=message.cost, cost=price)
+        self._play(seat, kind, price, number)
 
     def look(self, seat: int) -> None:
         """See one's own cards, and pay more from now on. The turn goes on."""
@@ -248,6 +288,7 @@ class Game:
         """After the end, make one's hand public."""
         self._act(seat, "show")
 
+    @locked
     def forfeit(self, seat: int) -> None:
         """Fold for a player who has left or timed out, at any moment.
 
@@ -257,45 +298,54 @@ class Game:
         if not self.is_over and seat in self._betting.seats_in:
             self._act(seat, "forfeit")
 
+    @locked
     def void(self) -> None:
         """End a running game with no winner, and give back what was paid."""
         betting = self._betting
         check_running(betting)
         self._history.append((None, "void", 0))
-        moment = betting.turn, betting.round, betting.stake
-        self._log.facts.append(("void", moment, None, 0, None, None, None))
+        add_sequel(self._log, "void")
+        self._log[-1] = replace(self._log[-1], turn=betting.turn, round=betting.round)
         betting.void()
         self._finish()
 
     def _act(self, seat: int, kind: StepKind, number: int = 0) -> None:
-        if type(seat) is int and seat == self._betting.actor:
-            legal = self._legal
-        else:
-            seat = checked_seat(self._betting, seat)
-            legal = self._legal_for(seat)
-        self._play(seat, kind, price_of(self._betting, legal, seat, kind, number), number)
+        with self._lock:
+            if type(seat) is int and seat == self._betting.actor:
+                legal = self._legal
+            else:
+                seat = checked_seat(self._betting, seat)
+                legal = self._legal_for(seat)
+            self._play(seat, kind, price_of(self._betting, legal, seat, kind, number), number)
 
     def _play(self, seat: int, kind: StepKind, price: int, number: int) -> None:
         """Carry out a legal step, and log it with whatever cards it brings into play."""
-        betting, facts = self._betting, self._log.facts
+        betting, log = self._betting, self._log
         turn, round_ = betting.turn, betting.round
         self._history.append((seat, kind, number))
+        reason: EventReason | None = None
+        if kind == "timeout":
+            kind, reason = "forfeit", "timeout"
         forfeits = kind == "leave" and seat in betting.seats_in
         betting.play(seat, kind, price, number)
-        moment = turn, round_, betting.stake
+        stake, hidden = betting.stake, log[0].hands
         if betting.duel is None:
-            facts.append((kind, moment, seat, price, None, None, None))
+            log.append(
+                Event(len(log), kind, turn, round_, stake, seat, price, None, None, reason, hidden)
+            )
             if kind == "look":
-                self._cards.show_own(seat, len(facts) - 1)
+                self._cards.show_own(seat, len(log) - 1)
             elif kind == "show":
-                return self._cards.show_to_all(seat, len(facts) - 1)
+                return self._cards.show_to_all(seat, len(log) - 1)
             elif forfeits:
-                self._log.add("forfeit", seat)
+                add_sequel(log, "forfeit", seat)
         while betting.duel is not None:
             target = betting.duel[1]
-            loser = self._cards.compare(seat, target, len(facts))
+            loser = self._cards.compare(seat, target, len(log))
             betting.decide(loser)
-            facts.append((kind, moment, seat, price, target, loser, None))
+            log.append(
+                Event(len(log), kind, turn, round_, stake, seat, price, target, loser, None, hidden)
+            )
             price = 0
         if betting.actor is None:
             self._finish()
@@ -307,13 +357,13 @@ class Game:
         self._legal = ()
         winners = [] if betting.reason == "void" else betting.seats_in
         if len(winners) > 1:
-            log.add("showdown", reason=betting.reason)
+            add_sequel(log, "showdown", reason=betting.reason)
             winners = cards.showdown(winners)
         categories = cards.categories() if betting.rules.bonus else ()
         self._result = result = settle(betting, winners, categories)
         betting.stacks[:] = result.stacks
-        cards.reveal(betting, result.collectors, len(log.facts))
-        log.add_ending(result)
+        cards.reveal(betting, result.collectors, len(log))
+        add_ending(log, result)
 
     # For the server's eyes only
 
@@ -334,48 +384,60 @@ class Game:
 
     def to_json(self) -> str:
         """The rules, the deal and the actions. It holds every card: keep it on the server."""
-        return saved.encode(self._to_record())
+        return saved.encode(self._to_saved())
 
     @classmethod
-    def from_json(cls, text: str | bytes, *, max_size: int = saved.MAX_SIZE) -> Game:
-        """Load a saved game by replaying it. Damage of any kind is a `FileFormatError`."""
-        return cls._from_record(saved.decode(text, max_size))
+    def from_json(
+        cls,
+        text: str | bytes,
+        *,
+        max_size: int = saved.MAX_SIZE,
+        codec: Codec | str | None = None,
+    ) -> Game:
+        """Load a saved game by replaying it. Damage of any kind is a `FileFormatError`.
 
-    def _to_record(self) -> saved.Record:
-        return {
-            **saved.header(saved.GAME_FORMAT),
-            "players": self._players and list(self._players),
-            "meta": self.meta,
-            "rules": self.rules.to_dict(),
-            "stacks": list(self.starting_stacks),
-            "dealer": self.dealer,
-            "hands": [hand_to_json(hand) for hand in self.all_hands()],
-            "actions": [saved.write_step(*step) for step in self._history],
-            "seal": self._sealed and self._sealed.to_record(),
-        }
+        A save holds its cards as text and no codec, so pass `codec` again.
+        """
+        return cls.from_dict(saved.decode(text, max_size), codec=codec)
 
     @classmethod
-    def _from_record(cls, value: object) -> Game:
+    def from_dict(cls, data: object, *, codec: Codec | str | None = None) -> Game:
+        """Load a saved game whose JSON has been decoded already, as `from_json` does."""
+        codec = optional_codec(codec)
         with saved.reading("saved game"):
-            record = saved.checked_document(value, saved.GAME_FORMAT)
+            it = saved.read_document(data, saved.SavedGame)
+            rules = saved.read_rules(it.rules, it.version)
             game = cls(
-                saved.read_rules(record["rules"], record["version"]),
-                saved.checked_list(record, "stacks"),
-                record["dealer"],
-                hands=saved.checked_list(record, "hands"),
-                players=record.get("players"),
-                meta=record.get("meta"),
+                rules, it.stacks, it.dealer, hands=it.hands, players=it.players, meta=it.meta
             )
-            if record.get("seal") is not None:
-                game._restore_seal(record["seal"])
-            for step, action in enumerate(saved.checked_list(record, "actions"), 1):
+            game._number = it.table_game
+            if it.seal is not None:
+                game._restore_seal(it.seal)
+            for count, step in enumerate(it.actions, 1):
                 try:
-                    seat, kind, number = saved.read_step(action)
+                    number = saved.read_step(step)
                     # A forfeit that does nothing is never saved, so it is checked like the rest.
-                    game.void() if seat is None else game._act(seat, kind, number)
-                except (ZjhError, TypeError) as error:
-                    raise FileFormatError(f"step {step} is impossible: {error}") from error
+                    game.void() if step.seat is None else game._act(step.seat, step.kind, number)
+                except ZjhError as error:
+                    raise FileFormatError(f"step {count} is impossible: {error}") from error
+        game._cards.codec = codec and checked_codec(codec, rules.ranking)
         return game
+
+    @locked
+    def _to_saved(self) -> saved.SavedGame:
+        return saved.SavedGame(
+            format="zjh-game",
+            version=3,
+            players=self._players,
+            meta=self.meta,
+            table_game=self._number,
+            rules=self.rules._saved,
+            stacks=self.starting_stacks,
+            dealer=self.dealer,
+            hands=[hand_to_json(hand) for hand in self.all_hands()],
+            actions=[saved.write_step(*step) for step in self._history],
+            seal=None if self._sealed is None else self._sealed.to_record(),
+        )
 
     def _restore_seal(self, value: object) -> None:
         from zjh.table.seals import SealedDeal

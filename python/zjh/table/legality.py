@@ -11,9 +11,9 @@ from operator import itemgetter
 from typing import Any
 
 from zjh.errors import IllegalActionError, whole_number
-from zjh.table.actions import PLAYER_KINDS, LegalAction, StepKind
 from zjh.table.betting import Betting
 from zjh.table.checks import LARGEST_NUMBER
+from zjh.table.moves import PLAYER_KINDS, LegalAction, StepKind
 from zjh.table.refusals import refusal
 
 # A cause from `refusals.WORDS`, with the values that it names besides the seat.
@@ -41,6 +41,16 @@ def _out_of_turn(betting: Betting, seat: int, why_not: _WhyNot) -> _Actions:
         return _show(betting, seat, why_not)
     look = _look(betting, seat, why_not) if betting.rules.look_out_of_turn else ()
     return look + _FOLD if betting.rules.fold_out_of_turn else look
+
+
+def any_out_of_turn(betting: Betting) -> bool:
+    """Whether these rules could now let a player act without the turn."""
+    rules = betting.rules
+    return (
+        rules.allow_show
+        if betting.actor is None
+        else rules.look_out_of_turn or rules.fold_out_of_turn
+    )
 
 
 def _absence(betting: Betting, seat: int) -> _Note | None:
@@ -101,12 +111,16 @@ def actors_actions(betting: Betting, seat: int, why_not: _WhyNot) -> _Actions:
             highest = betting.ladder[-1]
         elif highest is None or (dearest_call > stack and highest * factor > stack):
             highest = stack // factor
+        if rules.raise_by == "one_rung":
+            highest = min(highest, _next_rung(betting))
         actions = _bets(betting.stake, highest, betting.ladder, factor, dearest_call)
 
     last_two = len(betting.seats_in) == 2
     early = betting.round < rules.compare_from_round
     if early and has_bets and not (last_two and rules.last_two_compare_early):
         why_not["seen"] = why_not["blind"] = "early_compare", {"round": rules.compare_from_round}
+    elif not rules.blind_may_compare and has_bets and not betting.looked[seat]:
+        why_not["seen"] = why_not["blind"] = "blind_challenger", {}
     else:
         others = betting.in_mask ^ (1 << seat)
         seen = others & betting.looked_mask
@@ -167,6 +181,10 @@ def _picker(seen: int, blind: int) -> Callable[[_Actions], _Actions]:
     return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))  # still a tuple
 
 
+def _next_rung(betting: Betting) -> int:
+    return next((rung for rung in betting.ladder if rung > betting.stake), betting.stake)
+
+
 def _too_dear(price: int, stack: int) -> _Note:
     return "not_enough_chips", {"cost": price, "stack": stack}
 
@@ -199,6 +217,8 @@ def _first_shove(betting: Betting, first_round: int, call: int, why_not: _WhyNot
         price = min(price, betting.cap - max(betting.paid[seat] for seat in betting.seats_in))
     if betting.round < first_round:
         why_not["shove"] = "early_shove", {"round": first_round}
+    elif betting.rules.shove_with == "last_two" and len(betting.seats_in) > 2:
+        why_not["shove"] = "shove_until_last_two", {}
     elif price < call:
         why_not["shove"] = "shove_too_small", {"cost": price, "call": call}
     else:
@@ -252,6 +272,8 @@ def _why_not_stake(betting: Betting, seat: int, stake: int) -> _Note:
         return "high_stake", {"stake": stake, "limit": betting.max_stake}
     if betting.ladder and stake not in betting.ladder:
         return "off_the_ladder", {"stake": stake, "stakes": betting.ladder}
+    if betting.rules.raise_by == "one_rung" and stake != _next_rung(betting):
+        return "skipped_rung", {"stake": stake, "rung": _next_rung(betting)}
     return _too_dear(_bet_price(betting, seat, stake), betting.stacks[seat])
 
 

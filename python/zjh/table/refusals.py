@@ -42,6 +42,22 @@ WORDS: dict[str, tuple[Code, str, str]] = {
         "the message is for turn {sent}, but this is turn {turn}",
         "这条消息属于第 {sent} 手，现在是第 {turn} 手",
     ),
+    "stale_action": (
+        "stale_action",
+        "seat {seat} was offered that action for {offered}, but it now costs {cost}",
+        "{seat}号位的这个操作原需 {offered}，现在需要 {cost}",
+    ),
+    "not_a_cursor": (
+        "bad_cursor",
+        "a cursor is a game's number and a count of events, both at least 0, not {value}",
+        "游标由局号和事件数组成，两者都不能小于 0，不能是 {value}",
+    ),
+    "cursor_ahead": (
+        "bad_cursor",
+        "since={value} is past the {event_count} events of game {game}; "
+        "pass a cursor that the table gave, or None for all events",
+        "游标 {value} 超出了第 {game} 局的 {event_count} 个事件",
+    ),
     # Who may act
     "no_such_seat": (
         "no_such_seat",
@@ -83,6 +99,16 @@ WORDS: dict[str, tuple[Code, str, str]] = {
         "seat {seat} can't raise to {stake}: the stakes are {stakes}",
         "{seat}号位不能加注到 {stake}：加注档位是 {stakes}",
     ),
+    "skipped_rung": (
+        "bad_stake",
+        "seat {seat} can't raise to {stake}: a raise goes only to the next stake, which is {rung}",
+        "{seat}号位不能加注到 {stake}：只能逐级加注，下一档是 {rung}",
+    ),
+    "blind_challenger": (
+        "must_look",
+        "seat {seat} must look before challenging another player",
+        "{seat}号位要先看牌才能比牌",
+    ),
     "bad_target": (
         "bad_target",
         "seat {seat} can't compare with seat {target}: the target must be another player who is in",
@@ -119,6 +145,11 @@ WORDS: dict[str, tuple[Code, str, str]] = {
         "seat {seat} may not shove before round {round}",
         "{seat}号位要到第 {round} 轮才能全压",
     ),
+    "shove_until_last_two": (
+        "too_early",
+        "seat {seat} may not shove until only two are in",
+        "只剩两人时，{seat}号位才能全压",
+    ),
     "shove_too_small": (
         "shove_too_small",
         "a shove would be {cost}, which is less than the call of {call} for seat {seat}",
@@ -148,6 +179,11 @@ WORDS: dict[str, tuple[Code, str, str]] = {
         "there is no chair {chair}; the chairs are 0 to {last}",
         "没有{chair}号位子；位子是 0 至 {last}",
     ),
+    "over_buy_in": (
+        "over_buy_in",
+        "{player} would have {chips} chips, and the most that a player may bring is {limit}",
+        "{player} 的筹码将达到 {chips}，超过带入上限 {limit}",
+    ),
     "chair_taken": ("chair_taken", "chair {chair} is taken", "{chair}号位子已经有人"),
     "unknown_player": ("unknown_player", "{player} is not at the table", "{player} 不在这一桌"),
     "not_dealt_in": ("not_dealt_in", "{player} has not been dealt in", "{player} 没有参加本局"),
@@ -172,6 +208,21 @@ WORDS: dict[str, tuple[Code, str, str]] = {
         "sealed",
         "the next deal is sealed, so it takes no {argument}",
         "下一局已经封牌，不能再指定 {argument}",
+    ),
+    "seal_waits": (
+        "sealed",
+        "a seal is waiting for its seeds; deal that game, or call unseal() first",
+        "已经封牌，正在等待种子；请先发牌或撤销封牌",
+    ),
+    "seal_voided": (
+        "seal_voided",
+        "a change of players voided the seal; seal again, or call unseal() for a plain deal",
+        "封牌已因玩家变动而作废；请重新封牌，或撤销封牌后按普通方式发牌",
+    ),
+    "no_pledges": (
+        "not_pledged",
+        "a seal needs the pledge of at least one player",
+        "封牌至少需要一位玩家的承诺",
     ),
     "no_seal_pending": (
         "not_sealed",

@@ -1,41 +1,52 @@
-"""Filling a new table from a saved one, and refusing parts that don't fit together."""
+"""The parts of a saved table, refused where they don't fit together."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from zjh.errors import FileFormatError, quote
 from zjh.table import saved
-from zjh.table.chairs import Sitter
-from zjh.table.checks import number_within
+from zjh.table.chairs import Chairs, Sitter
+from zjh.table.checks import PlayerId, number_within
 from zjh.table.game import Game
 from zjh.table.legality import checked_seat
-from zjh.table.scores import read_scores
+from zjh.table.rules import Rules
+from zjh_fast.codec import Codec
 
 if TYPE_CHECKING:
-    from zjh.table.table import Table
+    from zjh.table.seals import SealedDeck
 
 
-def restore(table: Table, record: saved.Record) -> None:
-    _restore_game(table, record["game"], record["games_dealt"])
-    for number, player in enumerate(saved.checked_list(record, "players"), 1):
-        with saved.reading(f"player {number}"):
-            _check_seat(table._chairs.restore(player, credit=table.rules.credit), table.game)
-    if table.game is not None:
-        _check_seating(table, table.game)
-    if record["version"] > 1:
-        _restore_session(table, record)
-        _restore_seal(table, record)
-
-
-def _restore_game(table: Table, value: object, games_dealt: object) -> None:
-    table._games_dealt = number_within("games_dealt", games_dealt, 0)
-    table._game = game = None if value is None else Game._from_record(value)
+def latest_game(table: saved.SavedTable, rules: Rules, codec: Codec | None) -> Game | None:
+    game = None if table.game is None else Game.from_dict(table.game, codec=codec)
     if (game is None) != (table.games_dealt == 0):
         has = "no game" if game is None else "a game"
-        raise FileFormatError(f"games_dealt is {quote(games_dealt)}, but there is {has}")
-    if game is not None and game.rules != table.rules:
+        raise FileFormatError(f"games_dealt is {quote(table.games_dealt)}, but there is {has}")
+    number_within("games_void", table.games_void, 0, max(table.games_dealt - 1, 0))
+    if game is None:
+        return None
+    # From version 3, the rules may have changed since the game ended.
+    if game.rules != rules and not (game.is_over and table.version >= 3):
         raise FileFormatError("the game's rules are not the table's")
+    game._number = table.games_dealt
+    return game
+
+
+def chairs(table: saved.SavedTable, rules: Rules, game: Game | None) -> Chairs:
+    if table.dealer_chair is not None:
+        number_within("dealer_chair", table.dealer_chair, 0, rules.max_players - 1)
+    seated = Chairs(rules.max_players)
+    for number, player in enumerate(table.players, 1):
+        with saved.reading(f"player {number}"):
+            if not rules.credit:
+                number_within("chips_aside", player.chips_aside, 0)
+            sitter = seated.take(player.player, player.chips_aside, player.chair)
+            sitter.seat, sitter.sitting_out = player.seat, player.sitting_out
+            _check_seat(sitter, game)
+    if game is not None:
+        _check_seating(seated, game)
+    return seated
 
 
 def _check_seat(sitter: Sitter, game: Game | None) -> None:
@@ -50,10 +61,10 @@ def _check_seat(sitter: Sitter, game: Game | None) -> None:
         raise FileFormatError(f"seat {seat} has left the game with its chips, yet has a chair")
 
 
-def _check_seating(table: Table, game: Game) -> None:
+def _check_seating(seated: Chairs, game: Game) -> None:
     """Refuse seats that would count a game's chips twice, or give them to nobody."""
-    players = {sitter.seat: sitter.player for sitter in table._chairs if sitter.seat is not None}
-    seats = [sitter.seat for sitter in table._chairs if sitter.seat is not None]
+    players = {sitter.seat: sitter.player for sitter in seated if sitter.seat is not None}
+    seats = [sitter.seat for sitter in seated if sitter.seat is not None]
     if seats != sorted(players):
         raise FileFormatError(f"seats must rise with the chairs, but they are {seats}")
     if not game.is_over and len(seats) + len(game._betting.left) < len(game.stacks):
@@ -66,23 +77,22 @@ def _check_seating(table: Table, game: Game) -> None:
         raise FileFormatError(f"the game was dealt to other players: {quote(game.players)}")
 
 
-def _restore_session(table: Table, record: saved.Record) -> None:
-    earlier_games = max(table.games_dealt - 1, 0)
-    table._games_void = number_within("games_void", record["games_void"], 0, earlier_games)
-    table._scores = read_scores(saved.checked_list(record, "scores"))
-    if (chair := record["dealer_chair"]) is not None:
-        table._dealer_chair = number_within("dealer_chair", chair, 0, table.rules.max_players - 1)
-
-
-def _restore_seal(table: Table, record: saved.Record) -> None:
-    table._seals_made = number_within("seals_made", record["seals_made"], 0)
-    if record["seal"] is None:
-        return
+def waiting_seal(table: saved.SavedTable, rules: Rules, players: Sequence[PlayerId]) -> SealedDeck:
     from zjh.table.seals import SealedDeck
 
     with saved.reading("the pending seal"):
-        players = [sitter.player for sitter in table._next_players()]
-        table._sealed = sealed = SealedDeck.from_record(record["seal"], table.rules, players)
-        saved.checked_rule_fields(sealed.seal.rules)
-        if (sealed.seal.serial, sealed.seal.game) != (table._seals_made, table.games_dealt + 1):
+        sealed = SealedDeck.from_record(table.seal, rules, players)
+        promised = sealed.seal.rules  # as the version that made the seal wrote them
+        saved.read_rules(promised, 3 if promised.keys() & saved.ADDED_TO_RULES[3].keys() else 2)
+        if (sealed.seal.serial, sealed.seal.game) != (table.seals_made, table.games_dealt + 1):
             raise FileFormatError("it is not this table's latest, or not for its next game")
+    return sealed
+
+
+def has_voided_seal(table: saved.SavedTable, game: Game | None) -> bool:
+    """Version 2 did not record it, but a seal that is neither waiting nor dealt shows it."""
+    if table.version >= 3 or table.seal is not None:
+        return table.seal_voided
+    if game is None:
+        return table.seals_made > 0
+    return game.seal is not None and game.seal.serial < table.seals_made

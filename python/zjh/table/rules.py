@@ -1,23 +1,32 @@
 """The rules of a room."""
 
-from __future__ import annotations
-
 import dataclasses
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, get_args
+from typing import Annotated, Any, Literal, get_args
+
+from msgspec import Meta
 
 from zjh.errors import RulesError, quote
-from zjh.table import rule_types as types
-from zjh.table.checks import MOST_CHIPS, checked_switch, number_within
-from zjh_fast.category import Category
+from zjh.table.checks import MOST_CHIPS
+from zjh.table.rule_types import (
+    Amount,
+    Bonus,
+    BonusField,
+    Count,
+    Percentage,
+    RankingField,
+    StakesField,
+    by_name,
+    checker,
+    takes_fields_of,
+)
 from zjh_fast.evaluator import Evaluator
 from zjh_fast.ranking import Ranking
 
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+_Bonus = Bonus  # Stored pickles look for it under this name.
 
 _PRESETS: Mapping[str, Mapping[str, Any]] = {
     "classic": {},
@@ -36,79 +45,7 @@ _PRESETS: Mapping[str, Mapping[str, Any]] = {
     },
 }
 PRESET_NAMES = tuple(_PRESETS)
-
-_RANGES: Mapping[str, tuple[int, int | None]] = {
-    "max_players": (2, None),
-    "ante_percent": (1, 100),
-    "min_stack": (1, None),
-    "compare_from_round": (1, None),
-    "compare_factor": (1, None),
-    "final_compare_factor": (1, None),
-    "blind_target_factor": (1, None),
-    "blind_rounds": (0, None),
-    "seen_factor": (1, None),
-}
-_OPTIONAL_AMOUNTS = (
-    "ante",
-    "max_stake_antes",
-    "max_bets",
-    "max_rounds",
-    "rake_cap",
-    "shove_from_round",
-    "games",
-)
-_OPTIONAL = (*_OPTIONAL_AMOUNTS, "cap", "stakes")
-_WORDS = {
-    "all_in_wins": get_args(types.AllInWins),
-    "direction": get_args(types.Direction),
-    "blind_targets": get_args(types.BlindTargets),
-    "next_dealer": get_args(types.NextDealer),
-    "show_at_end": get_args(types.ShowAtEnd),
-    "rake_on": get_args(types.RakeOn),
-    "bonus_unit": get_args(types.BonusUnit),
-    "bonus_to": get_args(types.BonusTo),
-}
-_CATEGORIES = {
-    **{category.name.lower(): category for category in Category},
-    **{category.chinese: category for category in Category},
-    "炸弹": Category.LEOPARD,
-    "同花顺": Category.STRAIGHT_FLUSH,
-    "色托": Category.STRAIGHT_FLUSH,
-    "同花": Category.FLUSH,
-    "色皮": Category.FLUSH,
-    "拖拉机": Category.STRAIGHT,
-    "散牌": Category.HIGH_CARD,
-}
-
-
-class _Bonus(Mapping[Category, int]):
-    """Antes or chips by category. Unlike a dict or a proxy of one, it can be hashed and pickled."""
-
-    def __init__(self, antes: Mapping[Any, Any]) -> None:
-        if not isinstance(antes, Mapping):
-            raise TypeError(f"bonus must map categories to antes, not {quote(antes)}")
-        checked = {
-            _category(key): number_within(f"bonus[{quote(key)}]", count, 1)
-            for key, count in antes.items()
-        }
-        if len(checked) < len(antes):
-            raise RulesError(f"bonus names a category twice: {quote(dict(antes))}")
-        self._antes = dict(sorted(checked.items()))
-
-    def __getitem__(self, category: Category) -> int:
-        return self._antes[category]
-
-    def __iter__(self) -> Iterator[Category]:
-        return iter(self._antes)
-
-    def __len__(self) -> int:
-        return len(self._antes)
-
-    def __hash__(self) -> int:
-        return hash(tuple(self._antes.items()))
-
-    def __repr__(self) -> str:
-        return repr(_by_name(self))
+_check_preset = checker("the preset", Literal[PRESET_NAMES])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,112 +53,123 @@ class Rules:
     """Everything that a room decides. The defaults are the `classic` preset.
 
     `docs/betting.md` has the full rules. Where a limit may be None, None means no limit.
-
-    Attributes:
-        ranking: The deck and the order of hands. It may be given as a preset's name.
-        max_players: The most players in a game, and the number of chairs at a `Table`.
-        ante: The chips that each player pays to be dealt in, or None to use `ante_percent`.
-        ante_percent: The ante as a percentage of the shortest stack, if `ante` is None.
-        min_stack: The fewest chips with which a `Table` deals a player in.
-        max_stake_antes: The highest stake, in antes.
-        cap: The most chips that one player pays in a game, or "shortest" for the shortest stack.
-        max_bets: How many calls and raises each player may make in a game.
-        compare_from_round: The first round in which players may compare hands.
-        compare_factor: The price of a comparison, in calls, while three or more players are in.
-        final_compare_factor: The price of a comparison, in calls, when two players are in.
-        blind_target_factor: Multiplies the price of a comparison whose target has not looked.
-        all_in_wins: Whether an all-in wins the whole "pot", or only the chips that it "matched".
-        loser_sees_own_hand: Whether the loser of a comparison sees their own hand at once.
-        reveal_compared: Whether a player sees, at the end, each hand that was compared with theirs.
-        direction: The direction of dealing and of play.
-        blind_rounds: How many rounds at the start must be played without looking.
-        max_rounds: The number of rounds after which a showdown is forced.
-        look_out_of_turn: Whether a player may look during another player's turn.
-        rake_percent: The house's percentage, with up to two decimals.
-        rake_cap: The most chips that the house takes from one pot.
-        bonus: What each other player pays for a hand of a category. A key may be given as a name,
-            such as "leopard" or "豹子".
-        stakes: The only stakes that a player may raise to, in antes and ascending; None allows any.
-        seen_factor: The price of a call after looking, in stakes.
-        limit_prices: Whether the limit on the stake also limits the price of a call.
-        blind_targets: When a player who has not looked may be challenged.
-        last_two_compare_early: Whether the last two players may compare in any round.
-        shove_from_round: The first round in which a player may shove; None forbids shoves.
-        fold_out_of_turn: Whether a player may fold during another player's turn.
-        credit: Whether stacks are scores, which may fall to 0 and below.
-        games: How many games a `Table` plays before it is finished. Void games do not count.
-        next_dealer: Whether the "winner" deals next, or the deal goes round the table ("rotate").
-        show_at_end: Which hands everyone sees at the end.
-        allow_show: Whether a player may show their hand after the end.
-        rake_on: Whether rake is taken from the whole "pot", or only from the "winnings".
-        bonus_unit: Whether the amounts in `bonus` are "antes" or "chips".
-        bonus_to: Whether only a sole "winner" collects a bonus, or all "holders" of such a hand.
-        bonus_matched: Whether a collector takes no more from a player than their own stack.
     """
 
-    ranking: Ranking = field(default_factory=Ranking)
-    max_players: int = 5
-    ante: int | None = None
-    ante_percent: int = 4
-    min_stack: int = 25
-    max_stake_antes: int | None = 10
-    cap: int | Literal["shortest"] | None = "shortest"
-    max_bets: int | None = None
-    compare_from_round: int = 1
-    compare_factor: int = 1
-    final_compare_factor: int = 2
-    blind_target_factor: int = 2
-    all_in_wins: types.AllInWins = "matched"
+    # A new field goes last: saves of older versions are read by this order.
+    ranking: RankingField = field(default_factory=Ranking)  # type: ignore[arg-type]
+    """The deck and the order of hands. It may be given as a preset's name."""
+    max_players: Annotated[int, Meta(ge=2)] = 5
+    """The most players in a game, and the number of chairs at a `Table`."""
+    ante: Amount | None = None
+    """The chips that each player pays to be dealt in, or None to use `ante_percent`."""
+    ante_percent: Annotated[int, Meta(ge=1, le=100)] = 4
+    """The ante as a percentage of the shortest stack, if `ante` is None."""
+    min_stack: Amount = 25
+    """The fewest chips with which a `Table` deals a player in."""
+    max_stake_antes: Amount | None = 10
+    """The highest stake, in antes."""
+    cap: Amount | Literal["shortest"] | None = "shortest"
+    """The most chips that one player pays in a game, or "shortest" for the shortest stack."""
+    max_bets: Amount | None = None
+    """How many calls and raises each player may make in a game."""
+    compare_from_round: Amount = 1
+    """The first round in which players may compare hands."""
+    compare_factor: Amount = 1
+    """The price of a comparison, in calls, while three or more players are in."""
+    final_compare_factor: Amount = 2
+    """The price of a comparison, in calls, when two players are in."""
+    blind_target_factor: Amount = 2
+    """Multiplies the price of a comparison whose target has not looked."""
+    all_in_wins: Literal["matched", "pot"] = "matched"
+    """Whether an all-in wins the whole "pot", or only the chips that it "matched"."""
     loser_sees_own_hand: bool = True
+    """Whether the loser of a comparison sees their own hand at once."""
     reveal_compared: bool = False
-    direction: types.Direction = "clockwise"
-
-    blind_rounds: int = 0
-    max_rounds: int | None = None
+    """Whether a player sees, at the end, each hand that was compared with theirs."""
+    direction: Literal["clockwise", "counterclockwise"] = "clockwise"
+    """The direction of dealing and of play."""
+    blind_rounds: Count = 0
+    """How many rounds at the start must be played without looking."""
+    max_rounds: Amount | None = None
+    """The number of rounds after which a showdown is forced."""
     look_out_of_turn: bool = False
-    rake_percent: float = 0
-    rake_cap: int | None = None
-    bonus: Mapping[Category, int] = field(default_factory=dict)
-
-    stakes: tuple[int, ...] | None = None
-    seen_factor: int = 2
+    """Whether a player may look during another player's turn."""
+    rake_percent: Percentage = 0
+    """The house's percentage, with up to two decimals."""
+    rake_cap: Amount | None = None
+    """The most chips that the house takes from one pot."""
+    bonus: BonusField = field(default_factory=dict)  # type: ignore[arg-type]
+    """What each other player pays for a hand of a category, such as `{"leopard": 10}`."""
+    stakes: StakesField = None  # type: ignore[assignment]
+    """The only stakes that a player may raise to, in antes and ascending; None allows any."""
+    seen_factor: Amount = 2
+    """The price of a call after looking, in stakes."""
     limit_prices: bool = False
-    blind_targets: types.BlindTargets = "always"
+    """Whether the limit on the stake also limits the price of a call."""
+    blind_targets: Literal["always", "last_two", "blind_only", "blind_or_last_two"] = "always"
+    """When a player who has not looked may be challenged."""
     last_two_compare_early: bool = True
-    shove_from_round: int | None = None
+    """Whether the last two players may compare in any round."""
+    shove_from_round: Amount | None = None
+    """The first round in which a player may shove; None forbids shoves."""
     fold_out_of_turn: bool = False
+    """Whether a player may fold during another player's turn."""
     credit: bool = False
-    games: int | None = None
-    next_dealer: types.NextDealer = "winner"
-    show_at_end: types.ShowAtEnd = "compared"
+    """Whether stacks are scores, which may fall to 0 and below."""
+    games: Amount | None = None
+    """How many games a `Table` plays before it is finished. Void games do not count."""
+    next_dealer: Literal["winner", "rotate"] = "winner"
+    """Whether the "winner" deals next, or the deal goes round the table ("rotate")."""
+    show_at_end: Literal["compared", "in", "all"] = "compared"
+    """Which hands everyone sees at the end."""
     allow_show: bool = False
-    rake_on: types.RakeOn = "pot"
-    bonus_unit: types.BonusUnit = "antes"
-    bonus_to: types.BonusTo = "winner"
-    bonus_matched: bool = False
+    """Whether a player may show their hand after the end."""
+    rake_on: Literal["winnings", "pot"] = "winnings"
+    """Whether rake is taken from the whole "pot", or only from the "winnings"."""
+    bonus_unit: Literal["antes", "chips"] = "antes"
+    """Whether the amounts in `bonus` are "antes" or "chips"."""
+    bonus_to: Literal["winner", "holders"] = "winner"
+    """Whether only a sole "winner" collects a bonus, or all "holders" of such a hand."""
+    bonus_matched: Literal["start"] | bool = "start"
+    """A collector takes no more from a player than their own stack at the "start" of the game.
+
+    With True, the limit is their stack before the payout. With False, there is no limit.
+    """
+    raise_by: Literal["any", "one_rung"] = "any"
+    """Whether a raise may go to "any" of the `stakes`, or only up "one_rung"."""
+    blind_may_compare: bool = True
+    """Whether a player who has not looked may challenge another."""
+    shove_with: Literal["any", "last_two"] = "any"
+    """Whether "any" number of players may start to shove, or only the "last_two"."""
+    max_buy_in: Amount | None = None
+    """The most chips that a player may have after `Table.join` or `Table.top_up`."""
 
     def __post_init__(self) -> None:
-        for name in FIELDS:
-            object.__setattr__(self, name, _checked(name, getattr(self, name)))
+        values = vars(self)
+        for name, check in _CHECKS.items():
+            values[name] = check(values[name])
         for conflict in _conflicts(self):
             raise RulesError(conflict)
 
-    @classmethod
-    def preset(cls, name: str, **changes: Unpack[types.RuleChanges]) -> Rules:
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the fields, and nothing that was worked out from them."""
+        return {name: getattr(self, name) for name in FIELDS}
+
+    @takes_fields_of(lambda: Rules)
+    def preset(cls: Any, name: str, **changes: Any) -> Any:
         """The rules called "classic" or "yimu", with any fields changed."""
         return cls(**{**_preset(name), **changes})
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as plain JSON values."""
-        # Not dataclasses.asdict: its deep copies would be the largest cost of saving a game.
         values = {name: getattr(self, name) for name in FIELDS}
         values["ranking"] = {name: getattr(self.ranking, name) for name in RANKING_FIELDS}
-        values["bonus"] = _by_name(self.bonus)
+        values["bonus"] = by_name(self.bonus)
         values["stakes"] = self.stakes and list(self.stakes)
         return values
 
     @classmethod
-    def from_dict(cls, values: Mapping[str, Any]) -> Rules:
+    def from_dict(cls, values: Mapping[str, Any]) -> "Rules":
         """The inverse of `to_dict`, and the reader of a room's TOML or JSON file.
 
         A field that is left out takes its value from "preset", which is "classic" unless given.
@@ -241,6 +189,16 @@ class Rules:
             changes["ranking"] = Ranking.from_dict(ranking, preset=preset.get("ranking", "classic"))
         return cls(**{**preset, **changes})
 
+    @property
+    def _least_stack(self) -> int:
+        """The fewest chips with which a table deals a player in, unless it plays on credit."""
+        return max(self.min_stack, self.ante or 1)
+
+    @cached_property
+    def _saved(self) -> dict[str, Any]:
+        """`to_dict()`, kept because a server saves after every action. Never change it."""
+        return self.to_dict()
+
     # Every deal needs these two, and they would be a fifth of its cost.
 
     @cached_property
@@ -253,6 +211,8 @@ class Rules:
 
 
 FIELDS = tuple(rule.name for rule in dataclasses.fields(Rules))
+_CHECKS = {rule.name: checker(rule.name, rule.type) for rule in dataclasses.fields(Rules)}
+_OPTIONAL = {rule.name for rule in dataclasses.fields(Rules) if type(None) in get_args(rule.type)}
 RANKING_FIELDS = tuple(rule.name for rule in dataclasses.fields(Ranking))
 
 
@@ -265,7 +225,7 @@ def checked_rules(rules: object) -> Rules:
 
 
 def _preset(name: object) -> Mapping[str, Any]:
-    return _PRESETS[_word("the preset", name, PRESET_NAMES)]
+    return _PRESETS[str(_check_preset(name))]
 
 
 def _refuse_misplaced(config: Mapping[str, Any]) -> None:
@@ -303,6 +263,15 @@ def _conflicts(rules: Rules) -> Iterator[str]:
             f"stakes go up to {quote(rules.stakes[-1])} antes, "
             f"above the max_stake_antes of {quote(rules.max_stake_antes)}"
         )
+    if rules.raise_by == "one_rung" and rules.stakes is None:
+        yield "raise_by='one_rung' needs stakes, such as [1, 2, 5]"
+    if rules.shove_with == "last_two" and rules.shove_from_round is None:
+        yield "shove_with='last_two' needs shove_from_round, such as 1"
+    if rules.max_buy_in is not None and not rules.credit and rules.max_buy_in < rules._least_stack:
+        yield (
+            f"max_buy_in is {quote(rules.max_buy_in)}, but min_stack and the ante ask for "
+            f"{quote(rules._least_stack)} chips, so nobody could be dealt in"
+        )
     if rules.credit:
         yield from _credit_conflicts(rules)
 
@@ -314,7 +283,7 @@ def _credit_conflicts(rules: Rules) -> Iterator[str]:
     if rules.cap == "shortest":
         yield "credit can't be played with a cap of 'shortest': give chips or None"
     if rules.shove_from_round is not None:
-        yield "credit can't be played with shove_from_round: a score is no stack to shove"
+        yield "credit can't be used with shove_from_round; remove one of them"
     limit = rules.max_stake_antes or rules.cap or max(rules.stakes or (0,))
     if not limit:
         yield "credit needs a limit on the stake, but max_stake_antes, cap and stakes are None"
@@ -322,87 +291,3 @@ def _credit_conflicts(rules: Rules) -> Iterator[str]:
     amounts = (rules.ante, limit, rules.blind_target_factor, *factors, *rules.bonus.values())
     if math.prod(amount for amount in amounts if isinstance(amount, int)) > MOST_CHIPS:
         yield "under credit, this ante and its factors would make scores too long to save"
-
-
-def _checked(name: str, value: Any) -> object:
-    """The value of one field, in the form in which it is kept."""
-    if value is None and name in _OPTIONAL:
-        return None
-    if name in _OPTIONAL_AMOUNTS:
-        return number_within(name, value, 1)
-    if name in _RANGES:
-        return number_within(name, value, *_RANGES[name])
-    if name in _WORDS:
-        return _word(name, value, _WORDS[name])
-    return _OTHER_CHECKS[name](value) if name in _OTHER_CHECKS else checked_switch(name, value)
-
-
-def _word(name: str, value: object, words: tuple[str, ...]) -> str:
-    if not isinstance(value, str):
-        raise TypeError(f"{name} must be a string, not {quote(value)}")
-    if value not in words:
-        raise RulesError(f"{name} must be {' or '.join(map(repr, words))}, not {quote(value)}")
-    return value
-
-
-def _cap(value: object) -> int | str:
-    if not isinstance(value, str):
-        return number_within("cap", value, 1)
-    if value != "shortest":
-        raise RulesError(f"cap must be a number of chips, 'shortest' or None, not {quote(value)}")
-    return value
-
-
-def _rake_percent(value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, (float, SupportsIndex)):
-        raise TypeError(f"rake_percent must be an int or a float, not {quote(value)}")
-    if not isinstance(value, float):
-        return number_within("rake_percent", value, 0, 100)
-    if not 0 <= value <= 100 or round(value * 100) / 100 != value:
-        raise RulesError(
-            f"rake_percent must be from 0 to 100, with at most two decimals, not {quote(value)}"
-        )
-    return int(value) if value.is_integer() else float(value)
-
-
-def _stakes(value: object) -> tuple[int, ...]:
-    if getattr(value, "ndim", None) == 1:  # a NumPy array
-        value = list(value)  # type: ignore[call-overload]
-    if not isinstance(value, (list, tuple, range)):
-        raise TypeError(f"stakes must be a list of antes, such as [1, 2, 5], not {quote(value)}")
-    rungs = tuple(number_within("each of stakes", rung, 1) for rung in value)
-    if not rungs or list(rungs) != sorted(set(rungs)):
-        raise RulesError(f"stakes must be one or more rising numbers of antes, not {quote(value)}")
-    return rungs
-
-
-def _ranking(value: object) -> Ranking:
-    if isinstance(value, str):
-        return Ranking.preset(value)
-    if not isinstance(value, Ranking):
-        raise TypeError(f"ranking must be a Ranking or a preset's name, not {quote(value)}")
-    return value
-
-
-def _category(key: object) -> Category:
-    if isinstance(key, Category):
-        return key
-    if not isinstance(key, str):
-        raise TypeError(f"a key of bonus must be a Category or its name, not {quote(key)}")
-    if key not in _CATEGORIES:
-        names = ", ".join(f"{category.name.lower()} ({category.chinese})" for category in Category)
-        raise RulesError(f"a key of bonus must be one of {names}, not {quote(key)}")
-    return _CATEGORIES[key]
-
-
-def _by_name(bonus: Mapping[Category, int]) -> dict[str, int]:
-    return {category.name.lower(): antes for category, antes in bonus.items()}
-
-
-_OTHER_CHECKS: Mapping[str, Callable[[Any], object]] = {
-    "ranking": _ranking,
-    "cap": _cap,
-    "rake_percent": _rake_percent,
-    "stakes": _stakes,
-    "bonus": _Bonus,
-}

@@ -1,46 +1,129 @@
-"""Reading and writing the JSON that games and tables are saved as."""
+"""The JSON that games and tables are saved as: its shapes, its versions, and reading it."""
 
 import contextlib
 import json
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal, TypeVar
+
+import msgspec
 
 from zjh.errors import FileFormatError, ZjhError, quote, whole_number
-from zjh.table.actions import ARGUMENT_NAMES, STEP_KINDS, StepKind, read_message
+from zjh.table.checks import PlayerId
+from zjh.table.moves import StepKind
+from zjh.table.rule_types import Amount, Count
 from zjh.table.rules import FIELDS, RANKING_FIELDS, Rules
 
 GAME_FORMAT = "zjh-game"
 TABLE_FORMAT = "zjh-table"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_SIZE = 16 * 2**20
 
 Record = dict[str, Any]
-Step = tuple[int | None, StepKind, int]  # the seat (None for "void"), and the stake or target
+Added = Mapping[int, Record]  # by version, its new fields, with their values in an older save
 
-# By version, the fields besides "format" and "version".
-_GAME_1 = ("rules", "stacks", "dealer", "hands", "actions")
-_TABLE_1 = ("rules", "games_dealt", "players", "game")
-_DOCUMENT_FIELDS = {
-    GAME_FORMAT: {1: _GAME_1, 2: (*_GAME_1, "players", "meta", "seal")},
-    TABLE_FORMAT: {
-        1: _TABLE_1,
-        2: (*_TABLE_1, "games_void", "dealer_chair", "scores", "seals_made", "seal"),
+_LONGEST_MESSAGE = 160
+_ENCODER = msgspec.json.Encoder()
+
+
+class Shape(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A JSON object with exactly these fields."""
+
+
+class Step(Shape, kw_only=True):
+    """An action of a saved game. Only a void has no seat."""
+
+    seat: Count | None = None
+    kind: StepKind
+    stake: int | None = None
+    target: int | None = None
+
+
+class SavedGame(Shape):
+    """Game.to_json(). It holds every card."""
+
+    format: Literal["zjh-game"]
+    version: Literal[1, 2, 3]
+    players: tuple[PlayerId | None, ...] | None
+    meta: Record
+    table_game: Amount | None
+    rules: Record
+    stacks: tuple[int, ...]
+    dealer: Count
+    hands: list[Any]
+    actions: list[Step]
+    seal: Record | None
+
+
+class SavedPlayer(Shape):
+    """A player at a table. Their chips in the latest game are not in chips_aside."""
+
+    player: PlayerId
+    chair: Count
+    chips_aside: int
+    seat: Count | None
+    sitting_out: bool
+
+
+class SavedScore(Shape):
+    """A player's score before the latest game."""
+
+    player: PlayerId
+    games: Count
+    wins: Count
+    net: int
+    best: int
+    worst: int
+
+
+class SavedTable(Shape):
+    """Table.to_json(). It holds every card."""
+
+    format: Literal["zjh-table"]
+    version: Literal[1, 2, 3]
+    rules: Record
+    games_dealt: Count
+    games_void: Count
+    dealer_chair: Count | None
+    players: list[SavedPlayer]
+    scores: list[SavedScore]
+    departed: list[PlayerId]
+    always_scored: list[PlayerId]
+    game: Any
+    seals_made: Count
+    seal: Record | None
+    seal_voided: bool
+
+
+def _defaults(names: Iterable[str], owner: object) -> Record:
+    return {name: getattr(owner, name) for name in names}
+
+
+_FIRST_OF_2, _FIRST_OF_3 = FIELDS.index("stakes"), FIELDS.index("raise_by")
+ADDED_TO_RULES: Added = {
+    # These two had other defaults when version 1 was played.
+    2: _defaults(FIELDS[_FIRST_OF_2:_FIRST_OF_3], Rules(rake_on="pot", bonus_matched=False)),
+    3: _defaults(FIELDS[_FIRST_OF_3:], Rules()),
+}
+ADDED_TO_RANKING: Added = {
+    2: _defaults(RANKING_FIELDS[RANKING_FIELDS.index("lowest_rank") :], Rules().ranking)
+}
+ADDED: Mapping[type[Shape], Added] = {
+    SavedGame: {2: {"players": None, "meta": {}, "seal": None}, 3: {"table_game": None}},
+    SavedTable: {
+        2: {"games_void": 0, "dealer_chair": None, "scores": [], "seals_made": 0, "seal": None},
+        3: {"departed": [], "always_scored": [], "seal_voided": False},
     },
 }
-# A rule that a version lacks takes its default, which is how that version played.
-_RULE_FIELDS = {1: FIELDS[: FIELDS.index("bonus") + 1], 2: FIELDS}
-_RANKING_FIELDS = {
-    1: ("suit_order", "a23", "straight_beats_flush", "special_235", "cycle"),
-    2: RANKING_FIELDS,
-}
+
+_Document = TypeVar("_Document", SavedGame, SavedTable)
 
 
-def header(format_name: str) -> Record:
-    return {"format": format_name, "version": FORMAT_VERSION}
-
-
-def encode(record: Record) -> str:
-    return json.dumps(record, separators=(",", ":"))
+def encode(document: Shape) -> str:
+    """Return one line of ASCII, which any file or column keeps as it is."""
+    with contextlib.suppress(UnicodeEncodeError):  # a lone surrogate in a name
+        if (text := _ENCODER.encode(document)).isascii():
+            return text.decode()
+    return json.dumps(msgspec.to_builtins(document), separators=(",", ":"))
 
 
 def decode(text: str | bytes, max_size: int = MAX_SIZE) -> Any:
@@ -81,8 +164,9 @@ def reading(place: str) -> Iterator[None]:
         raise FileFormatError(f"{place}: a value is nested too deeply") from None
 
 
-def checked_document(value: object, format_name: str) -> Record:
-    """A saved game or table of a version that can be read, with exactly that version's fields."""
+def read_document(value: object, shape: type[_Document]) -> _Document:
+    """Check a saved game or table of any version, and return it with today's fields."""
+    format_name = GAME_FORMAT if shape is SavedGame else TABLE_FORMAT
     found = value.get("format") if isinstance(value, dict) else None
     if not isinstance(value, dict) or found != format_name:
         instead = "" if found is None else f", not {quote(found)}"
@@ -95,7 +179,26 @@ def checked_document(value: object, format_name: str) -> Record:
             f"format version {quote(version)} is from a newer zjh; "
             f"this one reads up to version {FORMAT_VERSION}"
         )
-    return checked_object(value, ("format", "version", *_DOCUMENT_FIELDS[format_name][version]))
+    try:
+        return msgspec.convert(_upgraded(value, version, ADDED[shape]), shape)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise FileFormatError(ascii(str(error)[:_LONGEST_MESSAGE])[1:-1]) from None
+
+
+def game_fields(version: object) -> set[str]:
+    """Return the keys of a saved game of this version. Any others on its line are a server's."""
+    added = ADDED[SavedGame].items()
+    later = [fields for since, fields in added if type(version) is int and version < since]
+    return set(SavedGame.__struct_fields__).difference(*later)
+
+
+def _upgraded(record: Any, version: int, added: Added) -> Any:
+    for since, fields in added.items():
+        if version < since and isinstance(record, dict):
+            if early := fields.keys() & record.keys():
+                raise FileFormatError(f"the field {min(early)!r} is unknown in version {version}")
+            record = record | fields
+    return record
 
 
 def checked_object(value: object, fields: Iterable[str]) -> Record:
@@ -108,10 +211,8 @@ def checked_object(value: object, fields: Iterable[str]) -> Record:
     for name in expected:
         if name not in value:
             raise FileFormatError(f'the field "{name}" is missing')
-    for name in value:
-        if name not in expected:
-            raise FileFormatError(f"the field {quote(name)} is unknown")
-    return value
+    unknown = next(name for name in value if name not in expected)
+    raise FileFormatError(f"the field {quote(unknown)} is unknown")
 
 
 def checked_list(record: Record, name: str) -> list[Any]:
@@ -121,32 +222,29 @@ def checked_list(record: Record, name: str) -> list[Any]:
     return value
 
 
-def checked_rule_fields(value: object, version: int = FORMAT_VERSION) -> Record:
-    """Rules in full: a default in place of a lost field would change the game without a word."""
-    record = checked_object(value, _RULE_FIELDS[version])
-    with reading("ranking"):
-        checked_object(record["ranking"], _RANKING_FIELDS[version])
-    return record
-
-
-def read_rules(value: object, version: int = FORMAT_VERSION) -> Rules:
+def read_rules(value: object, version: int) -> Rules:
+    """Read rules in full: a default in place of a lost field would change the game silently."""
     with reading("rules"):
-        record = checked_rule_fields(value, version)
+        record = checked_object(_upgraded(value, version, ADDED_TO_RULES), FIELDS)
+        with reading("ranking"):
+            ranking = _upgraded(record["ranking"], version, ADDED_TO_RANKING)
+            checked_object(ranking, RANKING_FIELDS)
         if version == 1:
             whole_number("rake_percent", record["rake_percent"])
-        return Rules.from_dict(record)
+        return Rules.from_dict(record | {"ranking": ranking})
 
 
-def write_step(seat: int | None, kind: StepKind, number: int) -> Record:
-    if kind in ARGUMENT_NAMES:
-        return {"seat": seat, "kind": kind, ARGUMENT_NAMES[kind]: number}
-    return {"kind": kind} if seat is None else {"seat": seat, "kind": kind}
+def write_step(seat: int | None, kind: StepKind, number: int) -> Step:
+    stake, target = (
+        (number if kind == "raise_to" else None),
+        (number if kind == "compare" else None),
+    )
+    return Step(seat=seat, kind=kind, stake=stake, target=target)
 
 
-def read_step(value: object) -> Step:
-    kind, number, _ = read_message(value, STEP_KINDS)
-    if kind == "void":
-        checked_object(value, ("kind",))
-        return None, kind, number
-    record = checked_object(value, write_step(0, kind, number))
-    return whole_number("the seat", record["seat"]), kind, number
+def read_step(step: Step) -> int:
+    """Return the step's stake or target, or else 0."""
+    number = step.stake or step.target or 0
+    if step != write_step(None if step.kind == "void" else step.seat or 0, step.kind, number):
+        raise FileFormatError(f'its "seat", "stake" and "target" are not those of a {step.kind}')
+    return number

@@ -154,6 +154,13 @@ class SealedDeck:
             by_seat[seat] = _as_hex(given)
             if by_seat[seat] is None:
                 raise refusal("bad_pledge", player=player)
+        if not any(by_seat):
+            raise refusal("no_pledges")
+        if len(players) > 2 and not rules.reveal_compared and rules.show_at_end != "all":
+            raise RulesError(
+                f"this deal can't be sealed: among {len(players)} players, one could lose to a "
+                "hand that is never opened to them; set reveal_compared=True or show_at_end='all'"
+            )
         shuffle = _Shuffle(secrets.token_hex(SEED_BYTES), rules.ranking.deck)
         try:
             seal = Seal(
@@ -170,22 +177,23 @@ class SealedDeck:
         except FileFormatError as error:
             raise RulesError(f"this deal can't be sealed: {error}") from None
 
-    def deal(self, seeds: Mapping[Any, object], without: Iterable[Any] = ()) -> SealedDeal:
-        """Every pledge must be met by its seed, or be named in `without`."""
-        if isinstance(without, str | bytes) or not isinstance(without, Iterable):
-            raise TypeError(f"without must list players, not {quote(without)}")
-        left_out = {self._pledged_seat(player) for player in without}
+    def deal(self, seeds: Mapping[Any, object]) -> SealedDeal:
+        """Every pledge must be met by its seed: a house that could drop one could pick a deal."""
+        dealt = self._dealt_by(seeds)
+        for player, pledged, seed in zip(
+            self.players, self.seal.pledges, dealt._seeds, strict=True
+        ):
+            if pledged and not seed:
+                raise refusal("missing_seed", player=player)
+        return dealt
+
+    def _dealt_by(self, seeds: Mapping[Any, object]) -> SealedDeal:
         by_seat: list[str | None] = [None] * len(self.players)
         for player, given in _checked_mapping("seeds", seeds).items():
             seat = self._pledged_seat(player)
-            if seat in left_out:
-                raise ZjhError(f"{quote(player)} is in both seeds and without")
             by_seat[seat] = seed = _as_hex(given)
             if seed is None or pledge(seed) != self.seal.pledges[seat]:
                 raise refusal("bad_seed", player=player)
-        for seat, player in enumerate(self.players):
-            if self.seal.pledges[seat] and not by_seat[seat] and seat not in left_out:
-                raise refusal("missing_seed", player=player)
         return SealedDeal(self, tuple(by_seat))
 
     def _pledged_seat(self, player: object) -> int:
@@ -259,11 +267,8 @@ class SealedDeal:
         seeds = hex_by_seat(record, "seeds", len(players))
         del record["seeds"]
         deck = SealedDeck.from_record(record, rules, players)
-        seats = list(zip(players, seeds, deck.seal.pledges, strict=True))
-        return deck.deal(
-            {player: seed for player, seed, _ in seats if seed},
-            [player for player, seed, pledged in seats if pledged and not seed],
-        )
+        # The last release could deal without a pledged seed, and such games still load.
+        return deck._dealt_by({it: seed for it, seed in zip(players, seeds, strict=True) if seed})
 
 
 def _seat_of(player: object, players: Sequence[PlayerId]) -> int:

@@ -103,6 +103,8 @@ def _collect_bonus(
 ) -> None:
     rules = betting.rules
     bonus = rules.bonus[category] * (betting.ante if rules.bonus_unit == "antes" else 1)
+    if rules.bonus_matched == "start":
+        own_stack = betting.starting_stacks[collector]
     if rules.bonus_matched and not rules.credit:
         bonus = min(bonus, own_stack)
     for seat in betting.order:

@@ -1,20 +1,26 @@
 """A game at one moment, as one viewer may know it."""
 
-from dataclasses import dataclass
-from typing import Any
+from __future__ import annotations
 
-from zjh.table.actions import LegalAction
+from typing import Final, Literal
+
+from msgspec.structs import replace
+
+from zjh.table import wire
 from zjh.table.betting import Betting, Reason
-from zjh.table.dealt import Hands, hand_to_json
+from zjh.table.cards import CATEGORY_NAMES, hand_to_json
+from zjh.table.dealt import DealtCards
+from zjh.table.moves import LegalAction
+from zjh.table.rule_types import Amount, Count
 from zjh.table.settlement import Result
+from zjh_fast.category import Category
 from zjh_fast.codec import Codec
 from zjh_fast.hand import Hand
 
-_VIEW_VERSION = 1
+_VERSION: Final = 1
 
 
-@dataclass(frozen=True, slots=True)
-class SeatView:
+class SeatView(wire.Sent, frozen=True):
     """One seat, as a viewer may know it.
 
     Attributes:
@@ -25,41 +31,36 @@ class SeatView:
         is_in: Whether they are still in the game.
         bets_left: How many more calls and raises they may make, or None if there is no limit.
         hand: Their hand if the viewer may see it, or else None.
+        category: The category of `hand` under the room's ranking, or else None.
         shoved: Whether they have shoved.
         has_left: Whether they left the table during this game.
+        codec: The game's codec if there is a `hand`, or else None. It is not in the JSON.
     """
 
-    seat: int
+    seat: Count
     stack: int
-    paid: int
+    paid: Count
     looked: bool
     is_in: bool
-    bets_left: int | None
+    bets_left: Count | None
     hand: Hand | None
+    category: Category | None
     shoved: bool = False
     has_left: bool = False
+    codec: Codec | None = None
 
-    def to_dict(self, *, codec: Codec | str | None = None) -> dict[str, Any]:
-        """Plain JSON values, safe to send to the viewer. Cards are text, or `codec`'s numbers."""
-        return {
-            "seat": self.seat,
-            "stack": self.stack,
-            "paid": self.paid,
-            "looked": self.looked,
-            "is_in": self.is_in,
-            "bets_left": self.bets_left,
-            "hand": hand_to_json(self.hand, codec),
-            **({"shoved": True} if self.shoved else {}),
-            **({"has_left": True} if self.has_left else {}),
-        }
+    def _sendable(self, codec: Codec | None) -> SeatView:
+        hand = hand_to_json(self.hand, codec or self.codec)
+        name = None if self.category is None else CATEGORY_NAMES[self.category]
+        return replace(self, hand=hand, category=name, codec=None)
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(wire.Sent, frozen=True):
     """All that one viewer may know of a game at one moment. It has no link to the game.
 
     Attributes:
         version: The version of this format.
+        game: The table's number for the game, or None if no table dealt it.
         viewer: The viewer's seat, or None for a spectator.
         turn: How many turns have ended.
         round: The round, from 1.
@@ -72,7 +73,8 @@ class View:
         pot: The chips paid so far, or 0 once they have been paid out.
         seats: A `SeatView` for each seat.
         legal_actions: What the viewer may do now.
-        event_count: How many events there have been. Pass it as `since` to get the later ones.
+        event_count: How many events there have been. With `game`, it makes a table's cursor.
+        is_over: Whether the game has ended.
         reason: What ended the game, or None while it is running.
         winners: The winning seats, ascending; empty until the game is over.
         payoffs: Net chips by seat; empty until the game is over.
@@ -80,103 +82,112 @@ class View:
         shove_price: What a shove costs once a player has shoved, or else None.
     """
 
-    version: int
-    viewer: int | None
-    turn: int
-    round: int
-    actor: int | None
-    dealer: int
-    ante: int
-    stake: int
-    max_stake: int | None
-    cap: int | None
-    pot: int
+    version: Literal[1]
+    game: Amount | None
+    viewer: Count | None
+    turn: Count
+    round: Amount
+    actor: Count | None
+    dealer: Count
+    ante: Amount
+    stake: Amount
+    max_stake: Amount | None
+    cap: Amount | None
+    pot: Count
     seats: tuple[SeatView, ...]
     legal_actions: tuple[LegalAction, ...]
-    event_count: int
+    event_count: Count
+    is_over: bool
     reason: Reason | None
-    winners: tuple[int, ...]
+    winners: tuple[Count, ...]
     payoffs: tuple[int, ...]
-    rake: int
-    shove_price: int | None = None
-
-    @property
-    def is_over(self) -> bool:
-        """Whether the game has ended."""
-        return self.actor is None
+    rake: Count
+    shove_price: Amount | None = None
 
     @property
     def hands(self) -> tuple[Hand | None, ...]:
         """By seat, the hand if the viewer may see it, or None."""
-        return tuple(seat.hand for seat in self.seats)
+        return tuple([seat.hand for seat in self.seats])
 
-    def to_dict(self, *, codec: Codec | str | None = None) -> dict[str, Any]:
-        """Plain JSON values, safe to send to the viewer. Cards are text, or `codec`'s numbers."""
-        return {
-            "version": self.version,
-            "viewer": self.viewer,
-            "turn": self.turn,
-            "round": self.round,
-            "actor": self.actor,
-            "dealer": self.dealer,
-            "ante": self.ante,
-            "stake": self.stake,
-            "max_stake": self.max_stake,
-            "cap": self.cap,
-            "pot": self.pot,
-            "seats": [seat.to_dict(codec=codec) for seat in self.seats],
-            "legal_actions": [action.to_dict() for action in self.legal_actions],
-            "event_count": self.event_count,
-            "is_over": self.is_over,
-            "reason": self.reason,
-            "winners": list(self.winners),
-            "payoffs": list(self.payoffs),
-            "rake": self.rake,
-            **({"shove_price": self.shove_price} if self.shove_price else {}),
-        }
+    @classmethod
+    def from_dict(cls, data: object, codec: Codec | str | None = None) -> View:
+        """Return the view that `to_dict` described. Cards that are numbers need their `codec`.
+
+        Raises:
+            FileFormatError: The values are not those of a view.
+        """
+        codec = wire.optional_codec(codec)
+        if isinstance(data, dict) and isinstance(data.get("seats"), list):
+            data = {"game": None, **data, "seats": [*map(_with_category, data["seats"])]}
+        view = wire.read(data, cls, codec)
+        seats = [replace(seat, codec=codec) if seat.hand else seat for seat in view.seats]
+        return replace(view, seats=tuple(seats))
+
+    def _sendable(self, codec: Codec | None) -> View:
+        seats = [seat if seat.hand is None else seat._sendable(codec) for seat in self.seats]
+        return replace(self, seats=seats)
 
 
-def build_view(
-    viewer: int | None,
-    betting: Betting,
-    shown: Hands,
-    legal: tuple[LegalAction, ...],
-    result: Result,
-    event_count: int,
-) -> View:
-    """Put a view together from the public state and the hands that the viewer is shown."""
-    seats = tuple(
-        SeatView(
-            seat=seat,
-            stack=betting.stacks[seat],
-            paid=betting.paid[seat],
-            looked=betting.looked[seat],
-            is_in=seat in betting.seats_in,
-            bets_left=betting.bets_left(seat),
-            hand=hand,
-            shoved=seat in betting.shoved,
-            has_left=seat in betting.left,
+def _with_category(seat: object) -> object:
+    """JSON holds a category by its name."""
+    if not isinstance(seat, dict):
+        return seat
+    name = seat.get("category")
+    return {**seat, "category": CATEGORY_NAMES.index(name) if name in CATEGORY_NAMES else name}
+
+
+def public_view(betting: Betting, result: Result, game: int | None, event_count: int) -> View:
+    """Return what everyone may know of a game. No card is within its reach."""
+    seats_in, most_bets, seats = betting.seats_in, betting.rules.max_bets, []
+    stacks, paid, looked, shoved, left = (
+        betting.stacks,
+        betting.paid,
+        betting.looked,
+        betting.shoved,
+        betting.left,
+    )
+    for seat, bets in enumerate(betting.bets):
+        seats.append(
+            SeatView(
+                seat,
+                stacks[seat],
+                paid[seat],
+                looked[seat],
+                seat in seats_in,
+                None if most_bets is None else most_bets - bets,
+                None,
+                None,
+                seat in shoved,
+                seat in left,
+            )
         )
-        for seat, hand in enumerate(shown)
-    )
+    # Keywords would double the cost of this call, which every action makes.
     return View(
-        version=_VIEW_VERSION,
-        viewer=viewer,
-        turn=betting.turn,
-        round=betting.round,
-        actor=betting.actor,
-        dealer=betting.dealer,
-        ante=betting.ante,
-        stake=betting.stake,
-        max_stake=betting.max_stake,
-        cap=betting.cap,
-        pot=betting.pot,
-        seats=seats,
-        legal_actions=legal,
-        event_count=event_count,
-        reason=result.reason,
-        winners=result.winners,
-        payoffs=result.payoffs,
-        rake=result.rake,
-        shove_price=betting.shove_price,
+        _VERSION,
+        game,
+        None,
+        betting.turn,
+        betting.round,
+        betting.actor,
+        betting.dealer,
+        betting.ante,
+        betting.stake,
+        betting.max_stake,
+        betting.cap,
+        betting.pot,
+        tuple(seats),
+        (),
+        event_count,
+        betting.actor is None,
+        result.reason,
+        result.winners,
+        result.payoffs,
+        result.rake,
+        betting.shove_price,
     )
+
+
+def with_hand(seat: SeatView, cards: DealtCards) -> SeatView:
+    """Add its hand to a public seat, for a viewer who has been granted it."""
+    hand, category = cards.all_hands[seat.seat], cards.category(seat.seat)
+    return replace(seat, hand=hand, category=category, codec=cards.codec)
