@@ -42,21 +42,58 @@ def saves(count: int) -> Run:
     return lambda: len([zjh.Game.from_json(game.to_json()) for _ in range(count)])
 
 
+def full_table(rules: zjh.Rules) -> zjh.Table:
+    table = zjh.Table(rules, rng=random.Random(1))
+    for chair in range(len(STACKS)):
+        table.join(f"player {chair}", 10**6)
+    return table
+
+
 @hot_path("table_messages", 200)
 def table_messages(count: int) -> Run:
     rules = zjh.Rules.preset("yimu")
 
     def run() -> int:
-        table, applied = zjh.Table(rules, rng=random.Random(1)), 0
-        for chair in range(len(STACKS)):
-            table.join(f"player {chair}", 10**6)
+        table, applied = full_table(rules), 0
         while applied < count:
             if table.actor is None:
                 table.deal()
             kind = "call" if applied % 3 else "fold"
-            table.apply(table.actor, {"kind": kind})
+            when = {"game": table.games_dealt, "turn": table.game.turn}
+            table.apply(table.actor, {"kind": kind, **when})
             applied += 1
         return applied
+
+    return run
+
+
+def messages_since(table: zjh.Table, game: int, event_count: int) -> list[str]:
+    """Return every player's message, in the way that this build offers."""
+    if hasattr(table, "updates"):
+        return list(table.updates((game, event_count)).values())
+    return [
+        json.dumps(
+            {
+                "view": table.view(player).to_dict(),
+                "events": [event.to_dict() for event in table.events(player, event_count)],
+            }
+        )
+        for player in table.stacks
+    ]
+
+
+@hot_path("action_with_six_messages", 40)
+def actions_told(count: int) -> Run:
+    rules = zjh.Rules.preset("yimu")
+
+    def run() -> int:
+        table, sent = full_table(rules), 0
+        game, told = table.deal(), 0
+        for _ in range(count):
+            table.apply(table.actor, {"kind": "call", "game": 1, "turn": game.turn})
+            sent += len(messages_since(table, 1, told)[: len(STACKS)])
+            told = len(STACKS) + 1 + game.turn  # the deal, the antes and the calls
+        return sent
 
     return run
 

@@ -1,10 +1,11 @@
-"""Random six-player play against rlcard's limit hold'em.
+"""Random six-player play against rlcard's limit hold'em, and a server's work against json.dumps.
 
 No other library plays this game, so the answers can't be compared: the two do the same kind of
 work. Each deals, lists the legal actions before every action, and takes one at random. zjh also
 checks each action, keeps its events, ranks the hands and pays the pot. rlcard does none of that.
 """
 
+import json
 import random
 
 import pytest
@@ -52,3 +53,46 @@ def test_random_play(race, size, preset):
     )
     for games in (ours, *theirs):
         assert actions / 60 < games < actions / 5  # whole games, of a plausible length
+
+
+def serve(rules, script):
+    """Deal, apply each client's message, and make everyone's update as JSON."""
+    table, sent, since = zjh.Table(rules, rng=1), [], None
+    for player in range(PLAYERS):
+        table.join(player, 10**6)
+    for player, message in script(table):
+        if player is None:
+            table.deal()  # whose events go out with the next action's
+            continue
+        table.apply(player, message)
+        sent.append(table.updates(since))
+        since = table.cursor
+    return sent
+
+
+def test_an_action_with_its_messages(race, size):
+    """The baseline only encodes the players' six messages, which it is given as dicts."""
+    rules, actions, steps = zjh.Rules.preset("yimu"), max(size(1000), 100), []
+
+    def at_random(table):
+        rng = random.Random(0)
+        for _ in range(actions):
+            if table.actor is None:
+                steps.append((None, None))
+                yield steps[-1]
+            action = rng.choice(table.game.legal_actions())
+            when = {"game": table.games_dealt, "turn": table.game.turn}
+            steps.append((table.actor, {**action.to_dict(), "stake": action.min_stake, **when}))
+            yield steps[-1]
+
+    sent = serve(rules, at_random)
+    messages = [json.loads(updates[player]) for updates in sent for player in range(PLAYERS)]
+    ours, [theirs] = race(
+        "an action at six seats, with all six messages as JSON",
+        lambda: serve(rules, lambda _: steps),
+        {"`json.dumps` of those messages alone": lambda: list(map(json.dumps, messages))},
+        items=actions,
+        rounds=31,
+    )
+    texts = [updates[player] for updates in ours for player in range(PLAYERS)]
+    assert list(map(json.loads, texts)) == list(map(json.loads, theirs))
