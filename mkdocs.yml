@@ -26,6 +26,7 @@ nav:
       - docs/betting.md
       - docs/menu.zh.md
       - docs/table.md
+      - docs/protocol.md
       - docs/server.md
       - docs/seals.md
   - Logs:
