@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from unittest import mock
 
 from zjh.cli import main
 
+_SEATED = "zjh: the hands are read from the columns? (.*)\n"
 SAMPLES = Path(__file__).parent / "samples"
 EXPECTED = (SAMPLES / "expected.csv").read_text()
 DEALS = [("6s 5s 4s", "Ad 5d 4d"), ("Qh Qc Td", "7d 6h 5s"), ("5d 3c 2c", "As Ah Ac")]
@@ -18,7 +20,8 @@ CHINESE = (SAMPLES / "same" / "chinese.txt").read_text("utf-8")
 class Run(NamedTuple):
     status: int
     out: str
-    err: str
+    err: str  # without the routine note on which columns were seated
+    seated: str
 
     @property
     def rows(self):
@@ -65,7 +68,8 @@ def evaluate(content, *arguments):
         except SystemExit as ending:
             status = ending.code
     out.flush()
-    return Run(status, out.buffer.getvalue().decode(), err.getvalue())
+    before, seated, after = (*re.split(_SEATED, err.getvalue()), "", "")[:3]
+    return Run(status, out.buffer.getvalue().decode(), before + after, seated)
 
 
 def lines(template, header=""):

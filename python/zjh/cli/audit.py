@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     settings, options, sources = _settings(args), reading_options(args), input_sources(args)
     with ExitStack() as stack:
         # Whatever is wrong with --plot is found before a long log is read.
-        inputs = files_in([*sources, *filter(None, [args.codec, args.ranking_file])])
+        inputs = files_in([*sources, *args.config_files, *filter(None, [args.codec])])
         draw = None if args.plot is None else _open_chart(args.plot, inputs, stack)
         try:
             with progress(sources) as advance:

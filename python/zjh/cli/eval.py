@@ -97,7 +97,7 @@ def _format_of(path: str) -> str:
 def _open_output(
     args: argparse.Namespace, output_format: str, sources: list[Source], stack: ExitStack
 ) -> IO[bytes]:
-    inputs = files_in([*sources, *filter(None, [args.codec, args.ranking_file])])
+    inputs = files_in([*sources, *args.config_files, *filter(None, [args.codec])])
     try:
         if args.output in (None, "-"):
             if output_format == "parquet" and sys.stdout.isatty():

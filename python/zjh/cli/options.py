@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
@@ -24,12 +25,10 @@ def require_stdin() -> None:
 
 
 def add_ranking(parser: argparse.ArgumentParser) -> None:
-    """Add `ranking`, and `ranking_file`, which is the file that it was read from, if any."""
-    parser.set_defaults(ranking_file=None)
     parser.add_argument(
         "--ranking",
-        action=_RankingOption,
-        default=Ranking(),
+        type=noting_files(parser, _ranking),
+        default="classic",
         metavar="NAME|FILE",
         help=f"how hands are ordered: {', '.join(PRESETS)}, or a TOML or JSON file of a ranking "
         "or a room (default: classic)",
@@ -45,6 +44,22 @@ def add_lang(parser: argparse.ArgumentParser) -> None:
 def names_a_file(text: str) -> bool:
     """Whether an option that takes a preset or a file was given the file."""
     return text not in PRESETS and (os.path.exists(text) or text.endswith((".toml", ".json")))
+
+
+def noting_files(
+    parser: argparse.ArgumentParser, read: Callable[[str], object]
+) -> Callable[[str], object]:
+    """Return `read` as an option's type. It lists its file in `args.config_files`, as an input."""
+    files = parser.get_default("config_files")
+    if files is None:
+        parser.set_defaults(config_files=(files := []))
+
+    def read_and_note(text: str) -> object:
+        if names_a_file(text):
+            files.append(text)
+        return read(text)
+
+    return read_and_note
 
 
 def read_config(path: str | os.PathLike[str]) -> dict[str, Any]:
@@ -82,13 +97,11 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-class _RankingOption(argparse.Action):
-    def __call__(self, _: Any, args: argparse.Namespace, text: Any, flag: Any = None) -> None:
-        args.ranking_file = text if names_a_file(text) else None
-        try:
-            args.ranking = _ranking_in(text) if args.ranking_file else Ranking.preset(text)
-        except RulesError as error:
-            raise argparse.ArgumentError(self, str(error)) from None
+def _ranking(text: str) -> Ranking:
+    try:
+        return _ranking_in(text) if names_a_file(text) else Ranking.preset(text)
+    except RulesError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _ranking_in(path: str) -> Ranking:

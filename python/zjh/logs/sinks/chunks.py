@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from zjh.logs.options import Names, Options, make_options
 from zjh.logs.pipeline import Log
 from zjh.logs.sinks.results import places_of
+from zjh_fast.id_arrays import CardIdArray
 from zjh_fast.logs.arrays import carried_texts
 from zjh_fast.logs.hands import RECORD, Hands
 from zjh_fast.ranking import Ranking
@@ -113,7 +114,7 @@ def chunk_of(hands: Hands, log: Log, names: Collection[str]) -> DealChunk:
     records, origin = np.frombuffer(hands.records(), RECORD), hands.first_batch().origin
     places = zip(log.columns, log.places_in(origin.layout), strict=True)
     return DealChunk(
-        cards=records["cards"].copy(),
+        cards=records["cards"].copy().view(CardIdArray),
         deal=records["deal"].copy(),
         seat=records["seat"].copy(),
         line=places_of(hands)[0],

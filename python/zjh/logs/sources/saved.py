@@ -68,15 +68,15 @@ def _replay(batch: Batch, row: int, record: Any, options: Options) -> Replayed |
         return Replayed(line, None, {}, "the record is not a saved game, as the others are")
     if isinstance(save.get("version"), int) and save["version"] > saved.FORMAT_VERSION:
         raise FileFormatError(f"line {line}: the save is from a newer version of zjh; upgrade zjh")
-    own = {"format", "version", "seal", *saved._DOCUMENT_FIELDS[save["format"]][2]}
-    own -= {"players", "meta"} if save["format"] == saved.GAME_FORMAT and save.get("version") == 1 else set()
-    added |= {key: save.pop(key) for key in list(save) if key not in own}
+    is_table = save["format"] == saved.TABLE_FORMAT
+    own = saved.SavedTable.__struct_fields__ if is_table else saved.game_fields(save.get("version"))
+    added |= {key: save.pop(key) for key in list(save) if key not in own and key != "seal"}
     while _take_save(added) is not None:
         pass  # a second save is never carried either
-    if save["format"] == saved.TABLE_FORMAT and (save := save.get("game")) is None:
+    if is_table and (save := save.get("game")) is None:
         return None
     try:
-        return Replayed(line, Game._from_record(_decoded(save, options)), added)
+        return Replayed(line, Game.from_dict(_decoded(save, options)), added)
     except ZjhError as error:
         return Replayed(line, None, {}, str(error))
 
