@@ -104,9 +104,9 @@ if TYPE_CHECKING:
     from zjh.equity.single import Odds, odds, percentile
     from zjh.fairness.auditing import audit
     from zjh.fairness.verifier import VerificationError, verify
+    from zjh.hand_columns import parse_hands
     from zjh.logs.sinks.chunks import BadDeal, DealChunk, read_deals
     from zjh.logs.sinks.frames import evaluate
-    from zjh.hand_columns import parse_hands
     from zjh.strategy.bot import Bot
     from zjh.strategy.environment import pettingzoo_env as pettingzoo_env
     from zjh.strategy.simulation import PolicyError, Simulation, simulate

@@ -18,7 +18,7 @@ from typing import TypeVar
 from zjh_fast.errors import ZjhError, quote, whole_number
 
 _Item = TypeVar("_Item")
-_BURST = 12  # items handed over at once: waking a thread for each would cost more than it saves
+_BURST = 4  # items handed over at once: waking a thread for each would cost more than it saves
 _BURSTS_AHEAD = 2
 _SECONDS_PER_WAIT = 0.1  # on Windows, Ctrl-C does not end a wait
 

@@ -4,6 +4,7 @@ import numpy as np
 
 import zjh
 from zjh.fairness.auditor import Auditor, Settings
+from zjh.fairness.deals import Deals
 
 RIGGED_SEAT = 2
 CLASSIC = zjh.Ranking()
@@ -100,7 +101,7 @@ def audit(cards, names=None, groups=None, ranking=CLASSIC, **settings):
         ranking=ranking,
     )
     auditor = Auditor(Settings(row_per_hand=True, **{key: key for key in given}, **settings))
-    auditor.add_chunks([chunk])
+    auditor.add_deals([Deals(chunk, row_per_hand=True)])
     return auditor.report(["simulated"])
 
 

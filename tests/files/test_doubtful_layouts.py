@@ -1,4 +1,4 @@
-"""Files that could be read in a wrong way get the right result, a note or a refusal."""
+"""Files that could be read in a wrong way get the right result or a refusal."""
 
 import io
 import json
@@ -52,25 +52,25 @@ def test_numbered_keys_may_be_rows_or_seats(orient):
     assert_refused(evaluate(pd.DataFrame(LONE_HANDS).to_json(orient=orient)), "--hands", "records")
 
 
-def test_a_lone_object_is_said_to_be_one_deal():
-    run = evaluate(json.dumps({"results": LONE_HANDS}))
-    assert run.places == [(1, 0), (1, 1)]
-    assert "read as one deal" in run.err
+def test_a_lone_object_may_be_one_deal_or_many():
+    document = json.dumps({"results": LONE_HANDS})
+    assert_refused(evaluate(document), "one deal or the rows of a table", "--hands")
+    assert evaluate(document, "--hands", "results.hand").places == [(1, 0), (1, 1)]
 
 
 @pytest.mark.parametrize("damaged", ["#REF!", "??456", "235", "12 13 14"])
 @pytest.mark.parametrize("names", ["dealer_hand,player_hand", "庄家手牌,闲家手牌"])
-def test_a_wholly_damaged_hand_column_is_mentioned(names, damaged):
-    assert names.split(",")[1] in evaluate(f"id,{names}\n1,As Kh Qd,{damaged}\n").err
+def test_a_wholly_damaged_hand_column_is_refused(names, damaged):
+    assert_refused(evaluate(f"id,{names}\n1,As Kh Qd,{damaged}\n"), names.split(",")[1])
 
 
 @pytest.mark.parametrize(
     "name", ["p{seat}_card{card}", "card{card}_p{seat}", "玩家{seat}第{card}张"]
 )
-def test_cards_in_dealing_order_are_not_split_in_threes(name):
+def test_cards_in_dealing_order_go_to_their_owners(name):
     names = [name.format(seat=seat, card=card) for card in (1, 2, 3) for seat in (1, 2)]
     text = ",".join(names) + "\nAs,2c,Kh,3d,Qd,5h\n"
-    assert_refused(evaluate(text), "together", "--hands")
+    assert evaluate(text).column("hand") == ["As Kh Qd", "5h 3d 2c"]
     assert evaluate(text, "--hands", "1+3+5,2+4+6").column("hand") == ["As Kh Qd", "5h 3d 2c"]
 
 
@@ -82,7 +82,7 @@ def test_other_lists_of_numbers_are_not_seats(other):
 
 
 def test_a_row_that_opens_like_a_comment():
-    assert "line 2: skipped as a comment" in evaluate("table,hand\n# 1,AsKhQd\nVIP,9s9h9d\n").err
+    assert_refused(evaluate("table,hand\n# 1,AsKhQd\nVIP,9s9h9d\n"), "line 2", "may be a comment")
     assert evaluate('table,hand\n"# 1",AsKhQd\nVIP,9s9h9d\n').column("table") == ["# 1", "VIP"]
     workbook, file = openpyxl.Workbook(), io.BytesIO()
     for row in (["table", "hand"], ["# a remark"], ["# 1", "AsKhQd"], ["VIP", "9s9h9d"]):

@@ -125,7 +125,7 @@ RECORD = '{"note": "%s", "hands": ["As Kh Qd"]}' % ("x" * 4000)
         pytest.param(text("", RECORD + "\n", gzip.compress), 2500, [], 100, id="jsonl.gz"),
         pytest.param(
             text("id,hand\n", "".join(f"{n},As Kh Qd\n" for n in range(1000))),
-            *(300, ["--deal-column", "id"], 100),
+            *(300, ["--deal-column", "id", "--no-gather"], 100),
             id="keyed",
         ),
         pytest.param(parquet, 400_000, [], 300, id="parquet"),

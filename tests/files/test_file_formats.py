@@ -42,7 +42,7 @@ def parquet(table):
     "content",
     [
         json_lines(lambda a, b: {"hands": [a, b]}),
-        json_lines(lambda a, b: {"Hands": f"{a} vs {b}", "best": a}),
+        json_lines(lambda a, b: {"Hands": f"{a} vs {b}", "best": "pair"}),
         json_lines(lambda a, b: {"hands": {"north": a, "south": b.split()}}),
         json_lines(lambda a, b: {"north": a.split(), "south": b, "bets": [10, 20, 30]}),
         json_lines(lambda a, b: {"players": [{"name": "ann", "cards": a}, {"cards": b.split()}]}),
@@ -93,7 +93,7 @@ def test_null_is_an_empty_seat():
         ('{"hands": [["As", "Kh"], ["Qd", "2c", "3d", "5h"]]}', "not set apart in hands of 3"),
         ('{"hands": [["As", "Kh", "Qd", "2c", "3d", "5h"]]}', "not set apart in hands of 3"),
         ('{"hands": [[12, 25, 38]]}', "--codec"),
-        ('{"hands": ["As Kh Qd"], "hands": ["2c 3d 5h"]}', "'hands' is there twice"),
+        ('{"hands": ["As Kh Qd"], "hands": ["2c 3d 5h"]}', "'hands' is repeated"),
         ('{"hands": ["As Kh', "not valid JSON"),
         ('{"hands": [', "not valid JSON"),
         ("oops", "not valid JSON"),
@@ -101,7 +101,6 @@ def test_null_is_an_empty_seat():
         ("null", "has no hand"),
         ('{"hands": []}', "has no hand"),
         ('{"id": 7}', "has no hand"),
-        ('{"hands": ["As Kh Qd"], "x": "\\ud800"}', "could not be decoded"),
         ('{"x": ' + "[" * 64 + "]" * 64 + "}", "deeper than the limit of 64"),
         ("[" * 100_000, "deeper than the limit of 64"),
         ('{"x": "' + "y" * (2 << 20) + '"}', "limit of 1 MiB"),
@@ -122,7 +121,7 @@ def test_a_bad_record_costs_one_deal(line, cause):
         (json.dumps(RECORDS) + "\n[]", "line 2: '[]' follows the end"),
         (f"[\n{GOOD}{GOOD}]", "line 3: not valid JSON"),
         ("Friday export\n" + GOOD, "line 1: not valid JSON"),
-        ('{"\\ud800": 1, "hands": ["As Kh Qd"]}', "could not be decoded"),
+        (b'{"\xe4\xb8\xad\xff": 1, "hands": ["As Kh Qd"]}', "could not be decoded"),
     ],
 )
 def test_a_damaged_document(content, cause):

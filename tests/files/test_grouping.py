@@ -1,6 +1,5 @@
 """Rows are joined into deals in one way, whatever their format and wherever they lie."""
 
-import io
 import json
 import random
 
@@ -34,23 +33,6 @@ def winners(run):
     return [row["hand"] for row in run.rows if row["result"] == "win"]
 
 
-def test_interleaved_deals_are_noted_and_can_be_gathered():
-    run = evaluate("", LOGS / "interleaved.csv", "--deal-column", "game")
-    assert_refused(run, "line 4: 'game' '1' comes back", "--gather", status=0)
-    run = evaluate("", LOGS / "interleaved.csv", "--deal-column", "game", "--gather")
-    assert run.places == [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1)]
-    assert (winners(run), run.err) == (["As Ah Ad", "9s 9h 2d"], "")
-
-
-def test_a_deal_that_comes_back_after_very_many_is_noted():
-    rows = "".join(f"{game},As Kh Qd\n" for game in range(700_000))
-    notes = []
-    source = io.StringIO(f"game,hand\n{rows}0,2c 3d 5h\n")
-    assert sum(map(len, zjh.read_deals(source, deal_column="game", notify=notes.append))) == 700_001
-    assert len(notes) == 1
-    assert "line 700002: 'game' '0' comes back" in notes[0]
-
-
 def test_a_deal_runs_on_into_the_next_file(tmp_path):
     run = evaluate("", LOGS / "rotated-1.csv", LOGS / "rotated-2.csv", "--deal-column", "game")
     assert (run.places, winners(run)) == ([(1, seat) for seat in range(4)], ["9s 9h 9d"])
@@ -60,7 +42,7 @@ def test_a_deal_runs_on_into_the_next_file(tmp_path):
     assert (run.column("name"), run.column("tip")) == (["ann", "bo", ""], ["", "", "5"])
 
 
-@pytest.mark.parametrize("gather", [[], ["--gather"]])
+@pytest.mark.parametrize("gather", [[], ["--no-gather"]])
 def test_a_null_word_is_no_id(log, gather):
     run = evaluate("", LOGS / "id-is-none.csv", "--deal-column", "game", *gather)
     assert_refused(run, "line 3: the deal column 'game' is empty")
@@ -95,11 +77,11 @@ def test_what_is_no_seat(log, seat):
 
 
 def test_a_bad_row_spoils_its_gathered_deal_alone(log):
-    content = log(game=[1, 2, 3, 1, 2, 3], hand=[*HANDS[:3], "As 2c 3c", HANDS[3], "Kd 2"])
-    run = evaluate(content, "--deal-column", "game", "--gather", "--skip-bad")
-    assert_refused(run, "As is held twice", "skipped 2 bad deals")
+    content = log(game=[1, 2, 3, 1, 2, 3], hand=[*HANDS[:3], "As 2c", HANDS[3], "Kd 2"])
+    run = evaluate(content, "--deal-column", "game", "--skip-bad")
+    assert_refused(run, "has 2 cards", "skipped 2 bad deals")
     assert run.places == [(2, 0), (2, 1)]
-    assert evaluate(content, "--deal-column", "game", "--gather").rows == []
+    assert evaluate(content, "--deal-column", "game").rows == []
 
 
 def test_gathering_a_shuffled_log_gives_the_sorted_logs_rows():
@@ -114,23 +96,38 @@ def test_gathering_a_shuffled_log_gives_the_sorted_logs_rows():
     options = ["--deal-column", "game", "--seat-column", "chair"]
     in_order = evaluate("game,chair,hand\n" + "".join(rows), *options)
     rng.shuffle(rows)
-    gathered = evaluate("game,chair,hand\n" + "".join(rows), *options, "--gather")
+    gathered = evaluate("game,chair,hand\n" + "".join(rows), *options)
     found, wanted = (
         [x.partition(",")[2] for x in r.out.splitlines()] for r in (gathered, in_order)
     )
     assert (sorted(found), len(found), in_order.err) == (sorted(wanted), 60_001, "")
 
 
-def test_gathering_has_a_limit_and_needs_a_key(monkeypatch):
-    assert_refused(evaluate("As Kh Qd", "--gather"), "--deal-column", status=2)
+def test_gathering_has_a_limit(monkeypatch):
     monkeypatch.setattr("zjh.logs.pipeline.MAX_GATHERED_BYTES", 1 << 20)
     content = "game,hand\n" + "".join(f"{game},As Kh Qd\n" for game in range(50_000))
-    assert evaluate(content, "--deal-column", "game").status == 0
-    assert_refused(evaluate(content, "--deal-column", "game", "--gather"), "the limit", "sort it")
+    assert_refused(evaluate(content, "--deal-column", "game"), "the limit", "--no-gather")
+    assert evaluate(content, "--deal-column", "game", "--no-gather").status == 0
+
+
+def test_interleaved_deals_are_gathered_unless_streamed():
+    run = evaluate("", LOGS / "interleaved.csv", "--deal-column", "game")
+    assert run.places == [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1)]
+    assert (winners(run), run.err) == (["As Ah Ad", "9s 9h 2d"], "")
+    run = evaluate("", LOGS / "interleaved.csv", "--deal-column", "game", "--no-gather")
+    assert run.places[-1][0] > 2
+
+
+@pytest.mark.parametrize("seats", [[], ["--seat-column", "chair"]])
+def test_an_id_that_is_used_again_stops_the_run(log, seats):
+    last = HANDS[3] if seats else "As 2c 3c"
+    content = log(game=[1, 2, 1], chair=[0, 0, 0], hand=[*HANDS[:2], last])
+    run = evaluate(content, "--deal-column", "game", "--skip-bad", *seats)
+    assert_refused(run, "room+game", "--no-gather")
+    assert run.rows == []
 
 
 def test_an_endless_deal_is_not_held():
     content = "game,hand,note\n1,As Kh Qd,\n" + f"1,,{'x' * 1000}\n" * 25_000 + "2,As Kh Qd,\n"
-    run = evaluate(content, "--deal-column", "game", "--hands", "hand", "--skip-bad")
-    assert_refused(run, "line 2: the deal spans over 20 MiB")
-    assert run.places == [(2, 0)]
+    run = evaluate(content, "--deal-column", "game", "--no-gather")
+    assert (run.status, run.places) == (0, [(1, 0), (2, 0)])

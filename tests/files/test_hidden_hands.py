@@ -1,4 +1,4 @@
-"""Hands that a file's syntax or shape could hide are read, or else spoken of."""
+"""Hands that a file's syntax or shape could hide are read, or else refused."""
 
 import io
 import json
@@ -23,12 +23,11 @@ def test_a_name_may_open_with_a_hash(mark):
 
 @pytest.mark.parametrize("opening", ["# ", "＃ ", "＃\u3000"])
 @pytest.mark.parametrize("grouping", [[], ["--deal-column", "id"]])
-def test_rows_that_open_like_comments_are_counted_however_late(opening, grouping):
+def test_rows_that_open_like_comments_are_refused_however_late(opening, grouping):
     rows = "".join(f"ann,{deal},As Kh Qd\n" for deal in range(30_000))
     late = f"{opening}a remark\n" + f"{opening}1 fan,0,2c 3d 5h\n" * 2
     run = evaluate(f"name,id,hand\n{rows}{late}", *grouping)
-    assert "line 30003: skipped as a comment" in run.err
-    assert run.err.endswith("Such lines: 2\n")
+    assert_refused(run, "line 30003: ", "may be a comment or a row")
 
 
 @pytest.mark.parametrize("error", ["#SPILL!", "#CALC!", "#NAME?", "#DIV/0!", "#溢出!", "#N/A"])
@@ -47,7 +46,7 @@ def test_two_stray_quotes_swallow_no_rows_unsaid(delimiter):
     table = STRAY_QUOTES.replace("|", delimiter)
     assert_refused(evaluate(table), "line 2: a quoted cell runs on to line 4", "--no-quotes")
     assert evaluate(table, "--no-quotes").column("chat") == ['"good luck', "hi", 'all"', "ok"]
-    assert evaluate(table, "--quotes").column("id") == ["1", "4"]
+    assert evaluate(table, "--quotes", "--hands", "hand").column("id") == ["1", "4"]
 
 
 def test_quotes_are_an_argument_of_read_deals():
@@ -69,10 +68,10 @@ def test_a_line_break_in_a_cell_is_no_stray_quote(header, template):
     assert_clean(evaluate(lines(template, header)))
 
 
-def test_a_hand_beside_the_hands_is_noted_and_can_be_seated():
+def test_a_hand_beside_the_hands_is_seated():
     log = '{"banker": "As Ah Ad", "hands": ["9s 9h 2d", null, "Kc 3d 5h"]}\n'
-    assert "'banker' holds cards too" in evaluate(log).err
-    run = evaluate(log, "--hands", "banker,hands")
+    assert evaluate(log, "--hands", "hands").column("result") == ["win", "lose"]
+    run = evaluate(log)
     assert run.places == [(1, 0), (1, 1), (1, 3)]
     assert (run.column("result"), run.err) == (["win", "lose", "lose"], "")
 
@@ -92,9 +91,9 @@ def test_a_list_of_bare_deals_is_not_one_deal(key, deals):
     assert_clean(evaluate(json.dumps({"version": [1, 2], key: deals} if key else deals)))
 
 
-def test_a_lone_object_of_columns_is_noted():
+def test_a_lone_object_of_columns_is_refused():
     run = evaluate('{"id": [1, 2], "a": ["As Kh Qd", "9s 9h 2d"]}')
-    assert "the whole file was read as one deal, with hands in 'a'" in run.err
+    assert_refused(run, "the hands under 'a' may be the seats of one deal")
 
 
 @pytest.mark.parametrize("empty", [None, [], [None] * 3, [""] * 3, ["-"] * 3])

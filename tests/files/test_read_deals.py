@@ -25,6 +25,11 @@ def read(source, **options):
     return rows, bad
 
 
+def cause(bad):
+    """A pattern is fitted to the lines at hand, and so depends on where a block ends."""
+    return getattr(bad, "message", bad).partition(". To read")[0]
+
+
 def test_what_a_chunk_holds():
     text = "id,North,East,South\n7,As Kh Qd,,2c 3d 5h\n8,As Kh,,\n\n9,,7c 7d 7h,\n"
     (chunk,) = zjh.read_deals(io.StringIO(text), skip_bad=True)
@@ -116,7 +121,9 @@ def test_the_result_is_the_same_wherever_blocks_end(start, pieces, size, skip_ba
     options = {**start[1], "skip_bad": skip_bad, "encoding": "utf-8"}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("zjh.logs.sources.delimited._SAMPLE_BYTES", len(start[0].encode()))
-        assert read(Trickle(data, size), **options) == read(io.BytesIO(data), **options)
+        slowly, at_once = read(Trickle(data, size), **options), read(io.BytesIO(data), **options)
+    assert slowly[0] == at_once[0]
+    assert list(map(cause, slowly[1])) == list(map(cause, at_once[1]))
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])

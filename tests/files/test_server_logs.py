@@ -42,23 +42,6 @@ def test_a_frames_players_keep_their_ids():
 
 
 @both_formats
-def test_a_list_that_keeps_pace_with_the_hands_is_not_one(written):
-    records = [{"bets": [2, 4, 8, 8][:count], "cards": HANDS[:count]} for count in (3, 2, 4)]
-    run = evaluate(written(records), *CODEC, "--split-lists")
-    assert (run.status, run.err) == (0, "")
-    assert "".join(run.column("bets")) == "248" + "24" + "2488"
-
-
-@both_formats
-@pytest.mark.parametrize("counts", [(3, 3), (3, 2)])
-def test_a_bankers_numbers_are_never_taken_for_an_entry_a_player(written, counts):
-    records = [{"data": {"banker": BANKER, "cards": HANDS[:count]}} for count in counts]
-    assert_refused(evaluate(written(records), *CODEC), "--hands")
-    records = [{"banker": BANKER, "players": players(count, 1)} for count in counts]
-    assert_refused(evaluate(written(records), *CODEC), "'banker'", "--hands")
-
-
-@both_formats
 @pytest.mark.parametrize("suit, rank", [("suit", "rank"), ("color", "value"), ("花色", "点数")])
 def test_numbered_suits_and_ranks_are_not_two_hands(written, suit, rank):
     records = [{"cards": [{suit: 1 + at, rank: 5 + at} for at in range(3)]}] * 2
@@ -77,14 +60,6 @@ def test_whole_cards_beside_their_suits_can_be_named(written):
 
     records = [{"east": cards(a), "west": cards(b)} for a, b in DEALS]
     assert_clean(evaluate(written(records), *CODEC, "--hands", "east.id,west.id"))
-
-
-@both_formats
-@pytest.mark.parametrize("named", [(), ("--hands", "players.cards,banker")])
-def test_a_list_of_hands_beside_another_hand_is_told_its_place(written, named):
-    log = written([{"banker": "9s 9h 9d", "players": [{"cards": hand} for hand in DEALS[0]]}] * 2)
-    assert_refused(evaluate(log, *named), "'players.cards'", "must be last in --hands")
-    assert evaluate(log, "--hands", "banker,players.cards").column("result")[0] == "win"
 
 
 @both_formats
@@ -123,21 +98,6 @@ def test_times_that_differ_in_their_last_digit_are_different_ids(kind, made):
     assert pa.table(zjh.evaluate(frame, deal_column="at"))["deal"].to_pylist() == [1, 2, 1]
 
 
-@both_formats
-def test_files_that_order_their_hands_differently_get_a_note(written, tmp_path):
-    first = write(tmp_path / "1", written([{"east": "As Kh Qd", "west": "9s 9h 9d"}]))
-    second = write(tmp_path / "2", written([{"west": "9s 9h 9d", "east": "As Kh Qd"}]))
-    assert "2: 'west' is seat 0 here, but 1 before" in evaluate("", first, second).err
-    run = evaluate("", first, second, "--hands", "east,west")
-    assert (run.err, run.column("result")) == ("", ["lose", "win"] * 2)
-
-
-def test_a_part_that_lacks_a_hand_column_gets_a_note(tmp_path):
-    write(tmp_path / "1.parquet", as_parquet([{"east": "As Kh Qd", "west": "9s 9h 9d"}]))
-    write(tmp_path / "2.parquet", as_parquet([{"east": "As Kh Qd", "西": "9s 9h 9d"}]))
-    assert "2.parquet has no column 'west'" in evaluate("", tmp_path, "--hands", "east,west").err
-
-
 def test_the_output_may_not_join_an_input_folder(tmp_path):
     (folder := tmp_path / "log").mkdir()
     write(folder / "1.parquet", as_parquet([{"hand": "As Kh Qd"}]))
@@ -156,11 +116,6 @@ def test_a_list_carried_as_text_keeps_nan_and_infinity():
     assert json.loads(typed)["odds"] == [1.5, None, None, None]
 
 
-def test_first_records_whose_keys_clash_are_told_so():
-    log = as_json([{"a.b": 1, "a": {"b": 2}, "hand": "As Kh Qd"}] * 2)
-    assert_refused(evaluate(log), "line 1: two fields are named 'a.b'")
-
-
 @both_formats
 def test_a_hand_under_a_key_that_was_always_null_is_a_bad_deal(written):
     late = [None] * 1100 + ["-", "9s 9h 9d"]
@@ -170,3 +125,52 @@ def test_a_hand_under_a_key_that_was_always_null_is_a_bad_deal(written):
     assert evaluate(written(records), "--hands", "banker,hands").column("result")[-3] == "win"
     with pytest.raises(zjh.CardError, match="row 1101: column 'banker'"):
         zjh.evaluate(pa.Table.from_pylist(records))
+
+
+@both_formats
+def test_a_list_of_numbers_that_could_be_a_hand_needs_a_role(written):
+    records = [{"bets": [2, 4, 8, 8][:count], "cards": HANDS[:count]} for count in (3, 2, 4)]
+    assert_refused(evaluate(written(records), *CODEC), "'bets'", "--hands")
+    run = evaluate(written(records), *CODEC, "--split-lists", "bets")
+    assert (run.status, run.err) == (0, "")
+    assert "".join(run.column("bets")) == "248" + "24" + "2488"
+
+
+@both_formats
+@pytest.mark.parametrize("counts", [(3, 3), (3, 2)])
+def test_a_bankers_numbers_are_seated(written, counts):
+    nested = [{"data": {"banker": BANKER, "cards": HANDS[:count]}} for count in counts]
+    listed = [{"banker": BANKER, "players": players(count, 1)} for count in counts]
+    for records in (nested, listed):
+        run = evaluate(written(records), *CODEC)
+        assert (len(run.rows), run.column("hand").count("8s 8h 8d")) == (sum(counts) + 2, 2)
+
+
+@both_formats
+@pytest.mark.parametrize("named", [(), ("--hands", "players.cards,banker")])
+def test_a_list_of_hands_may_come_before_another_hand(written, named):
+    listed = [{"uid": uid, "cards": hand} for uid, hand in enumerate(DEALS[0], 7)]
+    run = evaluate(written([{"players": listed, "banker": "9s 9h 9d"}] * 2), *named)
+    assert run.column("result")[:3] == ["lose", "lose", "win"]
+    assert run.column("players.uid")[:3] == ["7", "8", ""]
+
+
+@both_formats
+def test_later_files_are_matched_by_name(written, tmp_path):
+    first = write(tmp_path / "1", written([{"east": "As Kh Qd", "west": "9s 9h 9d"}]))
+    second = write(tmp_path / "2", written([{"north": "2c 3c 7d", "West": "9s 9h 9d"}]))
+    run = evaluate("", first, second)
+    assert (run.places, run.seated) == ([(1, 0), (1, 1), (2, 1), (2, 2)], "'east', 'west', 'north'")
+
+
+def test_a_part_may_lack_a_hand_column_but_not_rename_it(tmp_path):
+    write(tmp_path / "1.parquet", as_parquet([{"east": "As Kh Qd", "west": "9s 9h 9d"}]))
+    write(tmp_path / "2.parquet", as_parquet([{"west": "9s 9h 9d"}]))
+    assert evaluate("", tmp_path, "--hands", "east,west").places[-1] == (2, 1)
+    write(tmp_path / "3.parquet", as_parquet([{"east": "As Kh Qd", "西": "9s 9h 9d"}]))
+    assert_refused(evaluate("", tmp_path, "--hands", "east,west"), "3.parquet", "'西'")
+
+
+def test_keys_whose_dotted_names_clash_are_both_carried():
+    run = evaluate(as_json([{"a.b": 1, "a": {"b": 2}, "hand": "As Kh Qd"}] * 2))
+    assert (run.column("a.b"), run.column("a.b_2")) == (["1", "1"], ["2", "2"])

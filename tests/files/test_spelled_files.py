@@ -20,7 +20,7 @@ NEED_A_DELIMITER = {"labelled-lines.txt": ":", "space-table.txt": " "}
 def test_a_spelling_gives_its_rows(name):
     run = evaluate("", SPELLINGS / name)
     if delimiter := NEED_A_DELIMITER.get(name):
-        assert_refused(run, "line 1", f"--delimiter {delimiter!r}")
+        assert_refused(run, "--pattern")
         run = evaluate("", SPELLINGS / name, "--delimiter", delimiter)
     assert run.status == 0, run.err
     expected = [",".join(row[1:]) for row in EXPECTED if row[0] == name]
@@ -60,12 +60,6 @@ def test_ids_that_spell_cards_are_carried():
     assert run.column("column_1") == ["C12", "C13"]
 
 
-def test_a_line_that_reads_both_ways_is_noted():
-    both = "S13 H5 D12 C4 H14 D3\n"
-    assert evaluate(both * 2).err == ""
-    assert "line 2: 11 to 14" in evaluate("S13 H5 D9 C4 H6 D3\n" + both).err
-
-
 def test_a_stray_hand_in_words_is_not_carried():
     text = "hand,note\n" + "As Kh Qd,fine\n" * 9 + "As Kh Qd,CLUB_2 CLUB_3 CLUB_9\n"
     assert_refused(evaluate(text), "line 11", "--hands")
@@ -90,15 +84,6 @@ def test_ranks_and_suits_in_dealing_order_are_refused():
 def test_python_is_told_of_keywords_and_not_of_flags():
     with pytest.raises(zjh.FileFormatError, match=r"name their codec with codec=$"):
         list(zjh.read_deals(io.BytesIO(b"As Kh Qd\n1 2 3\n")))
-
-
-@pytest.mark.parametrize("first", ["id,north,south\n1,", ""])
-def test_a_last_line_with_no_ending_is_noted(first):
-    text = f"{first}As Kh Qd,2c 3d 6h\n{first[-2:]}红桃A 红桃K 红桃9,黑桃8 黑桃9 黑桃1"
-    run = evaluate(text)
-    assert run.status == 0
-    assert f"line {text.count(chr(10)) + 1}: the last line alone has no ending" in run.err
-    assert evaluate(text + "0\n").err == evaluate(text + "0\n# the end").err == ""
 
 
 def test_a_lone_line_needs_no_ending():
@@ -193,12 +178,6 @@ def test_a_codec_has_its_jokers_only_under_such_a_ranking(ranked):
     assert_refused(ranked(short, text, *codec), "2d (number 2)")
 
 
-def test_a_game_that_comes_back_is_noted():
-    text = "game,cards\n1,As Ah Ad\n2,9s 9h 2d\n1,Ks Kh 3d\n2,As 5h 7d\n"
-    err = evaluate(text, "--deal-column", "game").err
-    assert [part for part in ("line 4", "'1' comes back", "--gather") if part not in err] == []
-
-
 def test_a_deal_runs_on_into_the_next_file(tmp_path):
     paths = [tmp_path / "1.csv", tmp_path / "2.csv"]
     paths[0].write_text("game,hand\n7,As Kh Qd\n7,2c 3d 6h\n")
@@ -212,3 +191,26 @@ def test_a_deal_runs_on_into_the_next_file(tmp_path):
 def test_no_word_for_nothing_is_an_id(word):
     text = f"game,hand\n1,As Kh Qd\n{word},2c 2d 3h\n{word},9c 9d 4h\n"
     assert_refused(evaluate(text, "--deal-column", "game"), "line 3", "each row needs its id")
+
+
+def test_a_line_that_reads_both_ways_is_refused():
+    assert_refused(evaluate("S13 H5 D9 C4 H6 D3\nS13 H5 D12 C4 H14 D3\n"), "line 2", "two ways")
+
+
+@pytest.mark.parametrize("first", ["id,north,south\n1,", ""])
+def test_a_last_line_with_no_ending_is_refused_if_a_cut_could_have_changed_it(first):
+    text = f"{first}As Kh Qd,2c 3d 6h\n{first[-2:]}红桃A 红桃K 红桃9,黑桃8 黑桃9 黑桃1"
+    assert_refused(evaluate(text), f"line {text.count(chr(10)) + 1}: the last line has no ending")
+    assert evaluate(text + "0")[::2] == evaluate(text + "\n")[::2] == (0, "")
+
+
+def test_a_last_id_that_may_be_cut_joins_no_earlier_deal():
+    text = "hand,game\nAs Kh Qd,12\n2c 3d 6h,123\n9s 9h 9d,12"
+    assert_refused(evaluate(text, "--deal-column", "game"), "line 4: the last line has no ending")
+    assert evaluate(text + "3", "--deal-column", "game").places == [(1, 0), (2, 0), (2, 1)]
+
+
+@pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
+def test_sj_beside_cards_written_rank_first_is_never_the_jack(ranked, shape):
+    assert_refused(ranked("jokers = 2", shape(["As Ah 2c", "SJ 9h 9d"])), "small joker")
+    assert ranked("jokers = 2", shape(["As Ah 2c", "Js 9h 9d"])).column("hand")[1] == "Js 9h 9d"

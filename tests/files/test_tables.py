@@ -93,7 +93,7 @@ def test_values_that_only_resemble_cards_are_carried(value, header):
 def test_columns_that_are_all_hands_or_all_ids():
     run = evaluate("#,id,a,b\n1,H123,As Kh Qd,2c3d4c\n")
     assert (run.column("hand"), run.column("#")) == (["As Kh Qd", "4c 3d 2c"], ["1", "1"])
-    assert "column 'id' was taken for ids" in run.err
+    assert_refused(evaluate("#,bo,a\n1,H123,As Kh Qd\n"), "'H123'", "would not be seated")
 
 
 def test_a_note_that_is_empty_in_the_first_row():
@@ -101,10 +101,10 @@ def test_a_note_that_is_empty_in_the_first_row():
 
 
 def test_without_a_header_columns_are_numbered_and_rows_may_grow():
-    run = evaluate("H123,As Kh Qd,2c 3d 5h\n" * 1001 + "H124,As Kh Qd,,7c 7d 7h\n")
+    run = evaluate("H100,As Kh Qd,2c 3d 5h\n" * 1001 + "H124,As Kh Qd,,7c 7d 7h\n")
     assert run.column("column_1")[-1] == "H124"
     assert run.places[-2:] == [(1002, 0), (1002, 2)]
-    assert "there is no header" in run.err
+    assert run.seated.startswith("'2', '3'")
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,10 @@ def test_a_first_row_that_could_be_either_needs_an_option():
         ("a,note\nAs Kh Qd,x\nAs Kh Qd,y\nAs Kh Qd,late, again", "line 4: 'again' is in cell 3"),
         ('note,a\nx,As Kh Qd\n"y,As Kh Qd\nz,As Kh Qd\n', "line 3: a quote in"),
         ('note,a\n"x\r\ny",As Kh Qd\nz,As Kh\n', "line 4: "),
-        ("id,a,b\n" + "1,As Kh Qd,\n" * 9 + "As Kh Qd,2c 3d 5h,", "line 11: column 'id' was not"),
+        (
+            "id,a,b\n" + "1,As Kh Qd,\n" * 9 + "As Kh Qd,2c 3d 5h,",
+            "line 11: column 'id': 'As Kh Qd' has cards",
+        ),
     ],
 )
 def test_damage_is_reported(content, cause):
@@ -183,10 +186,9 @@ def test_a_seat_that_is_never_filled_still_counts(header, empty):
     assert run.places == [(1, 0), (1, 2)]
 
 
-def test_rows_that_stop_short_are_counted():
+def test_rows_that_stop_short_have_empty_seats():
     run = evaluate("id,North,South\n1,As Kh Qd,2c 3d 5h\n2,As Kh Qd")
     assert run.places == [(1, 0), (1, 1), (2, 0)]
-    assert "rows that stop short were taken to have empty seats: 1" in run.err
 
 
 @pytest.mark.parametrize("hands", ["North,South", "north， SOUTH", "3,1"])
@@ -242,7 +244,9 @@ def test_carried_text_is_kept_exactly(notes, delimiter, quoting):
 
 
 def by_deal(rows, *arguments):
-    return evaluate("game,player,cards\n" + rows, "--deal-column", "game", *arguments)
+    return evaluate(
+        "game,player,cards\n" + rows, "--deal-column", "game", "--no-gather", *arguments
+    )
 
 
 def test_rows_are_grouped_by_the_deal_column():
@@ -254,7 +258,6 @@ def test_rows_are_grouped_by_the_deal_column():
 def test_a_player_with_no_hand_is_an_empty_seat():
     run = by_deal("1,ann,As Kh Qd\n1,bo,\n1,cy,2c 3d 5h\n2,ann,As Kh Qd\n1,ann,As Kh Qd\n")
     assert run.places == [(1, 0), (1, 2), (2, 0), (3, 0)]
-    assert "rows with no hand were taken for empty seats: 1" in run.err
 
 
 @pytest.mark.parametrize(

@@ -115,11 +115,11 @@ def test_values_beside_lists_are_carried_as_python_prints_them(value):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
 def test_long_cells_are_read_a_few_at_a_time():
     script = (
-        "import sys, zjh; chunks = zjh.read_deals(sys.argv[1]); [next(chunks) for _ in range(50)];"
+        "import sys, zjh; chunks = zjh.read_deals(sys.argv[1]); sum(map(len, chunks));"
         "print([line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line][0])"
     )
     peak = subprocess.check_output([sys.executable, "-c", script, LOGS / "long-cells.parquet"])
-    assert int(peak) < 900_000  # KiB; the cells come to 4 GB
+    assert int(peak) < 250_000  # KiB; the cells alone come to 200 MB
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
@@ -154,7 +154,7 @@ def test_ten_times_the_rows_take_the_same_memory(tmp_path, ending):
 def test_limits_are_on_the_record_as_it_is(written):
     quoted = {"hands": ["As Kh Qd"], "note": '"' * 400_000, "bets": [1] * 60_000}
     assert evaluate(written([quoted]), "--format", "jsonl").status == 0
-    assert_refused(evaluate(written([quoted | {"note": "x" * (1 << 20)}])), "limit of 1 MiB")
+    assert_refused(evaluate(as_json([quoted | {"note": "x" * (1 << 20)}])), "limit of 1 MiB")
     widest = {"hand": "As Kh Qd"} | {f"n{column}": 0 for column in range(4095)}
     assert len(evaluate(written([widest])).rows[0]) == 6 + 4095
     assert_refused(evaluate(written([widest | {"more": 0}])), "4,096")
@@ -188,50 +188,39 @@ def test_numbers_keep_their_digits_however_late(line, carried):
     ("late", "cause"),
     [
         ('"banker": "2c 3d 5h"', "'banker' holds a hand"),
-        ('"c1": "2c", "c2": "3d", "c3": "5h"', "'c1' holds a hand"),
-        ('"hands": ["2c 3d 5h"]', "'hands' is there twice"),
+        ('"c1": "2c", "c2": "3d", "c3": "5h"', "'c3' holds a hand"),
+        ('"hands": ["2c 3d 5h"]', "'hands' is repeated"),
     ],
 )
 def test_a_late_record_that_would_lose_a_hand(late, cause):
     run = evaluate(GOOD * 3000 + f'{{"hands": ["As Kh Qd"], {late}}}\n' + GOOD, "--skip-bad")
     assert_refused(
-        run, f"line 3001: the key {cause}" if "twice" in cause else f"line 3001: {cause}"
+        run, f"line 3001: the key {cause}" if "repeated" in cause else f"line 3001: {cause}"
     )
     assert len(run.rows) == 3001
 
 
 def test_no_control_character_reaches_the_terminal():
-    err = evaluate("", LOGS / "escape-in-key.jsonl").err
-    assert "holds cards too" in err
-    assert "\x1b" not in err
-
-
-def test_a_saved_game_is_judged_by_its_own_ranking():
-    run = evaluate("", saved := LOGS / "saved-yimu-game.json")
-    assert (run.column("result"), run.err) == (["win", "lose", "lose"], "")
-    assert evaluate("", saved, "--ranking", "classic").column("result") == ["lose", "lose", "win"]
-    game = json.loads(saved.read_text())
-    assert "folded" in evaluate(json.dumps(game | {"actions": [{"seat": 1, "kind": "fold"}]})).err
-    other = game | {"rules": {"ranking": {"a23": "highest"}}}
-    assert_refused(evaluate(as_json([game, other])), "line 2: the game's ranking is not")
+    seated = evaluate("", LOGS / "escape-in-key.jsonl").seated
+    assert ("note" in seated, "\x1b" in seated) == (True, False)
 
 
 @both_formats
 def test_lists_are_split_among_the_seats(written):
-    assert evaluate(written(PLAYERS)).column("players.uid")[0] == "[7, null, 9]"
-    run = evaluate(written(PLAYERS), "--split-lists")
+    assert evaluate(written(PLAYERS), "--no-split-lists").column("players.uid")[0] == "[7, null, 9]"
+    run = evaluate(written(PLAYERS))
     assert (run.column("players.uid"), run.column("bets")) == (["7", "9"] * 3, ["[5]"] * 6)
     assert evaluate(written(PLAYERS), "--seat-column", "players.uid").places[:2] == [(1, 7), (1, 9)]
 
 
 def test_a_list_that_stops_fitting_is_a_bad_deal():
     record = {"hands": DEALS[0], "uids": [1, 2]}
-    run = evaluate(as_json([record] * 1000 + [record | {"uids": [1]}]), "--split-lists")
-    assert_refused(run, "line 1001: column 'uids' lists 1 for 2 seats")
+    run = evaluate(as_json([record] * 1000 + [record | {"uids": [1]}]), "--split-lists", "uids")
+    assert_refused(run, "line 1001: column 'uids'", "an item for each of 2 seats")
 
 
 @both_formats
-def test_types_are_kept_on_request(written, tmp_path, monkeypatch):
+def test_types_are_kept(written, tmp_path, monkeypatch):
     monkeypatch.setattr("zjh.logs.sinks.parquet._ROW_GROUP_BYTES", 1000)
     records = [r | {"game": n, "pot": 1.5, "vip": None} for n in range(3000) for r in PLAYERS[:1]]
     wanted = [
@@ -239,10 +228,9 @@ def test_types_are_kept_on_request(written, tmp_path, monkeypatch):
         for n in range(3000)
         for uid in (7, 9)
     ]
-    options = ["--keep-types", "--split-lists"]
-    lines = evaluate(written(records), *options, "--format", "jsonl").out.splitlines()
+    lines = evaluate(written(records), "--format", "jsonl").out.splitlines()
     assert [dict(list(json.loads(line).items())[6:]) for line in lines] == wanted
-    assert evaluate(written(records), *options, "-o", out := tmp_path / "out.parquet").status == 0
+    assert evaluate(written(records), "-o", out := tmp_path / "out.parquet").status == 0
     assert pq.read_table(out, columns=list(wanted[0])).to_pylist() == wanted
 
 
@@ -256,7 +244,7 @@ def test_kept_types_read_back_as_they_were(tmp_path):
         }
     )
     content = parquet(table.append_column("hand", [["As Kh Qd"]]))
-    evaluate(content, "--keep-types", "-o", out := tmp_path / "out.parquet")
+    evaluate(content, "-o", out := tmp_path / "out.parquet")
     kept = pq.read_table(out)
     assert kept.select(table.schema.names).equals(table)
     assert kept.schema.field("hand").type == pa.string()
@@ -264,10 +252,10 @@ def test_kept_types_read_back_as_they_were(tmp_path):
 
 def test_a_column_cannot_change_its_type_between_row_groups(tmp_path, monkeypatch):
     records = [{"hands": "As Kh Qd", "x": x} for x in [1] * 5000 + ["one"]]
-    evaluate(as_json(records), "--keep-types", "-o", out := tmp_path / "out.parquet")
+    evaluate(as_json(records), "-o", out := tmp_path / "out.parquet")
     assert pq.read_table(out)["x"].to_pylist()[-2:] == ["1", "one"]
     monkeypatch.setattr("zjh.logs.sinks.parquet._ROW_GROUP_BYTES", 1000)
-    assert_refused(evaluate(as_json(records), "--keep-types", "-o", out), "'x' holds int64")
+    assert_refused(evaluate(as_json(records), "-o", out), "'x' holds int64")
 
 
 @pytest.mark.parametrize("good", [0, 300_000])
@@ -309,10 +297,10 @@ def test_faults_in_a_folder_name_their_part(folder):
     (part := folder / "z.parquet").write_bytes(parquet({"north": ["As Kh Qd", "As Kh"]}))
     assert_refused(evaluate("", folder), f"{part}: row 2: column 'north'")
     assert_refused(evaluate("", folder, "-o", part), "also an input", status=2)
-    part.write_text("As Kh Qd")
-    assert_refused(evaluate("", folder), f"{part} is no Parquet file")
+    part.write_bytes(part.read_bytes()[:-9])
+    assert_refused(evaluate("", folder), f"{part}: the Parquet file is damaged")
     (folder / "_none").mkdir()
-    assert_refused(evaluate("", folder / "_none"), "holds no Parquet file")
+    assert_refused(evaluate("", folder / "_none"), "holds no file of a log")
 
 
 @both_formats

@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
         deals = stack.enter_context(closing(log.deals(natives=writer.natives, ahead=AHEAD1)))
         steps = ((hands.faults, writer.encode(hands)) for hands in deals)
         for faults, rows in stack.enter_context(
-            closing(read_ahead(steps) if log.cannot_hang and AHEAD2 else steps)
+            closing(read_ahead(steps) if log.can_read_ahead and AHEAD2 else steps)
         ):
             writer.write(rows)
             for _, _, message in faults:

@@ -87,7 +87,9 @@ def audit_sources(
     """Audit a log. `advance` is told how many of its bytes have been read."""
     auditor = Auditor(settings)
     _refuse_repeats(files_in(sources))
-    names = {part for name in settings.columns.values() for part in (name, *re.split("[,，]", name))}
+    names = {
+        part for name in settings.columns.values() for part in (name, *re.split("[,，]", name))
+    }
     options = replace(options, skip_bad=True, in_use=tuple(filter(str.strip, names)))
     with ExitStack() as stack:
         log = Log(sources, options, stack)

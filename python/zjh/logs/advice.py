@@ -20,7 +20,9 @@ Stretch = tuple[int, int]
 def suggestion(lines: Sequence[str], notation: Notation) -> str:
     """Return a sentence with the pattern that reads most of these lines, or an empty one."""
     lines = [line for line in lines if 0 < len(line) <= _LONGEST_LINE]
-    lines = [line for line in lines if notation.has_hand(line, False) or packed_seats(line, notation)]
+    lines = [
+        line for line in lines if notation.has_hand(line, False) or packed_seats(line, notation)
+    ]
     found = {line: _hands_in(line, notation) for line in lines[:_LINES_TO_TRY]}
     patterns = [
         _pattern_for(line, stretches, word)

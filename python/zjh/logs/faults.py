@@ -7,13 +7,13 @@ from typing import Any
 
 from zjh.errors import FileFormatError, quote
 from zjh.logs.layout.cells import Classifier, is_remark
-from zjh.logs.layout.columns import Layout
+from zjh.logs.layout.layout import Layout
 from zjh.logs.layout.naming import undecodable
 from zjh.logs.options import Options
 from zjh.logs.sources.source import Source
 from zjh_fast.logs.batch import Batch
 from zjh_fast.logs.shown import cell_texts
-from zjh_fast.logs.strays import SAVED_GAME
+from zjh_fast.logs.strays import describe_save
 from zjh_fast.options import option
 
 
@@ -33,7 +33,7 @@ class RowFaults:
             return None
         text = self._cell(batch, row, column).strip()
         if trouble == "saved_game":
-            raise FileFormatError(f"{batch.origin.place} {batch.line(row)}: {SAVED_GAME}")
+            raise FileFormatError(f"{batch.origin.place} {batch.line(row)}: {describe_save()}")
         if damage := undecodable(text):
             return damage
         if trouble == "no_hand":
@@ -64,7 +64,7 @@ class RowFaults:
         return causes[trouble] if layout.is_lines else f"{place}: {causes[trouble]}"
 
     def check_ending(self, batch: Batch) -> None:
-        """Refuse a last line with no ending, if a cut could have changed its last card or its id."""
+        """Refuse a last line with no ending, if a cut could have changed its last card or id."""
         layout, row = self._layout, len(batch) - 1
         earlier = self._previous_id
         if layout.deal_columns and self._is_text:
@@ -95,7 +95,9 @@ class RowFaults:
     def _is_no_deal(self, cells: list[str], trouble: str) -> bool:
         if self._layout.is_lines and trouble == "no_hand":
             return True
-        return is_remark(cells, Classifier(self._options.notation)) or _trimmed(cells) == self._header
+        return (
+            is_remark(cells, Classifier(self._options.notation)) or _trimmed(cells) == self._header
+        )
 
     def _cell(self, batch: Batch, row: int, column: int) -> str:
         return cell_texts(batch, column, [row], self._options.notation)[0]

@@ -11,7 +11,7 @@ from typing import Any
 
 from zjh.errors import CardError, FileFormatError, quote
 from zjh.logs.layout.cells import fold
-from zjh.logs.layout.columns import Layout, Precedent
+from zjh.logs.layout.layout import Layout, Precedent
 from zjh.logs.libraries import library_of
 from zjh.logs.options import MAX_GATHERED_BYTES, Options
 from zjh.logs.reader import Origin, Reader
@@ -36,7 +36,6 @@ class Log:
         self._precedent = Precedent()
         self._inputs: list[Reader | tuple[Any, Any]] = []
         parts = parts_of(source)
-        self.cannot_hang = all(_is_on_disk(file) or library_of(file) for file, _ in parts)
         self._error = CardError if any(library_of(file) for file, _ in parts) else FileFormatError
         for file, partition in parts:
             # Files are opened again in their turn, since there may be thousands. A pipe can't be.
@@ -48,6 +47,9 @@ class Log:
                 reader = stack.enter_context(Reader(file, partition, options, self._precedent))
                 self._inputs.append(reader)
             self.origins.append(reader.origin)
+        # A pipe could hang a second thread, and a replay holds the GIL and so would gain nothing.
+        self.can_read_ahead = all(_is_on_disk(file) or library_of(file) for file, _ in parts)
+        self.can_read_ahead &= all(origin.kind != "games" for origin in self.origins)
         spelled: dict[str, str] = {}
         for layout in (origin.layout for origin in self.origins):
             for key, column in _carried_by_key(layout).items():
@@ -80,7 +82,7 @@ class Log:
             ahead: Each batch is read while the one before it is used, unless reading could hang.
         """
         judged = self._judged(values, natives, mark, in_input_order)
-        with closing(read_ahead(judged) if ahead and self.cannot_hang else judged) as steps:
+        with closing(read_ahead(judged) if ahead and self.can_read_ahead else judged) as steps:
             for hands in steps:
                 if hands.faults and not (self.options.skip_bad or mark):
                     deal, _, message = hands.faults[0]
@@ -124,7 +126,9 @@ class Log:
         deals = bytes_before = 0
         while self._inputs:
             item = self._inputs.pop(0)
-            reader = item if isinstance(item, Reader) else Reader(*item, self.options, self._precedent)
+            reader = (
+                item if isinstance(item, Reader) else Reader(*item, self.options, self._precedent)
+            )
             with reader:
                 layout, leaves = reader.layout, reader.layout.leaves
                 is_native = natives and reader.origin.library is not None
@@ -146,17 +150,20 @@ class Log:
         for name in self.options.keep if known else ():
             is_parent = any(other.startswith(f"{fold(name)}.") for other in known)
             if fold(name) not in known and not (name.isdecimal() or is_parent):
-                raise FileFormatError(f"{option('keep').rstrip('=')}: no column is named {quote(name)}")
+                raise FileFormatError(
+                    f"{option('keep').rstrip('=')}: no column is named {quote(name)}"
+                )
 
     def _say_what_is_seated(self) -> None:
-        seated: dict[str, None] = {}
+        seated: dict[str, str] = {}
         for layout in (o.layout for o in self.origins if o.kind in ("grid", "records")):
             used = [seat for seat in layout.seats if seat and seat[0] < len(layout.leaves)]
             label = layout.names.__getitem__ if layout.has_header else lambda c: str(c + 1)
-            seated |= dict.fromkeys("+".join(map(label, seat)) for seat in used)
+            for name in ("+".join(map(label, seat)) for seat in used):
+                seated.setdefault(fold(name), name)
         if seated and not self.options.hands:
-            columns = ", ".join(map(quote, seated))
-            self.options.note(f"the hands are read from the columns {columns}", is_routine=True)
+            columns = f"column{'s' * (len(seated) > 1)} {', '.join(map(quote, seated.values()))}"
+            self.options.note(f"the hands are read from the {columns}", is_routine=True)
 
 
 def _carried_by_key(layout: Layout) -> dict[str, int]:

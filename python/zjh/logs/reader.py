@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any
 from zjh.errors import FileFormatError, ZjhError, quote
 from zjh.logs.faults import RowFaults
 from zjh.logs.layout.cells import Classifier, Kind
-from zjh.logs.layout.columns import LINES, Layout, Precedent, lay_out
+from zjh.logs.layout.columns import lay_out
 from zjh.logs.layout.fields import flattener
+from zjh.logs.layout.layout import LINES, Layout, Precedent
 from zjh.logs.libraries import library_of
 from zjh.logs.options import Options
 from zjh.logs.sources.formats import open_source
@@ -116,7 +117,9 @@ class Reader:
                     self._note_left_out(flat.left_out)
                 if source.kind == "games":
                     games = [row.game for row in batch.native]
-                    batch.origin, evaluator = ranked(games[0].rules.ranking if games[0] else Ranking())
+                    batch.origin, evaluator = ranked(
+                        games[0].rules.ranking if games[0] else Ranking()
+                    )
                     batch.rank_by(evaluator, [g.winners if g and g.is_over else () for g in games])
                 else:
                     batch.origin, evaluator = ranked(self.origin.ranking)

@@ -2,9 +2,6 @@ from typing import Any, final
 
 from typing_extensions import disjoint_base
 
-class Number(str):
-    __slots__ = ()
-
 @final
 class Store: ...
 

@@ -28,7 +28,7 @@ cdef class Store:
         free(self.blocks)
 
     cdef int grow(self, Py_ssize_t size) except -1 nogil:
-        """Begin a block with room for `size` bytes, and for half as many again as have been taken."""
+        """Begin a block with room for `size` bytes, and for half of all that has been taken."""
         cdef Py_ssize_t block_size = size + self.size // 2 + FIRST_BLOCK
         cdef void** block = <void**>malloc(LINK + block_size)
         if block == NULL:
@@ -94,7 +94,9 @@ cdef class ObjectColumn(Column):
 cdef object as_python(const Value* value):
     if value.kind in (LIST, OBJECT):
         items = [as_python(value.content.items + at) for at in range(value.size)]
-        return items if value.kind == LIST else dict(zip(map(str, items[::2]), items[1::2]))
+        if value.kind == LIST:
+            return items
+        return {as_key(key): item for key, item in zip(items[::2], items[1::2])}
     if value.kind in (TEXT, BYTES, LITERAL):
         data = (<const char*>value.content.text)[:value.size]
         if value.kind == LITERAL:
@@ -103,6 +105,10 @@ cdef object as_python(const Value* value):
     if value.kind == INTEGER:
         return value.content.integer
     return value.content.real if value.kind == REAL else None
+
+
+cdef str as_key(key):
+    return key.decode("utf-8", "surrogateescape") if isinstance(key, bytes) else str(key)
 
 
 cdef object from_literal(bytes text):

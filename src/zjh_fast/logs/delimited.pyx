@@ -8,13 +8,12 @@ from libc.string cimport memchr, memcmp, memcpy
 from zjh_fast.columns.values cimport TEXT, Value, set_text
 from zjh_fast.logs.batch cimport BATCH_ROWS, BATCH_VALUES, MOST_COLUMNS, Batch
 from zjh_fast.logs.notation cimport Notation
-from zjh_fast.logs.parser cimport LINE_LIMIT, Parser
+from zjh_fast.logs.parser cimport LINE_LIMIT, Parser, describe_long_line
 from zjh_fast.text.spans cimport (
     Span, hash_at, line_end, next_line, size_of, space_at, starts_with, text_of, trimmed
 )
 
 from zjh_fast.errors import quote
-from zjh_fast.logs.parser import TOO_LONG
 from zjh_fast.options import option
 
 
@@ -181,7 +180,7 @@ cdef str describe(const Record* row, line):
     advice = f"if quotes are plain text in this file, give {option('quotes', False)}"
     cdef str shown = quote(text_of(row.text))
     if row.outcome == LONG_LINE:
-        return TOO_LONG
+        return describe_long_line()
     if row.outcome == BAD_QUOTE:
         return f"a quote in {shown} is not closed where its cell ends; {advice}"
     if row.outcome == SWALLOWS_ROWS:

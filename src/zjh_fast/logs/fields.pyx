@@ -9,12 +9,11 @@ from zjh_fast.columns.values cimport LIST, NOTHING, OBJECT, TEXT, Value, set_ite
 from zjh_fast.logs.batch cimport MOST_COLUMNS, Batch
 from zjh_fast.logs.buffer cimport Buffer, append
 from zjh_fast.logs.notation cimport Notation
-from zjh_fast.logs.strays cimport FOR_CARDS, Inspector
+from zjh_fast.logs.strays cimport FOR_CARDS, Inspector, describe_save
 from zjh_fast.logs.textset cimport TextSet, free_texts, number_of
 from zjh_fast.text.spans cimport Span, same, span_of, text_of
 
 from zjh_fast.errors import ZjhError, quote
-from zjh_fast.logs.strays import SAVED_GAME
 from zjh_fast.options import option
 
 
@@ -173,7 +172,7 @@ cdef class Flattener:
         self.loose_cards += self.inspector.cards_in(value, FOR_CARDS)
         if self.inspector.met_saved_game:
             with gil:
-                raise ZjhError(f"line {self.batch.line(self.row)}: {SAVED_GAME}")
+                raise ZjhError(f"line {self.batch.line(self.row)}: {describe_save()}")
         if self.loose_cards >= 3 and self.watches:
             with gil:
                 self.complain(

@@ -24,9 +24,11 @@ cdef inline bint take_number(Span* text, bint hexadecimal, uint64_t* number) noe
 
 cdef inline bint is_all_zeros(Span text) noexcept nogil:
     """Servers write zeros for the cards of an empty seat."""
+    cdef bint has_zero = False
     while text.start < text.end and text.start[0] in b"0xX. ,[]":
+        has_zero |= text.start[0] == b"0"
         text.start += 1
-    return text.start == text.end
+    return has_zero and text.start == text.end
 
 
 cdef inline Py_ssize_t number_gap_at(Span text) noexcept nogil:

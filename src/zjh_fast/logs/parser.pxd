@@ -22,3 +22,6 @@ cdef class Parser:
     cdef int begin(self, Batch batch, Py_ssize_t rows) except -1 nogil
     cdef int refuse(self, Batch batch, str complaint) except -1
     cdef const uint8_t* discard(self, Span text) noexcept nogil
+
+
+cdef str describe_long_line()

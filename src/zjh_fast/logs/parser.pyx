@@ -9,7 +9,10 @@ from zjh_fast.logs.batch cimport BATCH_ROWS, Batch
 from zjh_fast.text.spans cimport Span, line_end, next_line, span_of
 
 MAX_LINE_BYTES = LINE_LIMIT
-TOO_LONG = f"the line is longer than the limit of {LINE_LIMIT >> 20} MiB"
+
+
+cdef str describe_long_line():
+    return f"the line is longer than the limit of {LINE_LIMIT >> 20} MiB"
 
 
 cdef class Parser:
@@ -99,7 +102,7 @@ cdef class LineParser(Parser):
             following = next_line(end, text.end, self.ended)
             if end - text.start > LINE_LIMIT:
                 with gil:
-                    self.refuse(batch, TOO_LONG)
+                    self.refuse(batch, describe_long_line())
                 self.discarding = True
                 text.start = self.discard(Span(end, text.end))
                 continue

@@ -1,20 +1,22 @@
 from collections.abc import Sequence
 from typing import final
 
-from zjh_fast.evaluator import Evaluator
-from zjh_fast.logs.handrows import HandRows
+from zjh_fast.logs.hands import Hands
+
+@final
+class Text: ...
 
 @final
 class Renderer:
     def __new__(
         cls,
-        evaluator: Evaluator,
         cards: Sequence[str],
         categories: Sequence[str],
         results: Sequence[str],
         columns: Sequence[str],
         json: bool = False,
+        typed: bool = False,
     ) -> Renderer: ...
-    def render(self, rows: HandRows) -> memoryview: ...
+    def render(self, hands: Hands) -> memoryview: ...
 
 def csv_cell(text: str) -> bytes: ...

@@ -1,4 +1,8 @@
-from zjh_fast.columns.values import Column
+from collections.abc import Iterable
+
+from zjh_fast.logs.batch import Batch
 from zjh_fast.logs.notation import Notation
 
-def sample_texts(column: Column, count: int, notation: Notation) -> list[str]: ...
+def cell_texts(
+    batch: Batch, column: int, rows: Iterable[int], notation: Notation, first_item: bool = False
+) -> list[str]: ...

@@ -21,3 +21,6 @@ cdef class Inspector:
 
     # The number of cards that the search finds in a value, of which a hand counts as three.
     cdef int cards_in(self, const Value* value, Search search) except -1 nogil
+
+
+cpdef str describe_save()

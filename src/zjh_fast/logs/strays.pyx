@@ -3,6 +3,7 @@
 
 cimport cython
 from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memset
 
 from zjh_fast.columns.values cimport BYTES, INTEGER, LIST, OBJECT, TEXT, span_in
 from zjh_fast.numbering cimport card_numbered
@@ -16,18 +17,18 @@ cdef enum:
     NOT_ASCII = 2
     LETTER_Z = 4  # which opens the name of a saved game's format
 
-SAVED_GAME = (
-    "this is a saved game or table, whose result is known only from a replay, and which may hold "
-    "a secret; give the saves in a JSON file of their own, as `to_json` wrote them"
-)
-
 cdef uint8_t CLASSES[256]
 
-for letter in "shdcSHDC":
-    CLASSES[ord(letter)] = A_SUIT
-for byte in range(0x80, 0x100):
-    CLASSES[byte] = NOT_ASCII
-CLASSES[ord("z")] = LETTER_Z
+
+cdef void define_classes():
+    cdef uint8_t byte
+    for byte in b"shdcSHDC":
+        CLASSES[byte] = A_SUIT
+    CLASSES[ord("z")] = LETTER_Z
+    memset(CLASSES + 0x80, NOT_ASCII, 0x80)
+
+
+define_classes()
 
 
 @cython.final
@@ -133,3 +134,10 @@ cdef bint names_saved_game(Span text) noexcept nogil:
             return True
         text.start += 1
     return False
+
+
+cpdef str describe_save():
+    return (
+        "this is a saved game or table, whose result is known only from a replay, and which may "
+        "hold a secret; give the saves in a JSON file of their own, as `to_json` wrote them"
+    )

@@ -46,7 +46,7 @@ _SUITS_LOST = re.compile(rf"(\?+{_RANK}[ ,]*){{3,}}|({_RANK}\?+[ ,]*){{3,}}|\?+{
 _SHORT = re.compile(r"0x\w\w|\d{3}|10.|.10|[!-~]{1,2}")
 _RANK_AND_MORE = re.compile(f"{_RANK}[A-Za-z]?|[A-Z]{_RANK}")
 _AMOUNT = re.compile(r"-?(\d{1,3}(,\d{3})+|\d{1,2}( \d{3})+|\d+,\d+)")
-SHEET_ERROR = re.compile(r"#(N/A|[^a-z\s]{3,12}[!?])")
+SHEET_ERROR = re.compile(r"#(N/A|[^a-z\s]{2,12}[!?])")
 _PACKED = re.compile(r"(?<!\w)(?:[0-9a-fA-F]{6}){2,}")
 _ROW_COUNT = re.compile(
     r"\(\d+ (rows?( affected)?|row\(s\) affected|行(记录|受影响)?)\)"  # PostgreSQL, SQL Server

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, Literal
+from typing import Any
 
 from zjh.errors import FileFormatError, quote
 from zjh.logs.layout.cells import SHEET_ERROR, Classifier, Kind, Row, fold, listed
 from zjh.logs.layout.fields import PLAYER, Field, find_fields, flattener
 from zjh.logs.layout.kinds import column_kinds, thinned
+from zjh.logs.layout.layout import Layout, Precedent, Role
 from zjh.logs.layout.naming import (
     distinct_names,
     find,
@@ -21,80 +21,19 @@ from zjh.logs.layout.naming import (
     named_seats,
     undecodable,
 )
+from zjh.logs.layout.sample import grid_width, lists_of_players, rows_of
 from zjh.logs.layout.seats import (
-    CARD_NUMBER,
+    PLAYERS_NAME,
     Seat,
     found_seats,
     is_named_as_a_hand,
     is_named_like,
-    seats_by_rank_and_suit,
 )
-from zjh.logs.options import SAMPLE_ROWS, Options
+from zjh.logs.options import Options
 from zjh_fast.logs.batch import MAX_COLUMNS, Batch
-from zjh_fast.logs.shown import cell_texts
 from zjh_fast.options import option
 
-# How the row kernel looks at a column beside the hands.
-Role = Literal[
-    "carried",  # the user has said what it is
-    "watched",  # a hand there is a fault
-    "ids",  # as watched, but H123 is an id
-    "items",  # a list with an item for each player, of which each is watched by itself
-    "unseen",  # it was empty in the sample, so single cards are watched for too
-    "unused",  # it has no name, and must stay empty
-]
-
-PLAYERS_NAME = re.compile(r"player|seat|user|玩家|座")
 _ID_NAME = re.compile(r"(?<![a-z])(id|no|room|table|game|round)(?![a-z])|[号號桌房局]")
-
-
-@dataclass(frozen=True)
-class Layout:
-    """What the columns are for, once nested fields have a column each. They count from 0."""
-
-    names: tuple[str, ...] = ()  # each is different
-    seats: tuple[Seat, ...] = ()
-    roles: Mapping[int, Role] = field(default_factory=dict)
-    listed: frozenset[int] = frozenset()  # lists with an item for each player
-    split: frozenset[int] = frozenset()  # lists of which each hand carries its own item
-    deal_columns: tuple[int, ...] = ()  # rows that agree in all of these are one deal
-    seat_column: int | None = None
-    player_column: int | None = None  # the keys of an object of hands
-    fields: Sequence[Field] = ()  # a tree for each of the source's own columns
-    has_header: bool = False
-    is_lines: bool = False  # the only column holds a whole deal, and perhaps a comment
-
-    @property
-    def carried(self) -> list[int]:
-        return [column for column, role in self.roles.items() if role != "unused"]
-
-    @property
-    def leaves(self) -> list[Field]:
-        return [leaf for root in self.fields for leaf in root.leaves()]
-
-    @property
-    def hand_columns(self) -> tuple[str, ...]:
-        """Each seat's name. It is empty for a seat that only another file has."""
-        names = (self.names[seat[0]] if seat else "" for seat in self.seats)
-        return tuple(names) if self.has_header else ()
-
-
-LINES = Layout(("hands",), ((0,),), is_lines=True)
-
-
-@dataclass
-class Precedent:
-    """What the earlier inputs had, by name, so that a later one seats its columns alike."""
-
-    seats: list[frozenset[str]] = field(default_factory=list)
-    columns: set[str] = field(default_factory=set)
-
-    def align(self, seats: list[Seat], labels: list[str]) -> list[Seat]:
-        own = {frozenset(fold(labels[column]) for column in seat): seat for seat in seats}
-        if len(own) < len(seats) or (self.seats and own.keys().isdisjoint(self.seats)):
-            return seats
-        self.seats += [names for names in own if names not in self.seats]
-        return [own.get(names, ()) for names in self.seats]
 
 
 def lay_out(
@@ -109,8 +48,8 @@ def lay_out(
     """Give each column its part. A grid's columns hold text, and may have no `header`."""
     classify = Classifier(options.notation)
     if is_grid:
-        rows = thinned(_rows_of(sample, max(b.width for b in [Batch(), *sample]), options), classify)
-        width = max(len(header), _grid_width(header, rows, classify))
+        rows = thinned(rows_of(sample, max(b.width for b in [Batch(), *sample]), options), classify)
+        width = max(len(header), grid_width(header, rows, classify))
         labels = [" ".join(cell.split()) for cell in header] + [""] * (width - len(header))
         fields = [Field(label, at) for at, label in enumerate(labels)]
         by_player: set[int] = set()
@@ -120,53 +59,11 @@ def lay_out(
         labels = [leaf.name for leaf in leaves]
         if flat := flattener(fields, options.notation, watches=False):
             sample = list(map(flat.flatten, sample))
-        by_player = _lists_of_players(leaves, sample, options, classify)
-        rows = thinned(_rows_of(sample, len(labels), options, by_player), classify)
+        by_player = lists_of_players(leaves, sample, options, classify)
+        rows = thinned(rows_of(sample, len(labels), options, by_player), classify)
     if damaged := next(filter(None, map(undecodable, labels)), None):
         raise FileFormatError(f"the column name {damaged}")
     return _Decision(labels, rows, options, precedent, classify).layout(fields, by_player, is_grid)
-
-
-def _rows_of(
-    sample: Sequence[Batch], width: int, options: Options, by_player: set[int] = frozenset()
-) -> list[Row]:
-    """The sample as text. A list with an item for each player is shown by its first item."""
-    rows: list[Row] = []
-    for batch in sample:
-        sound = [at for at in range(len(batch)) if at not in batch.complaints]
-        del sound[SAMPLE_ROWS - len(rows) :]
-        texts = [cell_texts(batch, c, sound, options.notation, c in by_player) for c in range(width)]
-        rows += map(Row, map(batch.line, sound), map(list, zip(*texts, strict=True)))
-    return rows
-
-
-def _grid_width(header: Sequence[str], rows: Sequence[Row], classify: Classifier) -> int:
-    """A grid may be wider than its header, but a few stray delimiters don't make it so."""
-    wider = [row for row in rows if any(cell.strip() for cell in row.cells[len(header) :])]
-    beyond = {classify(cell) for row in wider for cell in row.cells[len(header) - 1 :]}
-    is_wider = not header or 2 * len(wider) > len(rows) or (wider and Kind.TEXT not in beyond)
-    return len(rows[0].cells) if rows and is_wider else 0
-
-
-def _lists_of_players(
-    leaves: Sequence[Field], sample: Sequence[Batch], options: Options, classify: Classifier
-) -> set[int]:
-    """The fields of those lists of objects in which an object has a hand, and is not a card."""
-    in_lists = {column for column, leaf in enumerate(leaves) if leaf.listed_in is not None}
-    if not in_lists:
-        return set()
-    items = thinned(_rows_of(sample, len(leaves), options, in_lists), classify)
-    found: set[int] = set()
-    for parent in {leaves[column].listed_in for column in in_lists}:
-        columns = sorted(column for column in in_lists if leaves[column].listed_in == parent)
-        keys = [fold(leaves[column].key) for column in columns]
-        kinds = column_kinds([Row(0, [row.cell(c) for c in columns]) for row in items], classify)
-        numbered = [key for key in keys if CARD_NUMBER.search(key)]
-        is_keyed = leaves[columns[0]].path is None
-        has_cards = len(numbered) >= 3 or seats_by_rank_and_suit(keys)
-        if Kind.HAND in kinds or is_keyed or has_cards or PLAYERS_NAME.search(fold(parent or "")):
-            found.update(columns)
-    return found
 
 
 class _Decision:
@@ -190,9 +87,13 @@ class _Decision:
         keys = find_key(options.deal_column, labels)
         seat_name, lists = options.seat_column, options.split_lists
         seat_column = None if seat_name is None else find(seat_name, labels, "seat_column")
-        split = {find(name, labels, "split_lists") for name in lists} if type(lists) is tuple else set()
+        split = (
+            {find(name, labels, "split_lists") for name in lists} if type(lists) is tuple else set()
+        )
         split |= {seat_column} if seat_column is not None else set()
-        player = next((c for c, f in enumerate(leaves) if f.path is None and f.name == PLAYER), None)
+        player = next(
+            (c for c, f in enumerate(leaves) if f.path is None and f.name == PLAYER), None
+        )
         spoken_for = {*keys, *split, *([] if player is None else [player])}
         for name in (*options.keep, *options.in_use):
             spoken_for.update(matching(name, labels))
@@ -205,7 +106,7 @@ class _Decision:
         is_short = bool(options.hands) and () in seats
         roles = {c: self._role(c, c in spoken_for, c in by_player, is_short) for c in others}
         roles |= {c: "unused" for c in others if is_grid and not labels[c] and self._is_blank(c)}
-        self._check(seats, seated + [*keys], roles)
+        self._check(seats, [*seated, *keys], roles)
         self._precedent.columns.update(map(fold, labels))
         if lists is True or player is not None:
             split |= self._beside_hands(leaves, seats, by_player) - {*keys}

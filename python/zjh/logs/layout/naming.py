@@ -16,7 +16,9 @@ _UNDECODED = "[\ud800-\udfff]"
 def matching(name: str, labels: Sequence[str]) -> list[int]:
     """Return the columns with this name, in any letter case, or else the one with this number."""
     matches = [column for column, label in enumerate(labels) if label == name]
-    matches = matches or [c for c, label in enumerate(labels) if label and fold(label) == fold(name)]
+    matches = matches or [
+        c for c, label in enumerate(labels) if label and fold(label) == fold(name)
+    ]
     is_number = name.strip().isdecimal() and len(name) < 10 and 1 <= int(name) <= len(labels)
     return matches or ([int(name) - 1] if is_number else [])
 

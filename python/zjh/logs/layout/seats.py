@@ -14,6 +14,7 @@ from zjh_fast.options import option
 Seat = tuple[int, ...]  # a column for the hand, for each card, or for each rank and each suit
 
 _HAND_WORD = re.compile(r"hand|card|seat|player|牌|座|玩家")
+PLAYERS_NAME = re.compile(r"player|seat|user|玩家|座")
 _CARD_WORD = re.compile(r"card|hand|牌|张|張|(?<![a-z])c_?\d")
 _ABOUT_CARDS = re.compile(r"type|rank|value|score|point|count|order|(?<![a-z])ids?\b|型|数")
 _HAND_NAME = re.compile(r"(?<![a-z])(hand|cards)[\W\d_]*$|[手底的家]牌\d*$")
@@ -92,7 +93,11 @@ def _seats_by_place(labels: list[str], kinds: list[Kind]) -> list[Seat]:
         raise _doubt(labels, loose, "may or may not be a hand's cards")
     columns = [column for seat in seats for column in seat]
     order = [[int(n) for n in re.findall(r"\d{1,9}", labels[column])] for column in columns]
-    if len(seats) > 1 and len({_family(labels[c]) for c in columns}) == 1 and order != sorted(order):
+    if (
+        len(seats) > 1
+        and len({_family(labels[c]) for c in columns}) == 1
+        and order != sorted(order)
+    ):
         raise _doubt(labels, columns, "don't seem to keep each hand's cards together")
     return seats
 

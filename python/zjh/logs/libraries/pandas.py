@@ -47,13 +47,17 @@ def take(column: Any, rows: NDArray[np.int64], items: NDArray[np.uint8] | None) 
     if items is None or not _holds_objects(column):
         return column.take(rows)
     pairs = zip(np.asarray(column)[rows], items.tolist(), strict=True)
-    return objects([(v[at] if at < len(v) else None) if isinstance(v, _LISTS) else v for v, at in pairs])
+    return objects(
+        [(v[at] if at < len(v) else None) if isinstance(v, _LISTS) else v for v, at in pairs]
+    )
 
 
 def objects(values: list[Any]) -> Any:
     # A long id would not survive the floats that pandas puts beside a null.
     has_nulls = any(value is None for value in values)
-    return _as_objects(values) if has_nulls else pd.Series(_as_objects(values)).infer_objects().array
+    return (
+        _as_objects(values) if has_nulls else pd.Series(_as_objects(values)).infer_objects().array
+    )
 
 
 def numbers(values: NDArray[Any], nullable: bool) -> Any:

@@ -88,7 +88,9 @@ class CarriedColumns:
 def joined(pieces: list[Any]) -> Any:
     """Return one column of the type that fits every piece, or of texts if there is none."""
     if len({piece.type for piece in pieces}) == 1:
-        return pa.chunked_array([c for p in pieces for c in getattr(p, "chunks", [p])], pieces[0].type)
+        return pa.chunked_array(
+            [c for p in pieces for c in getattr(p, "chunks", [p])], pieces[0].type
+        )
     try:
         tables = [pa.Table.from_arrays([piece], [""]) for piece in pieces]
         return pa.concat_tables(tables, promote_options="permissive").column(0)

@@ -118,5 +118,7 @@ def _of_a_frame(
                 kept.append((layout.names[column], library.objects(by_player[column])))
             else:
                 taken = items if column in layout.split else None
-                kept.append((layout.names[column], library.take(library.field(whole, path), rows, taken)))
+                kept.append(
+                    (layout.names[column], library.take(library.field(whole, path), rows, taken))
+                )
     return results, [name for name, _ in kept], [column for _, column in kept]

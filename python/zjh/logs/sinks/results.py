@@ -20,7 +20,7 @@ class Results:
 
     def __init__(self, expected: int = 0, *, places: bool = False) -> None:
         kinds = (*RESULT_TYPES, np.int64, np.uint8) if places else RESULT_TYPES
-        self._room = [np.empty(expected, kind) for kind in kinds]
+        self._room: list[NDArray[Any]] = [np.empty(expected, kind) for kind in kinds]
         self.count = 0
 
     def add(self, hands: Hands) -> None:

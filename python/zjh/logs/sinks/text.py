@@ -29,7 +29,9 @@ class JsonLinesWriter:
     def __init__(self, file: IO[bytes], log: Log, lang: str) -> None:
         self._file, self._is_terminal = file, file.isatty()
         self._names = output_names(log.columns)
-        self._renderer = Renderer(*words_in(lang), self._names, self.is_json, log.options.keep_types)
+        self._renderer = Renderer(
+            *words_in(lang), self._names, self.is_json, log.options.keep_types
+        )
 
     def encode(self, hands: Hands) -> memoryview:
         return self._renderer.render(hands)

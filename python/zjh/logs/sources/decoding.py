@@ -20,6 +20,7 @@ from zjh_fast.options import option
 _MARKED = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "gb18030")
 _WIDE = ["utf-16-le", "utf-16-be"]
 _NARROW = ["gb18030", "big5", "cp1252"]
+_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*(?:[\x80-\xff]\d[\x81-\xff]\d|[\x80-\xff][@-~]*)+")
 _TELLING_LINES = 20  # later damage then costs one row, and not the right encoding
 _MARK_UNDECODABLE = "zjh.mark"
 
@@ -33,7 +34,7 @@ codecs.register_error(_MARK_UNDECODABLE, _stand_in)
 
 
 def utf8_blocks(stream: Stream, options: Options) -> Iterator[bytes]:
-    """Yield the text of `stream`. A byte-order mark settles the encoding, even against an option."""
+    """Yield the text of `stream`. A byte-order mark overrides the `encoding` option."""
     encoding = options.encoding
     for marked in _MARKED:
         if stream.peek(4).startswith(mark := "\ufeff".encode(marked)):
@@ -68,18 +69,22 @@ def _is_wide(sample: bytes) -> bool:
 
 
 def _detect(sample: bytes, *, is_wide: bool) -> str:
-    """chardet is given whole lines that are not plain ASCII, since only those tell it anything."""
-    if not is_wide:
-        lines = list(islice((line for line in sample.splitlines() if not line.isascii()), 200))
-        if _is_mostly_utf8(b"\n".join(lines)):
-            return "utf-8"
-        is_cut = len(lines) > 1 and sample.endswith(lines[-1])
-        sample = b"\n".join(lines[: min(_TELLING_LINES, len(lines) - is_cut)]) + b"\n"
+    """chardet is given each word that is not ASCII, once. Cards and repeats only mislead it."""
+    sample = sample[:200] if is_wide else b" ".join(_words(sample)) + b"\n"
+    if not is_wide and _is_mostly_utf8(sample):
+        return "utf-8"
     import chardet
 
     candidates = _WIDE if is_wide else _NARROW
-    found = chardet.detect(sample, include_encodings=candidates, no_match_encoding=candidates[-1])
+    found = chardet.detect(sample, include_encodings=candidates, no_match_encoding=candidates[0])
     return codecs.lookup(found["encoding"] or "utf-8").name
+
+
+def _words(text: bytes) -> list[bytes]:
+    """The first different words that are not ASCII. The last may be cut inside a character."""
+    lines = islice((line for line in text.splitlines() if not line.isascii()), _TELLING_LINES)
+    words = list(dict.fromkeys(word for line in lines for word in _WORD.findall(line[:4096])))
+    return words[:-1] if len(words) > 1 and text.endswith(words[-1]) else words
 
 
 def _is_mostly_utf8(data: bytes) -> bool:
@@ -96,11 +101,11 @@ def _is_mostly_utf8(data: bytes) -> bool:
 
 def _unless_utf8(blocks: Iterator[bytes]) -> Iterator[bytes]:
     """The first bytes that were not ASCII may have been the damage in a file of UTF-8."""
-    lines: list[bytes] = []
+    words: set[bytes] = set()
     for block in blocks:
-        if len(lines) < _TELLING_LINES and not block.isascii():
-            lines += [line for line in block.splitlines() if not line.isascii()]
-            if len(lines) > 1 and _is_mostly_utf8(b"\n".join(lines[:200])):
+        if len(words) < _TELLING_LINES and not block.isascii():
+            words.update(_words(block))
+            if _is_mostly_utf8(b" ".join(words)):
                 raise FileFormatError(
                     f"the file seems to be UTF-8 with a damaged character early on; "
                     f"give {option('encoding', 'utf-8')}, which names the line"

@@ -19,6 +19,7 @@ from zjh_fast.logs.shown import cell_texts
 # Someone who switches keyboards mixes a mark with its full-width form, so pairs are tried too.
 _DELIMITERS = (",", "\t", ";", "|", "，", "；", "｜", ",，", ";；", "|｜")
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?:[\r\n]|$)', re.I)
+_UNSPLIT = "As Kh\n"  # stands for a row that can't be split: damaged, and no plain line
 _SAMPLE_BYTES = 2 * MAX_LINE_BYTES
 
 
@@ -41,7 +42,7 @@ class _Sample:
         self.blocks = chain([head], blocks)  # the whole text
 
     def rows(self, delimiters: str, first_line: int, limit: int) -> list[Row]:
-        """The rows that have any text. One that can't be split is given as a damaged hand."""
+        """Return the first rows that have any text."""
         notation, quotes = self._options.notation, self._options.quotes is not False
         parser = DelimitedParser(notation, delimiters, quotes, first_line=first_line)
         rows: list[Row] = []
@@ -52,7 +53,7 @@ class _Sample:
                 while cells and not cells[-1]:
                     cells.pop()
                 if at in batch.complaints or "".join(cells).strip():
-                    rows.append(Row(batch.line(at), cells or ["As Kh"]))
+                    rows.append(Row(batch.line(at), cells or [_UNSPLIT]))
             if len(rows) >= limit:
                 break
         return rows[:limit]

@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from zjh.errors import FileFormatError
-from zjh.logs.options import MAX_TITLE_ROWS, Options
 from zjh.logs.layout.cells import DATE, Classifier, Kind, Row, fold, is_remark
 from zjh.logs.layout.kinds import column_kinds, thinned
 from zjh.logs.layout.seats import seats_by_rank_and_suit
+from zjh.logs.options import MAX_TITLE_ROWS, Options
 from zjh_fast.options import option
 
 _HEADING_WORD = re.compile(
@@ -65,7 +65,10 @@ def _divide_by_content(rows: Sequence[Row], options: Options, classify: Classifi
     if first is None:
         _check_titles(rows, classify)
         return _divide_by_words(rows, options)
-    above, kinds = rows[: min(first, MAX_TITLE_ROWS + 1)], column_kinds(thinned(rows[first:], classify), classify)
+    above, kinds = (
+        rows[: min(first, MAX_TITLE_ROWS + 1)],
+        column_kinds(thinned(rows[first:], classify), classify),
+    )
     candidates = [i for i, row in enumerate(above) if _can_head(row, rows[first:], kinds, classify)]
     if first > len(above) and all(rows[i].cells != rows[first - 1].cells for i in candidates):
         if _can_head(rows[first - 1], rows[first:], kinds, classify):

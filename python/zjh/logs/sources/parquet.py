@@ -42,7 +42,7 @@ def open_parquet(file: IO[bytes], partition: Mapping[str, Any]) -> Source:
             *(pa.repeat(value, len(batch)) for value in constants.values()),
         ]
 
-    batches, first = _batches(parquet, file), []
+    batches, first = _batches(parquet, file), list[tuple[Any, int]]()
     while sum(len(batch) for batch, _ in first) < SAMPLE_ROWS and (some := next(batches, None)):
         first.append(some)
         if sum(batch.nbytes for batch, _ in first) > 2 * _BATCH_BYTES:
@@ -86,7 +86,7 @@ def _rows_to_a_batch(file: IO[bytes], metadata: Any, group: int, short: set[str]
     size = sum(leaf.total_uncompressed_size + 16 * leaf.num_values for leaf in leaves)
     texts = [leaf for leaf in leaves if leaf.physical_type == "BYTE_ARRAY"]
     texts = [leaf for leaf in texts if leaf.path_in_schema not in short]
-    # pyarrow can't read the delta encodings as a dictionary, so there the first text stands for all.
+    # pyarrow can't read a delta encoding as a dictionary, so there the first text stands for all.
     coded = [t.path_in_schema for t in texts if not any("DELTA" in name for name in t.encodings)]
     with pq.ParquetFile(file, metadata=metadata, read_dictionary=coded, **_STREAMED) as probe:
         for first in islice(probe.iter_batches(1, [group], use_threads=False), bool(texts)):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from zjh.errors import FileFormatError, quote
 from zjh.logs.layout.cells import packed_seats
@@ -31,7 +32,7 @@ def _matches(
     nothing = (None,) * (len(names) + 1)
     for batch in batches:
         texts = cell_texts(batch, 0, range(len(batch)), notation)
-        rows, lines, complaints = [], [], {}
+        rows, lines, complaints = list[Any](), [], {}
         for at, text in enumerate(texts):
             if found := search(text):
                 matched += 1

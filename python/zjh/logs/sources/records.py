@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from zjh.errors import FileFormatError, quote
 from zjh.logs.layout.cells import fold
-from zjh.logs.layout.columns import PLAYERS_NAME
 from zjh.logs.layout.fields import texts_of
+from zjh.logs.layout.seats import PLAYERS_NAME
 from zjh.logs.options import Options
 from zjh.logs.sources.source import Source, source_of
 from zjh_fast.logs.batch import Batch
@@ -46,6 +46,7 @@ def open_records(blocks: Iterator[bytes], options: Options) -> Source:
     has_saves = _SAVED.search(head) is not None
     limit = 16 * MAX_LINE_BYTES if has_saves else MAX_LINE_BYTES
     text = head.decode("utf-8", "surrogateescape")
+    batches: Iterator[Batch]
     if array := _find_array(text, options):
         before = text[: array.start].encode("utf-8", "surrogateescape")
         parser = JsonParser(True, limit, line=len(before.splitlines()))
@@ -89,8 +90,12 @@ def _after(
             f"than the limit of {MAX_LINE_BYTES >> 20} MiB"
         ) from None
     if _skip(text, end) < len(text):
-        line = parser.line + text.count("\n", len(before.decode("utf-8", "replace")), _skip(text, end))
-        raise FileFormatError(f"line {line}: {quote(text[end:].strip())} follows the end of the JSON")
+        line = parser.line + text.count(
+            "\n", len(before.decode("utf-8", "replace")), _skip(text, end)
+        )
+        raise FileFormatError(
+            f"line {line}: {quote(text[end:].strip())} follows the end of the JSON"
+        )
     if array.keys and _has_hand(list(_lists_in(document)) if options.hands else document, options):
         raise FileFormatError(
             f"there are hands beside the deals under {where}, which would not be read; "
@@ -113,7 +118,7 @@ def _skip(text: str, at: int) -> int:
 
 
 def _find_array(text: str, options: Options) -> _Array | None:
-    at, keys = _skip(text, 0), []
+    at, keys = _skip(text, 0), list[str]()
     with suppress(*_NOT_JSON):  # which is reported when the same text is read as a record
         if text.startswith("[", at):
             first = _skip(text, at + 1)
@@ -122,9 +127,10 @@ def _find_array(text: str, options: Options) -> _Array | None:
         while text.startswith(("{", ","), at):
             key, at = _DECODER.raw_decode(text, _skip(text, at + 1))
             at = _skip(text, _skip(text, at) + 1)
-            if text.startswith("[", at) and not text.startswith("]", first := _skip(text, at + 1)):
-                if _holds_deals(str(key).lower(), _value(text, first), options):
-                    return _Array([*keys, key], at + 1)
+            first = _skip(text, at + 1)
+            is_list = text.startswith("[", at) and not text.startswith("]", first)
+            if is_list and _holds_deals(str(key).lower(), _value(text, first), options):
+                return _Array([*keys, key], at + 1)
             if text.startswith("{", at) and str(key).lower() in (*_LISTS_OF_DEALS, "result"):
                 keys.append(key)  # an API's envelope: {"code": 0, "data": {"list": [...]}}
             elif not text.startswith(",", at := _skip(text, _DECODER.raw_decode(text, at)[1])):
@@ -178,6 +184,6 @@ def _check_lone_record(batch: Batch, options: Options) -> None:
         if is_doubtful:
             raise FileFormatError(
                 f"line {batch.line(0)}: the hands under {quote(key)} may be the seats of one deal "
-                'or the rows of a table; write a record for each row, as pandas does with orient='
+                "or the rows of a table; write a record for each row, as pandas does with orient="
                 f'"records", or if they are one deal, name them with {option("hands")}'
             )

@@ -49,10 +49,14 @@ def _replayed(batches: Iterator[Batch], options: Options) -> Iterator[Batch]:
     for batch in batches:
         records = enumerate(batch.values(0, range(len(batch))))
         rows = [_replay(batch, at, record, options) for at, record in records]
-        for _, alike in groupby(filter(None, rows), lambda row: row.game and row.game.rules.ranking):
+        for _, alike in groupby(
+            filter(None, rows), lambda row: row.game and row.game.rules.ranking
+        ):
             run = list(alike)
             played = Batch.load([ObjectColumn(list(map(_record, run)))], 0, [r.line for r in run])
-            played.complaints.update((at, row.complaint) for at, row in enumerate(run) if not row.game)
+            played.complaints.update(
+                (at, row.complaint) for at, row in enumerate(run) if not row.game
+            )
             played.native = run
             yield played
 
@@ -67,7 +71,7 @@ def _replay(batch: Batch, row: int, record: Any, options: Options) -> Replayed |
     if save is None:
         return Replayed(line, None, {}, "the record is not a saved game, as the others are")
     if isinstance(save.get("version"), int) and save["version"] > saved.FORMAT_VERSION:
-        raise FileFormatError(f"line {line}: the save is from a newer version of zjh; upgrade zjh")
+        raise FileFormatError(f"line {line}: the save is from a newer zjh; upgrade zjh to read it")
     is_table = save["format"] == saved.TABLE_FORMAT
     own = saved.SavedTable.__struct_fields__ if is_table else saved.game_fields(save.get("version"))
     added |= {key: save.pop(key) for key in list(save) if key not in own and key != "seal"}
@@ -88,10 +92,10 @@ def _take_save(record: dict[str, Any]) -> dict[str, Any] | None:
         record.clear()
         return save
     inner = (_take_save(value) for value in record.values() if isinstance(value, dict))
-    save = next(filter(None, inner), None)
-    for key in [key for key, value in record.items() if save and value == {}]:
+    found = next((save for save in inner if save), None)
+    for key in [key for key, value in record.items() if found and value == {}]:
         del record[key]
-    return save
+    return found
 
 
 def _decoded(save: Any, options: Options) -> Any:

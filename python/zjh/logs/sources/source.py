@@ -54,7 +54,11 @@ def source_of(
     for batch in batches if kind != "lines" else ():
         sample.append(batch)
         rows, size = rows + len(batch), size + batch.size + len(batch.text or b"")
-        if rows >= SAMPLE_ROWS or size > _SAMPLE_BYTES or (batch.complaints and not options.skip_bad):
+        if (
+            rows >= SAMPLE_ROWS
+            or size > _SAMPLE_BYTES
+            or (batch.complaints and not options.skip_bad)
+        ):
             break
     first = list(sample)
     return Source(kind, header, sample, lambda _: chain(drained(first), batches), **more)

@@ -1,0 +1,6 @@
+from typing import final
+
+@final
+class Inspector: ...
+
+def describe_save() -> str: ...
