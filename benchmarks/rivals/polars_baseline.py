@@ -63,7 +63,5 @@ if __name__ == "__main__":
         log = pl.scan_ndjson(source, schema=CARRIED | SCHEMAS[shape])
         evaluate(log, known, shape, CARRIED).sink_csv(out)
     else:
-        as_text = [pl.col(name).cast(pl.String) for name in CARRIED]
-        evaluate(pl.scan_parquet(source), known, shape, as_text).sink_parquet(
-            out, compression="snappy"
-        )
+        rows = evaluate(pl.scan_parquet(source), known, shape, CARRIED)
+        rows.sink_parquet(out, compression="snappy")

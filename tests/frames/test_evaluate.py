@@ -269,7 +269,8 @@ def test_a_polars_result_made_in_slices_equals_the_whole(monkeypatch):
     hands = [["As Ah Ad", "2c 3d 7h"], ["Ks Kh 2d", "bad"], ["9s 9h 9d", "4c 5d 6h"]]
     log = pl.DataFrame({"room": ["a", "b", "c"], "hands": hands, "bet": [[1, 2], [3, 4], [5, 6]]})
     whole = zjh.evaluate(log, errors="mark")
-    monkeypatch.setattr("zjh.logs.libraries.polars._ROWS_AT_ONCE", 2)
+    monkeypatch.setattr("zjh.logs.libraries.polars.ROWS_AT_ONCE", 2)
+    monkeypatch.setattr("zjh.logs.sources.frame._ROWS_AT_ONCE", 0)
     sliced = zjh.evaluate(log, errors="mark")
     assert sliced.n_chunks() > 1
     assert sliced.equals(whole)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import stat
 import sys
@@ -81,6 +82,9 @@ AHEAD2 = os.environ.get("A2", "1") == "1"
 def _tune_interpreter(stack: ExitStack) -> None:
     """A thread that has left the core needs the GIL only briefly, and should not wait for it."""
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own maps pages afresh
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would spin at its import
+    stack.callback(gc.set_threshold, *gc.get_threshold())
+    gc.set_threshold(100_000)  # importing pyarrow would otherwise start many collections
     stack.callback(sys.setswitchinterval, sys.getswitchinterval())
     sys.setswitchinterval(0.0002)
 

@@ -3,7 +3,7 @@
 
 import numpy as np
 
-from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint32_t
 from libc.stdlib cimport free
 
 from zjh_fast.columns.values cimport INTEGER, NOTHING, TEXT, Value, as_python
@@ -13,6 +13,10 @@ from zjh_fast.logs.hands cimport Hand, Hands, batch_of, carried, count_of, hands
 from zjh_fast.logs.shown cimport show
 from zjh_fast.lookup cimport category_of, hand_index, strength_of
 from zjh_fast.text.spans cimport Span, is_utf8
+
+ctypedef fused Line:
+    int64_t
+    uint32_t  # which polars takes rows by
 
 RESULT_TYPES = (np.int64, np.int8, np.int16, np.int8, np.int16, np.int8)
 
@@ -45,7 +49,7 @@ def fill_results(
                 seat[at] = hand[at] = category[at] = strength[at] = -1
 
 
-def fill_places(Hands judged not None, int64_t[::1] line not None, uint8_t[::1] item not None):
+def fill_places(Hands judged not None, Line[::1] line not None, uint8_t[::1] item not None):
     """Write each hand's line, and its place in the lists that are split."""
     cdef const Hand* hands = hands_in(judged)
     cdef Py_ssize_t at, count = count_of(judged)

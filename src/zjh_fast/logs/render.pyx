@@ -54,6 +54,14 @@ cdef class Text:
     def __dealloc__(self):
         free(self.buffer.data)
 
+    def is_ascii(self):
+        cdef uint8_t bits = 0
+        cdef Py_ssize_t at
+        with nogil:
+            for at in range(self.buffer.size):
+                bits |= self.buffer.data[at]
+        return bits < 0x80
+
     def __getbuffer__(self, Py_buffer* view, int flags):
         PyBuffer_FillInfo(view, self, self.buffer.data, self.buffer.size, True, flags)
 
@@ -67,7 +75,7 @@ cdef class Renderer:
     """
 
     cdef bint json, typed
-    cdef Py_ssize_t padding  # NARROW or WIDE
+    cdef bint is_wide  # some fragment is longer than NARROW
     cdef Fragments fragments
     cdef Buffer key_sizes  # of Py_ssize_t
     cdef Buffer keys  # what precedes each further column, end to end
@@ -80,7 +88,7 @@ cdef class Renderer:
             self.add_column(name)
         self.fill_fragments(results)
         self.fill_hands(cards, categories)
-        self.padding = NARROW if self.is_narrow() else WIDE
+        self.is_wide = not self.is_narrow()
         reserve(&self.shown, 0)
 
     def __dealloc__(self):
@@ -89,19 +97,14 @@ cdef class Renderer:
         free(self.shown.data)
 
     def render(self, Hands hands not None):
-        """Return the hands' rows as a memoryview of UTF-8."""
+        """Return the hands' rows as UTF-8."""
         cdef Text text = Text()
-        cdef Py_ssize_t at
         with nogil:
-            for at in range(count_of(hands)):
-                if hands_in(hands)[at].entry == 0:
-                    with gil:
-                        raise ValueError("a row holds no hand that has been judged")
-            if self.padding == NARROW:
-                write_rows(self, hands, &text.buffer, NARROW)
+            if self.width or self.is_wide:
+                write_rows(self, hands, &text.buffer, self.is_wide)
             else:
-                write_rows(self, hands, &text.buffer, WIDE)
-        return memoryview(text)
+                write_bare_rows(&self.fragments, hands, &text.buffer)
+        return text
 
     cdef int add_column(self, str name) except -1:
         cdef Py_ssize_t size = -self.keys.size
@@ -196,25 +199,38 @@ def csv_cell(str text not None):
         free(out.data)
 
 
-cdef inline int write_rows(
-    Renderer renderer, Hands judged, Buffer* out, Py_ssize_t padding
+cdef int write_bare_rows(const Fragments* fragments, Hands judged, Buffer* out) except -1 nogil:
+    """Narrow rows that carry nothing, in a loop whose every value stays in a register."""
+    cdef const Hand* hand = hands_in(judged)
+    cdef const Hand* last = hand + count_of(judged)
+    cdef Counter counter
+    cdef uint8_t* end = reserve(out, count_of(judged) * FRAGMENTS_IN_A_ROW * NARROW + 2 * WIDE)
+    counter.hundreds = -100
+    while hand < last:
+        end = put_results(end, fragments, &counter, hand, False)
+        hand += 1
+    out.size = end - out.data
+    return 0
+
+
+cdef int write_rows(
+    Renderer renderer, Hands judged, Buffer* out, bint is_wide
 ) except -1 nogil:
-    """Inlined once for each `padding`, so that every copy has a constant size."""
     cdef const Fragments* fragments = &renderer.fragments
     cdef const Hand* hands = hands_in(judged)
     cdef Py_ssize_t at, count = count_of(judged), room = (FRAGMENTS_IN_A_ROW + 2) * WIDE
     cdef Py_ssize_t carried_at = 0, carried_size = 0
     cdef Counter counter
-    cdef uint8_t* end = reserve(out, count * (3 * padding + 8 * renderer.width) + room)
+    cdef uint8_t* end = reserve(out, count * (48 + 80 * is_wide + 8 * renderer.width) + room)
     counter.hundreds = -100
     for at in range(count):
         if end + room + carried_size > out.data + out.capacity:
             out.size = end - out.data
             end = reserve(out, room + carried_size)
-        end = put_results(end, fragments, &counter, hands + at, padding)
-        if renderer.width == 0:
+        end = put_results(end, fragments, &counter, hands + at, is_wide)
+        if renderer.width == 0 or hands[at].entry == 0:
             continue
-        if at and is_like_the_last(hands + at, <Batch>batch_of(judged, hands + at)):
+        if carried_size and is_like_the_last(hands + at, <Batch>batch_of(judged, hands + at)):
             memmove(end, out.data + carried_at, NARROW)
             if carried_size > NARROW:
                 memcpy(end, out.data + carried_at, carried_size)
@@ -233,11 +249,13 @@ cdef inline bint is_like_the_last(const Hand* hand, Batch batch) noexcept nogil:
 
 
 cdef inline uint8_t* put_results(
-    uint8_t* out, const Fragments* fragments, Counter* counter, const Hand* hand, Py_ssize_t padding
+    uint8_t* out, const Fragments* fragments, Counter* counter, const Hand* hand, bint is_wide
 ) noexcept nogil:
     """Every size is loaded before the first store, which later loads might have to wait for."""
     cdef unsigned cards[3]
     sort_cards(hand, cards)
+    if hand.entry == 0:  # a stand-in has no row
+        return out
     cdef unsigned strength = strength_of(hand.entry)
     cdef const Fragment* seat = &fragments.seats[hand.seat]
     cdef const Fragment* high = &fragments.cards[cards[0]]
@@ -250,19 +268,19 @@ cdef inline uint8_t* put_results(
     cdef Py_ssize_t strength_at = category_at + category.size
     cdef Py_ssize_t digits = 1 + (strength > 9) + (strength > 99) + (strength > 999)
     cdef Py_ssize_t size = strength_at + digits + result.size
-    out = put_deal(out, fragments, counter, hand.deal, padding)
-    memcpy(out, seat.text, padding)
-    memcpy(out + high_at, high.text, padding)
-    memcpy(out + middle_at, middle.text, padding)
-    memcpy(out + low_at, low.text, padding)
-    memcpy(out + category_at, category.text, padding)
+    out = put_deal(out, fragments, counter, hand.deal, is_wide)
+    copy_padded(out, seat, is_wide)
+    copy_padded(out + high_at, high, is_wide)
+    copy_padded(out + middle_at, middle, is_wide)
+    copy_padded(out + low_at, low, is_wide)
+    copy_padded(out + category_at, category, is_wide)
     memcpy(out + strength_at, fragments.strengths[strength], 4)
-    memcpy(out + strength_at + digits, result.text, padding)
+    copy_padded(out + strength_at + digits, result, is_wide)
     return out + size
 
 
 cdef inline uint8_t* put_deal(
-    uint8_t* out, const Fragments* fragments, Counter* counter, int64_t deal, Py_ssize_t padding
+    uint8_t* out, const Fragments* fragments, Counter* counter, int64_t deal, bint is_wide
 ) noexcept nogil:
     cdef Fragment* prefix = &counter.prefix
     if <uint64_t>(deal - counter.hundreds) >= 100:
@@ -272,9 +290,15 @@ cdef inline uint8_t* put_deal(
         prefix.size = put_number(prefix.text + prefix.size, deal // 100) - prefix.text
     cdef const uint8_t* last_digits = fragments.two_digits[deal - counter.hundreds]
     cdef Py_ssize_t size = prefix.size
-    memcpy(out, prefix.text, padding)
+    copy_padded(out, prefix, is_wide)
     memcpy(out + size, last_digits, 2)
     return out + size + 2
+
+
+cdef inline void copy_padded(uint8_t* out, const Fragment* fragment, bint is_wide) noexcept nogil:
+    memcpy(out, fragment.text, NARROW)
+    if is_wide:
+        memcpy(out + NARROW, fragment.text + NARROW, WIDE - NARROW)
 
 
 cdef int fill(Fragment* fragment, str text) except -1:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class Library(Protocol):
+    ROWS_AT_ONCE: int  # of a result; a longer one is made in parts
+
     def columns(self, frame: Any) -> list[tuple[Any, Any]]:
         """Return each column's name, and the column."""
 
@@ -24,7 +26,7 @@ class Library(Protocol):
     def field(self, column: Any, path: Sequence[str]) -> Any:
         """Return a field of a struct. A list of structs gives a list of their fields."""
 
-    def take(self, column: Any, rows: NDArray[np.int64], items: NDArray[np.uint8] | None) -> Any:
+    def take(self, column: Any, rows: NDArray[Any], items: NDArray[np.uint8] | None) -> Any:
         """Return the values in `rows`. Of each list, take only its one of `items`, if it has it."""
 
     def objects(self, values: list[Any]) -> Any:
@@ -41,6 +43,9 @@ class Library(Protocol):
 
     def frame(self, names: Sequence[Any], columns: Sequence[Any], like: Any) -> Any:
         """Return a frame of the same kind as `like`."""
+
+    def joined(self, frames: Sequence[Any]) -> Any:
+        """Return the parts of a result as one frame."""
 
 
 def library_of(source: object) -> Library | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ from zjh_fast.columns.values import Column
 pa: Any = require("pyarrow", "parquet")
 types = pa.types
 
+ROWS_AT_ONCE = sys.maxsize
 _TEXTS = (pa.string(), pa.large_string(), pa.string_view())
 _BYTES = (pa.binary(), pa.large_binary(), pa.binary_view())
 
@@ -45,7 +47,7 @@ def field(column: Any, path: Sequence[str]) -> Any:
     return field(column.flatten()[column.type.get_all_field_indices(path[0])[0]], path[1:])
 
 
-def take(column: Any, rows: NDArray[np.int64], items: NDArray[np.uint8] | None) -> Any:
+def take(column: Any, rows: NDArray[Any], items: NDArray[np.uint8] | None) -> Any:
     if items is not None and is_list(column.type):
         lengths = _each_chunk(lambda lists: lists.value_lengths(), column)
         sizes = np.append(lengths.fill_null(0), np.int64(0))  # the last serves row -1
@@ -102,6 +104,10 @@ def coded(texts: Any, codes: NDArray[Any]) -> Any:
 def frame(names: Sequence[Any], columns: Sequence[Any], like: Any = None) -> Any:
     kind = pa.RecordBatch if isinstance(like, pa.RecordBatch) else pa.Table
     return kind.from_arrays(list(columns), list(names))
+
+
+def joined(frames: Sequence[Any]) -> Any:
+    return frames[0]
 
 
 def _plain(kind: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from zjh.logs.libraries import library_named
 from zjh_fast.columns.arrow import ArrowColumn
 from zjh_fast.columns.values import Column, ObjectColumn
 
+ROWS_AT_ONCE = sys.maxsize
 _LISTS = (list, tuple, np.ndarray)  # `read_parquet` gives NumPy's arrays for lists
 
 
@@ -40,7 +42,7 @@ def field(column: Any, path: Sequence[str]) -> Any:
     return _as_objects([_field_of(value, path) for value in np.asarray(column)])
 
 
-def take(column: Any, rows: NDArray[np.int64], items: NDArray[np.uint8] | None) -> Any:
+def take(column: Any, rows: NDArray[Any], items: NDArray[np.uint8] | None) -> Any:
     if items is not None and isinstance(column.dtype, pd.ArrowDtype):
         taken = library_named("arrow").take(column.__arrow_array__(), rows, items)
         return pd.arrays.ArrowExtensionArray(taken)
@@ -78,6 +80,10 @@ def frame(names: Sequence[Any], columns: Sequence[Any], like: Any) -> pd.DataFra
         pd.Series(c, dtype=object if _holds_objects(c) else None, copy=False) for c in columns
     ]
     return pd.DataFrame(dict(enumerate(series)), copy=False).set_axis(list(names), axis=1)
+
+
+def joined(frames: Sequence[Any]) -> Any:
+    return frames[0]
 
 
 def _field_of(value: Any, path: Sequence[str]) -> Any:

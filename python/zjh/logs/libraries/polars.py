@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,7 +13,8 @@ from zjh_fast.columns.arrow import ArrowColumn
 from zjh_fast.columns.values import Column, ObjectColumn
 
 _SEARCHED = (pl.String, pl.Categorical, pl.Enum, pl.Binary, pl.Object)
-_ROWS_AT_ONCE = 1 << 22  # Ctrl-C has to wait for polars, which takes about half a second for these
+# Each part is made while the next is read, from arrays that are still in the processor's cache.
+ROWS_AT_ONCE = int(__import__("os").environ.get("RAO", 1 << 17))
 
 
 def columns(frame: pl.DataFrame) -> list[tuple[Any, Any]]:
@@ -46,7 +47,8 @@ def _is_read(kind: Any) -> bool:
 
 
 def field(column: pl.Series, path: Sequence[str]) -> pl.Series:
-    return pl.select(_field_of(pl.lit(column), column.dtype, path)).to_series() if path else column
+    inner = pl.select(_field_of(pl.lit(column), column.dtype, path)).to_series() if path else column
+    return inner.rechunk()
 
 
 def _field_of(whole: pl.Expr, kind: Any, path: Sequence[str]) -> pl.Expr:
@@ -58,56 +60,36 @@ def _field_of(whole: pl.Expr, kind: Any, path: Sequence[str]) -> pl.Expr:
     return _field_of(whole.struct.field(path[0]), kind.to_schema()[path[0]], path[1:])
 
 
-class _Expression(NamedTuple):
-    """A column of the result, which can be made for any slice of its rows."""
-
-    rows: int
-    of: Callable[[slice], pl.Expr]
-
-
-def take(column: pl.Series, rows: NDArray[np.int64], items: NDArray[np.uint8] | None) -> Any:
-    if isinstance(column.dtype, pl.Array) and items is not None:
-        column = column.arr.to_list()
-    whole = pl.lit(column.rechunk())
-
-    def of(part: slice) -> pl.Expr:
-        taken = whole.gather(pl.Series(rows[part]))
-        if items is None or not isinstance(column.dtype, pl.List):
-            return taken
-        return taken.list.get(pl.lit(pl.Series(items[part])), null_on_oob=True)
-
-    return _Expression(len(rows), of)
+def take(column: pl.Series, rows: NDArray[Any], items: NDArray[np.uint8] | None) -> pl.Expr:
+    taken = pl.lit(column).gather(pl.Series(rows))
+    if items is None or not isinstance(column.dtype, (pl.List, pl.Array)):
+        return taken
+    lists = taken.arr.to_list() if isinstance(column.dtype, pl.Array) else taken
+    return lists.list.get(pl.lit(pl.Series(items)), null_on_oob=True)
 
 
-def objects(values: list[Any]) -> Any:
-    return take(pl.Series(values, strict=False), np.arange(len(values)), None)
+def objects(values: list[Any]) -> pl.Expr:
+    return pl.lit(pl.Series(values, strict=False))
 
 
-def numbers(values: NDArray[Any], nullable: bool) -> Any:
-    def of(part: slice) -> pl.Expr:
-        column = pl.lit(pl.Series(values[part]))
-        return pl.when(column >= 0).then(column) if nullable else column
-
-    return _Expression(len(values), of)
+def numbers(values: NDArray[Any], nullable: bool) -> pl.Expr:
+    column = pl.lit(pl.Series(values))
+    return pl.when(column >= 0).then(column) if nullable else column
 
 
 def texts(words: Sequence[str]) -> pl.Series:
     return pl.Series(words, dtype=pl.String)
 
 
-def pick(texts: pl.Series, codes: NDArray[Any]) -> Any:
-    def of(part: slice) -> pl.Expr:
-        places = pl.lit(pl.Series(codes[part]))
-        if codes[part].min(initial=0) < 0:
-            places = places.cast(pl.UInt32, strict=False)
-        return pl.lit(texts).gather(places)
-
-    return _Expression(len(codes), of)
+def pick(texts: pl.Series, codes: NDArray[Any]) -> pl.Expr:
+    if codes.min(initial=0) < 0:
+        return pl.lit(texts).gather(pl.lit(pl.Series(codes)).cast(pl.UInt32, strict=False))
+    return pl.lit(texts).gather(pl.Series(codes.astype(np.uint32)))
 
 
 def frame(names: Sequence[Any], columns: Sequence[Any], like: Any) -> pl.DataFrame:
-    named = list(zip(names, columns, strict=True))
-    starts = range(0, max(columns[0].rows, 1), _ROWS_AT_ONCE)
-    parts = [slice(start, start + _ROWS_AT_ONCE) for start in starts]
-    frames = [pl.select(column.of(part).alias(name) for name, column in named) for part in parts]
-    return pl.concat(frames, rechunk=False)
+    return pl.select(column.alias(name) for name, column in zip(names, columns, strict=True))
+
+
+def joined(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(frames, how="vertical_relaxed", rechunk=False)

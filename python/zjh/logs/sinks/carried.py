@@ -30,6 +30,7 @@ class CarriedColumns:
         self._keeps_types = log.options.keep_types and is_typed
         self.natives = self._keeps_types and any(origin.library for origin in log.origins)
         self._width = len(log.columns)
+        self._pieces: list[list[Any]] = []
 
         @cache
         def sources(origin: Origin) -> list[tuple[Any, bool]]:
@@ -39,8 +40,17 @@ class CarriedColumns:
 
         self._sources = sources
 
-    def of(self, hands: Hands) -> list[Any]:
-        """Return an array for each column."""
+    def add(self, hands: Hands) -> int:
+        """Take the hands' values, and return their size in bytes."""
+        self._pieces.append(self._of(hands))
+        return sum(piece.nbytes for piece in self._pieces[-1])
+
+    def take(self) -> list[Any]:
+        """Return a column of the values that have been added since the last call."""
+        pieces, self._pieces = self._pieces or [[arrow.texts([])] * self._width], []
+        return [joined(list(column)) for column in zip(*pieces, strict=True)]
+
+    def _of(self, hands: Hands) -> list[Any]:
         if not self.natives:
             return [self._from_values(hands, column) for column in range(self._width)]
         parts = [self._of_one_batch(part) for part in hands.by_batch()]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any, Literal
 
 from zjh.errors import ZjhError, check_errors_option
-from zjh.logs.libraries import library_named, library_of
+from zjh.logs.libraries import Library, library_named, library_of
 from zjh.logs.options import Names, make_options
 from zjh.logs.pipeline import Log
 from zjh.logs.sinks.results import Results
@@ -56,69 +56,101 @@ def evaluate(
         raise TypeError("expected one frame, not a list of them; concatenate them first")
     if isinstance(source, Mapping):
         raise TypeError("expected a frame or a path, not a mapping; `pyarrow.table` makes a frame")
-    library, causes = own_library or library_named("arrow"), dict[int, str]()
+    library = own_library or library_named("arrow")
     with ExitStack() as stack:
         log = Log(source, checked, stack)
-        collect = _of_a_frame if own_library else _of_files
-        results, names, carried = collect(log, mark, causes)
-    ours = (*RESULT_COLUMNS, "error") if mark else RESULT_COLUMNS
-    texts = list(map(str, names))
-    renamed = zip(names, texts, output_names(texts, ours), strict=True)
-    names = [name if new == text else new for name, text, new in renamed]
-    columns = results.columns(library, lang, nullable=mark) + carried
-    if mark:
-        columns.append(results.error_column(library, causes))
-    return library.frame([*RESULT_COLUMNS, *names, *ours[6:]], columns, source)
+        carried = _FrameColumns(log, library) if own_library else _FileColumns(log)
+        ours = (*RESULT_COLUMNS, "error") if mark else RESULT_COLUMNS
+        texts = list(map(str, carried.names))
+        renamed = zip(carried.names, texts, output_names(texts, ours), strict=True)
+        names = [name if new == text else new for name, text, new in renamed]
+        parts = []
+        for results, causes in _parts(log, carried, mark, library.ROWS_AT_ONCE):
+            columns = results.columns(library, lang, nullable=mark) + carried.take(results)
+            columns += [results.error_column(library, causes)] if mark else []
+            parts.append(library.frame([*RESULT_COLUMNS, *names, *ours[6:]], columns, source))
+    return library.joined(parts)
 
 
-def _deals(log: Log, natives: bool, mark: bool, causes: dict[int, str]) -> Iterator[Hands]:
-    for hands in log.deals(natives=natives, mark=mark, in_input_order=True, ahead=True):
-        for deal, _, message in hands.faults:
-            causes[deal] = message
-            if not mark:
-                log.options.note(message)
-        if len(hands):
-            yield hands
+def _parts(
+    log: Log, carried: _FrameColumns | _FileColumns, mark: bool, size: int
+) -> Iterator[tuple[Results, dict[int, str]]]:
+    """Yield the results, about `size` at a time, with the cause of each bad deal so far."""
+    causes: dict[int, str] = {}
+    room = min(carried.expected, size * 9 // 8)
+    results = Results(room, places=carried.by_place)
+    deals = log.deals(natives=carried.natives, mark=mark, in_input_order=True, ahead=True)
+    with closing(deals):
+        for hands in deals:
+            for deal, _, message in hands.faults:
+                causes[deal] = message
+                if not mark:
+                    log.options.note(message)
+            if len(hands) and results.count >= size:
+                yield results, causes
+                results = Results(room, places=carried.by_place)
+            if len(hands):
+                results.add(hands)
+                carried.add(hands)
+    yield results, causes
 
 
-def _of_files(log: Log, mark: bool, causes: dict[int, str]) -> tuple[Results, list[Any], list[Any]]:
-    from zjh.logs.sinks.carried import CarriedColumns, joined
+class _FileColumns:
+    """The other columns of files, as Arrow arrays."""
 
-    results, carried, pieces = Results(), CarriedColumns(log), []
-    for hands in _deals(log, carried.natives, mark, causes):
-        results.add(hands)
-        pieces.append(carried.of(hands))
-    pieces = pieces or [[library_named("arrow").texts([])] * len(log.columns)]
-    return results, log.columns, [joined(list(column)) for column in zip(*pieces, strict=True)]
+    expected, by_place = 0, False
+
+    def __init__(self, log: Log) -> None:
+        from zjh.logs.sinks.carried import CarriedColumns
+
+        self._columns = CarriedColumns(log)
+        self.names, self.natives = list[Any](log.columns), self._columns.natives
+        self.add = self._columns.add
+
+    def take(self, _: Results) -> list[Any]:
+        return self._columns.take()
 
 
-def _of_a_frame(
-    log: Log, mark: bool, causes: dict[int, str]
-) -> tuple[Results, list[Any], list[Any]]:
-    """A struct stays whole if all of it is carried and nothing in it is split."""
-    (origin,) = log.origins
-    layout, leaves, library = origin.layout, origin.layout.leaves, origin.library
-    assert library is not None
-    length = len(origin.columns[0][1]) if origin.columns else 0
-    results = Results(length * len(layout.seats), places=True)
-    by_player: dict[int, list[Any]] = {c: [] for c in layout.carried if leaves[c].path is None}
-    for hands in _deals(log, True, mark, causes):
-        results.add(hands)
-        for column, values in by_player.items():
-            values += carried_values(hands, layout.carried.index(column))
-    rows, items = results.places
-    kept, unsplit = [], set(layout.carried) - layout.split
-    for root, (name, whole) in enumerate(origin.columns):
-        own = [column for column, leaf in enumerate(leaves) if leaf.root == root]
-        if unsplit.issuperset(own) and by_player.keys().isdisjoint(own):
-            kept.append((name, library.take(whole, rows, None)))
-            continue
-        for column in filter(layout.roles.__contains__, own):
-            if (path := leaves[column].path) is None:
-                kept.append((layout.names[column], library.objects(by_player[column])))
-            else:
-                taken = items if column in layout.split else None
-                kept.append(
-                    (layout.names[column], library.take(library.field(whole, path), rows, taken))
+class _FrameColumns:
+    """The other columns of a frame, taken from the frame itself by each hand's row."""
+
+    natives = by_place = True
+
+    def __init__(self, log: Log, library: Library) -> None:
+        (origin,) = log.origins
+        layout, leaves = origin.layout, origin.layout.leaves
+        self.expected = len(origin.columns[0][1]) * len(layout.seats) if origin.columns else 0
+        self.names: list[Any] = []
+        self._library = library
+        # Each has a column and whether it is split, or else its place among the carried values.
+        self._sources: list[tuple[Any, bool] | int] = []
+        plain = {c for c in layout.carried if c not in layout.split and leaves[c].path is not None}
+        for root, (name, whole) in enumerate(origin.columns):
+            own = [column for column, leaf in enumerate(leaves) if leaf.root == root]
+            if own and plain.issuperset(own):  # so a struct with no hand in it stays whole
+                self.names.append(name)
+                self._sources.append((library.field(whole, ()), False))
+                continue
+            for column in filter(layout.roles.__contains__, own):
+                path, is_split = leaves[column].path, column in layout.split
+                self.names.append(layout.names[column] if path != () else name)
+                self._sources.append(
+                    layout.carried.index(column)
+                    if path is None
+                    else (library.field(whole, path), is_split)
                 )
-    return results, [name for name, _ in kept], [column for _, column in kept]
+        self._values: dict[int, list[Any]] = {at: [] for at in self._sources if type(at) is int}
+
+    def add(self, hands: Hands) -> None:
+        for place, values in self._values.items():
+            values += carried_values(hands, place)
+
+    def take(self, results: Results) -> list[Any]:
+        rows, items = results.places
+        values, self._values = self._values, {place: [] for place in self._values}
+        return [
+            self._library.objects(values[source])
+            if isinstance(source, int)
+            else self._library.take(source[0], rows, items if source[1] else None)
+            for source in self._sources
+        ]

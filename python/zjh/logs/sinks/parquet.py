@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from zjh.logs.libraries import arrow, library_named
 from zjh.logs.pipeline import Log
-from zjh.logs.sinks.carried import CarriedColumns, fitted, joined
+from zjh.logs.sinks.carried import CarriedColumns, fitted
 from zjh.logs.sinks.results import Results
 from zjh.logs.sinks.words import RESULT_COLUMNS, output_names
 from zjh_fast.logs.hands import Hands
@@ -33,15 +33,13 @@ class ParquetWriter:
         self._sink = _Sink(file)
         self._parquet: Any = None
         self._results, self._size = Results(), 0
-        self._pieces: list[list[Any]] = []
 
     def encode(self, hands: Hands) -> Any:
         """Return a row group, once there are enough rows for one."""
         if not len(hands):
             return None
         self._results.add(hands)
-        self._pieces.append(self._carried.of(hands))
-        self._size += 16 * len(hands) + sum(piece.nbytes for piece in self._pieces[-1])
+        self._size += 16 * len(hands) + self._carried.add(hands)
         return self._row_group() if self._size >= _ROW_GROUP_BYTES else None
 
     def write(self, table: Any) -> None:
@@ -55,7 +53,7 @@ class ParquetWriter:
         )
 
     def finish(self) -> None:
-        if self._pieces or self._parquet is None:
+        if self._results.count or self._parquet is None:
             self.write(self._row_group())
         self._parquet.close()
 
@@ -67,9 +65,8 @@ class ParquetWriter:
 
     def _row_group(self) -> Any:
         columns = self._results.columns(library_named("arrow"), self._lang, pick=arrow.coded)
-        pieces = self._pieces or [[pa.nulls(0)] * (len(self._names) - len(columns))]
-        columns += [joined(list(column)) for column in zip(*pieces, strict=True)]
-        self._results, self._pieces, self._size = Results(self._results.count * 9 // 8), [], 0
+        columns += self._carried.take()
+        self._results, self._size = Results(self._results.count * 9 // 8), 0
         return pa.Table.from_arrays(columns, self._names)
 
     def _open(self, table: Any) -> Any:

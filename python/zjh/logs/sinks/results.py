@@ -16,10 +16,10 @@ from zjh_fast.logs.hands import Hands
 
 
 class Results:
-    """A row for each hand that is added. With `places`, each hand's line and item are kept too."""
+    """A row for each hand that is added. With `places`, each hand's row and item are kept too."""
 
     def __init__(self, expected: int = 0, *, places: bool = False) -> None:
-        kinds = (*RESULT_TYPES, np.int64, np.uint8) if places else RESULT_TYPES
+        kinds = (*RESULT_TYPES, np.uint32, np.uint8) if places else RESULT_TYPES
         self._room: list[NDArray[Any]] = [np.empty(expected, kind) for kind in kinds]
         self.count = 0
 
@@ -62,9 +62,11 @@ class Results:
     def error_column(self, library: Library, causes: dict[int, str]) -> Any:
         """Return each row's cause, from those of the bad deals."""
         deals = self._room[0][: self.count]
-        codes = np.full(max(deals.max(initial=0), *causes, 0) + 1, -1, np.int32)
-        codes[list(causes)] = np.arange(len(causes))
-        return library.pick(library.texts(list(causes.values())), codes[deals])
+        bad, codes = np.unique(
+            np.where(self._room[4][: self.count] < 0, deals, 0), return_inverse=True
+        )
+        texts = [causes[deal] for deal in bad.tolist() if deal]
+        return library.pick(library.texts(texts), codes - (len(bad) - len(texts)))
 
 
 def places_of(hands: Hands) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:

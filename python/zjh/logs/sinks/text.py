@@ -10,7 +10,7 @@ from typing import IO
 from zjh.logs.pipeline import Log
 from zjh.logs.sinks.words import RESULT_COLUMNS, output_names, words_in
 from zjh_fast.logs.hands import Hands
-from zjh_fast.logs.render import Renderer, csv_cell
+from zjh_fast.logs.render import Renderer, Text, csv_cell
 
 # Control codes other than a line break or a tab, and the marks that turn text round.
 _OBEYED_BY_TERMINALS = "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
@@ -33,10 +33,13 @@ class JsonLinesWriter:
             *words_in(lang), self._names, self.is_json, log.options.keep_types
         )
 
-    def encode(self, hands: Hands) -> memoryview:
+    def encode(self, hands: Hands) -> Text:
         return self._renderer.render(hands)
 
-    def write(self, rows: memoryview) -> None:
+    def write(self, text: Text) -> None:
+        self._put(memoryview(text))
+
+    def _put(self, rows: memoryview) -> None:
         if self._is_terminal:
             rows = memoryview(for_a_terminal(str(rows, "utf-8", "replace")).encode())
         while rows:  # an unbuffered standard output may take only a part
@@ -62,13 +65,13 @@ class CsvWriter(JsonLinesWriter):
         self._watching = bom is None and bool(self._names)
         self._owes_bom = False
 
-    def write(self, rows: memoryview) -> None:
+    def write(self, text: Text) -> None:
         if not self._header:
-            if self._watching and not rows.tobytes().isascii():
+            if self._watching and not text.is_ascii():
                 self._watching, self._owes_bom = False, True
-            super().write(rows)
-        elif rows:
-            self._begin(rows.tobytes())
+            super().write(text)
+        elif rows := bytes(text):
+            self._begin(rows)
 
     def finish(self) -> None:
         if self._header:
@@ -80,7 +83,7 @@ class CsvWriter(JsonLinesWriter):
         text, self._header = self._header + rows, b""
         if self._bom or (self._bom is None and not text.isascii()):
             text, self._watching = codecs.BOM_UTF8 + text, False
-        super().write(memoryview(text))
+        self._put(memoryview(text))
 
 
 def _prepend(file: IO[bytes], prefix: bytes) -> None:
