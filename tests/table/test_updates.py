@@ -217,12 +217,23 @@ def test_a_view_that_is_damaged_or_lacks_its_codec_is_refused():
     table = dealt_table(codec="wanghu")
     table.game.look(0)
     view = table.view("ann").to_dict()
-    with pytest.raises(zjh.FileFormatError, match=r"pass its codec.*seats\[0\]\.hand"):
+    with pytest.raises(zjh.FileFormatError, match=r"seats\[0\]\.hand: .*pass its codec"):
         zjh.View.from_dict(view)
     for bad in (None, [], {**view, "pot": "30"}, {**view, "seats": [1]}, {**view, "version": 2}):
         with pytest.raises(zjh.FileFormatError, match="not a valid View"):
             zjh.View.from_dict(bad, "wanghu")
     assert zjh.View.from_dict({**view, "added_later": 1}, "wanghu") == table.view("ann")
+    with pytest.raises(zjh.FileFormatError, match="there is no category 'trips'"):
+        zjh.View.from_dict({**view, "seats": [{**view["seats"][1], "category": "trips"}]})
+    event = table.events("ann")[0]
+    assert zjh.Event.from_dict({**event.to_dict(), "codec": "a server's own key"}) == event
+
+
+@pytest.mark.parametrize("since", ["1", "", 1.0, True, {"game": 1}, [1], [1, "0"], [1, -1]])
+def test_whatever_a_client_sends_as_its_cursor_is_a_refusal(since):
+    table = dealt_table()
+    assert refusal(table, table.updates, since) == "bad_cursor"
+    assert refusal(table, table.events, "ann", since) == "bad_cursor"
 
 
 def test_a_seat_has_its_category_under_the_rooms_ranking():

@@ -1,10 +1,21 @@
 """Checks of values that come from outside."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Set
-from typing import Any
+from typing import Any, TypeVar, cast
 
-from zjh.errors import RulesError, ZjhError, is_whole_number, quote, refuse_columns, whole_number
+import msgspec
+
+from zjh.errors import (
+    FileFormatError,
+    RulesError,
+    ZjhError,
+    is_whole_number,
+    quote,
+    refuse_columns,
+    whole_number,
+)
 
 PlayerId = str | int
 
@@ -14,6 +25,27 @@ LARGEST_NUMBER: int = 10**_MOST_DIGITS - 1
 # What may enter a table. It leaves room for any winnings.
 MOST_CHIPS: int = 10**4000
 _DEEPEST_META = 32
+_LONGEST_MESSAGE = 160
+
+_Shape = TypeVar("_Shape")
+
+
+def converted(data: Any, shape: type[_Shape], **options: Any) -> _Shape:
+    """Check decoded JSON against a type. The error names the wrong value and its place."""
+    try:
+        return cast(_Shape, msgspec.convert(data, shape, **options))
+    except (msgspec.ValidationError, UnicodeError) as error:
+        problem, _, path = str(error).rpartition(" - at `$")
+        if not re.fullmatch(r"(\.\w+|\[\d+\])+`", path):
+            problem, path = str(error), ""
+    problem = "".join(it if it.isprintable() else "?" for it in problem[:_LONGEST_MESSAGE])
+    # The other messages quote the value or the field already.
+    if problem.startswith("Expected") and " - at " not in problem:
+        for field, index in re.findall(r"\.(\w+)|\[(\d+)\]", path):
+            data = data[field or int(index)]
+        problem = f"{problem.partition(', got')[0]}, not {quote(data)}"
+    place = f"{path[:-1].removeprefix('.')}: " if path else ""
+    raise FileFormatError(f"{place}{problem[0].lower()}{problem[1:]}")
 
 
 def savable_number(name: str, value: object) -> int:

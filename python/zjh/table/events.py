@@ -72,7 +72,7 @@ class Event(wire.Sent, frozen=True):
             FileFormatError: The values are not those of an event.
         """
         codec = wire.optional_codec(codec)
-        event = wire.read(data, cls, codec)
+        event = wire.read({**data, "codec": None} if isinstance(data, dict) else data, cls, codec)
         return showing(event, event.hands, codec)
 
     def _sendable(self, codec: Codec | None) -> Event:

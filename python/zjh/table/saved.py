@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 
 from zjh.errors import FileFormatError, ZjhError, quote, whole_number
-from zjh.table.checks import PlayerId
+from zjh.table.checks import PlayerId, converted
 from zjh.table.moves import StepKind
 from zjh.table.rule_types import Amount, Count
 from zjh.table.rules import FIELDS, RANKING_FIELDS, Rules
@@ -21,7 +21,6 @@ MAX_SIZE = 16 * 2**20
 Record = dict[str, Any]
 Added = Mapping[int, Record]  # by version, its new fields, with their values in an older save
 
-_LONGEST_MESSAGE = 160
 _ENCODER = msgspec.json.Encoder()
 
 
@@ -179,10 +178,7 @@ def read_document(value: object, shape: type[_Document]) -> _Document:
             f"format version {quote(version)} is from a newer zjh; "
             f"this one reads up to version {FORMAT_VERSION}"
         )
-    try:
-        return msgspec.convert(_upgraded(value, version, ADDED[shape]), shape)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise FileFormatError(ascii(str(error)[:_LONGEST_MESSAGE])[1:-1]) from None
+    return converted(_upgraded(value, version, ADDED[shape]), shape)
 
 
 def game_fields(version: object) -> set[str]:

@@ -33,7 +33,9 @@ def first_event(since: Since, cursor: tuple[int, int]) -> int:
     if since is None:
         return 0
     if not isinstance(since, (tuple, list)):
-        game, index = cursor[0], whole_number("since, if it is no cursor,", since)
+        if not is_whole_number(since):  # a client that reconnects may send anything
+            raise refusal("not_a_cursor", value=quote(since))
+        game, index = cursor[0], whole_number("since", since)
     elif len(since) == 2 and type(since[0]) is type(since[1]) is int:
         game, index = since
     elif len(since) == 2 and all(map(is_whole_number, since)):

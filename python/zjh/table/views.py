@@ -6,6 +6,7 @@ from typing import Final, Literal
 
 from msgspec.structs import replace
 
+from zjh.errors import FileFormatError, quote
 from zjh.table import wire
 from zjh.table.betting import Betting, Reason
 from zjh.table.cards import CATEGORY_NAMES, hand_to_json
@@ -132,8 +133,9 @@ def _with_category(seat: object) -> object:
     """JSON holds a category by its name."""
     if not isinstance(seat, dict):
         return seat
-    name = seat.get("category")
-    return {**seat, "category": CATEGORY_NAMES.index(name) if name in CATEGORY_NAMES else name}
+    if (name := seat.get("category")) not in (None, *CATEGORY_NAMES):
+        raise FileFormatError(f"this is not a valid View: there is no category {quote(name)}")
+    return {**seat, "category": name and CATEGORY_NAMES.index(name), "codec": None}
 
 
 def public_view(betting: Betting, result: Result, game: int | None, event_count: int) -> View:

@@ -7,6 +7,7 @@ import msgspec
 
 from zjh.errors import FileFormatError
 from zjh.table.cards import hand_from_json
+from zjh.table.checks import converted
 from zjh_fast.codec import Codec, codec_for
 
 _Shape = TypeVar("_Shape", bound=msgspec.Struct)
@@ -46,6 +47,6 @@ def optional_codec(codec: Codec | str | None) -> Codec | None:
 def read(data: object, shape: type[_Shape], codec: Codec | None) -> _Shape:
     """Check decoded JSON. Keys that a later version adds are passed over."""
     try:
-        return msgspec.convert(data, shape, dec_hook=lambda _, cards: hand_from_json(cards, codec))
-    except (msgspec.ValidationError, UnicodeError) as error:
+        return converted(data, shape, dec_hook=lambda _, cards: hand_from_json(cards, codec))
+    except FileFormatError as error:
         raise FileFormatError(f"this is not a valid {shape.__name__}: {error}") from None
