@@ -32,7 +32,7 @@ SEALS = [json.loads(seed)["seal"] for seed in SEEDS]
 
 def verified(data, seal):
     try:
-        return zjh.verify(data, seal=seal)
+        return zjh.verify(data, seal=seal, seed=bytes(32))
     except zjh.VerificationError as error:
         assert 0 < len(str(error).encode()) < 2000
         assert str(error).isprintable()

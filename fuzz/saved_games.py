@@ -93,7 +93,9 @@ def check_game(game):
         shown = [game.view(viewer), *game.events(viewer)]
         json.dumps([item.to_dict() for item in shown], allow_nan=False)
         if game.seal:
-            assert tuple(zjh.verify(game.receipt(viewer), seal=game.seal).hands) == shown[0].hands
+            receipt = game.receipt(viewer)
+            if (seed := receipt["seeds"][0]) and receipt["hands"][0] and not receipt["without"]:
+                assert zjh.verify(receipt, seal=game.seal, seed=seed).hands == shown[0].hands
     assert zjh.Game.from_json(game.to_json()).stacks == game.stacks
 
 

@@ -52,6 +52,7 @@ __all__ = [
     "Table",
     "VerificationError",
     "View",
+    "Witness",
     "ZjhError",
     "audit",
     "evaluate",
@@ -77,11 +78,12 @@ _LAZY_MODULES = {
     "zjh.equity.ranges": ("Range",),
     "zjh.equity.single": ("Odds", "odds", "percentile"),
     "zjh.fairness.auditing": ("audit",),
-    "zjh.fairness.verifier": ("VerificationError", "verify"),
     "zjh.files.chunks": ("DealChunk", "read_deals"),
     "zjh.files.evaluating": ("evaluate",),
     "zjh.files.reader": ("BadDeal",),
     "zjh.frames.hands": ("parse_hands",),
+    "zjh.seals.verifier": ("VerificationError", "verify"),
+    "zjh.seals.witness": ("Witness",),
     "zjh.strategy.bot": ("Bot",),
     "zjh.strategy.environment": ("pettingzoo_env",),
     "zjh.strategy.simulation": ("PolicyError", "Simulation", "simulate"),
@@ -104,11 +106,12 @@ if TYPE_CHECKING:
     from zjh.equity.ranges import Range
     from zjh.equity.single import Odds, odds, percentile
     from zjh.fairness.auditing import audit
-    from zjh.fairness.verifier import VerificationError, verify
     from zjh.files.chunks import DealChunk, read_deals
     from zjh.files.evaluating import evaluate
     from zjh.files.reader import BadDeal
     from zjh.frames.hands import parse_hands
+    from zjh.seals.verifier import VerificationError, verify
+    from zjh.seals.witness import Witness
     from zjh.strategy.bot import Bot
     from zjh.strategy.environment import pettingzoo_env as pettingzoo_env
     from zjh.strategy.simulation import PolicyError, Simulation, simulate

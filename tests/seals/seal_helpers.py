@@ -45,3 +45,17 @@ def folded(*arguments, **options):
     while not deal.game.is_over:
         deal.game.fold(deal.game.actor)
     return deal
+
+
+def put(value, path, new):
+    *parents, last = path
+    for key in parents:
+        value = value[key]
+    value[last] = new(value[last]) if callable(new) else new
+
+
+def paths_in(value, longest_list, path=()):
+    inside = isinstance(value, list) and enumerate(value[:longest_list])
+    inside = value.items() if isinstance(value, dict) else inside or ()
+    below = ([(*path, key), *paths_in(it, longest_list, (*path, key))] for key, it in inside)
+    return [each for paths in below for each in paths]

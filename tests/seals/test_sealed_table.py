@@ -75,7 +75,8 @@ def test_the_seal_names_the_game_that_follows():
     assert zjh.Seal.from_dict(json.loads(json.dumps(seal.to_dict()))) == seal == table.pending_seal
     game = table.deal(seeds={7: SEED})
     assert (game.dealer, game.seal, table.pending_seal) == (seal.dealer, seal, None)
-    assert zjh.verify(game.receipt(0), seal=seal, seed=SEED).seeded == (7,)
+    game.void()
+    assert zjh.verify(game.receipt(1), seal=seal, seed=SEED).seeded == (7,)
 
 
 def test_nothing_that_is_sent_holds_the_secret_or_a_closed_card():
@@ -99,7 +100,8 @@ def test_a_caller_cannot_change_the_table_through_what_it_was_given():
     for value in game.receipt(0).values():
         if isinstance(value, list | dict):
             value.clear()
-    assert zjh.verify(game.receipt(0), seal=sent).seeded == NAMES
+    game.void()
+    assert zjh.verify(game.receipt(0), seal=sent, seed=seeds["ann"]).seeded == NAMES
 
 
 def test_refusals_change_nothing():
@@ -177,11 +179,11 @@ def test_a_seal_survives_saving_and_copying(clone):
     assert loaded.pending_seal == seal
     game, twin = (it.deal(seeds=seeds) for it in (table, loaded))
     for each in (game, twin):
-        each.look(each.actor)
-    receipt = game.receipt(game.actor)
-    assert zjh.verify(receipt, seal=seal).hands == game.view(game.actor).hands
+        each.void()
+    receipt = game.receipt(0)
+    assert zjh.verify(receipt, seal=seal, seed=seeds["ann"]).hands == game.view(0).hands
     for each in (twin, clone(game), clone(table).game):
-        assert each.receipt(game.actor) == receipt
+        assert each.receipt(0) == receipt
 
 
 @pytest.mark.parametrize(

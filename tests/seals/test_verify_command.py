@@ -19,6 +19,8 @@ def run(tmp_path, capsys):
         for name, value in {"receipt": receipt, "seal": seal}.items():
             (tmp_path / name).write_text(json.dumps(value, ensure_ascii=False, indent=2), encoding)
         files = [str(tmp_path / "receipt"), "--seal", str(tmp_path / "seal")]
+        if "--seed" not in options:
+            options += ("--seed", receipt.get("seeds", ["0" * 64])[0])
         return main(["verify", *files, *options]), *capsys.readouterr()
 
     return run
@@ -40,21 +42,18 @@ def test_a_true_receipt(run, encoding):
     ]
 
 
-def test_a_deal_with_no_seed_at_all_is_warned_of(run):
-    _, game, seal, _ = dealt_without_ann()
-    receipt = {**game.receipt(None), "seeds": [None] * 3, "without": [*NAMES], "hands": [None] * 3}
-    assert "no seed took part" in run(receipt, seal)[1]
-    assert "没有任何种子参与" in run(receipt, seal, "--lang", "zh")[1]
-
-
-def test_missing_seeds_are_warned_of(run):
+def test_a_deal_that_left_a_seed_out_is_refused_with_the_reason(run):
     _, game, seal, seeds = dealt_without_ann()
-    _, out, _ = run(game.receipt(0), seal)
-    assert "without the seed pledged by 'ann'" in out
-    assert "Not checked" in out
-    status, out, err = run(game.receipt(0), seal, "--seed", seeds["ann"])
+    status, out, err = run(game.receipt(1), seal, "--seed", seeds[7])
     assert (status, out) == (1, "")
-    assert err == "zjh: not valid: your seed had no part in this deal: it was left out\n"
+    assert "without the seeds of ['ann'], so it proves nothing" in err
+    assert "有种子没有参与" in run(game.receipt(1), seal, "--seed", seeds[7], "--lang", "zh")[2]
+
+
+def test_another_seats_receipt_is_refused(run):
+    _, game, seal, _ = folded()
+    assert "your own hand, in seat 0 ('ann'), closed" in run(game.receipt(1), seal)[2]
+    assert "没有公开你自己的牌" in run(game.receipt(1), seal, "--lang", "zh")[2]
 
 
 def test_a_changed_rule_is_named(run):
@@ -84,19 +83,25 @@ def test_a_name_cannot_write_to_the_terminal(run):
     _, game, seal, _ = folded(["\x1b[2J\nYour seed took part.", "bo"])
     out = run(game.receipt(0), seal)[1]
     assert "\x1b" not in out
-    assert "Your seed took part." not in out.splitlines()
+    assert out.splitlines().count("Your seed took part.") == 1
 
 
 def test_standard_input(tmp_path):
-    _, game, seal, _ = folded()
+    _, game, seal, seeds = folded()
     (tmp_path / "seal").write_text(json.dumps(seal))
     command = [sys.executable, "-m", "zjh", "verify", "-", "--seal", tmp_path / "seal"]
+    command += ["--seed", seeds["ann"]]
     out = subprocess.check_output(command, input=json.dumps(game.receipt(0)).encode())
     assert out.startswith(b"The receipt matches")
 
 
 @pytest.mark.parametrize(
-    "arguments", [["r"], ["-", "--seal", "-"], ["r", "--seal", "s", "--seed", "abc"]]
+    "arguments",
+    [
+        ["r", "--seal", "s"],
+        ["-", "--seal", "-", "--seed", "0" * 64],
+        ["r", "--seal", "s", "--seed", "abc"],
+    ],
 )
 def test_usage_errors(arguments):
     with pytest.raises(SystemExit, match="2"):
@@ -119,7 +124,7 @@ def test_usage_errors(arguments):
 )
 def test_text_that_is_no_receipt(receipt, words):
     with pytest.raises(zjh.VerificationError, match=f"^receipt: .*{words}") as caught:
-        zjh.verify(receipt, seal=folded().seal)
+        zjh.verify(receipt, seal=folded().seal, seed=bytes(32))
     assert caught.value.code == "malformed"
 
 
@@ -133,7 +138,7 @@ def test_values_that_a_seal_cannot_hold(value):
     receipt = game.receipt(0)
     receipt["seal"]["rules"]["ante"] = value
     with pytest.raises(zjh.VerificationError) as caught:
-        zjh.verify(receipt, seal=seal)
+        zjh.verify(receipt, seal=seal, seed=bytes(32))
     assert caught.value.code == "malformed"
 
 

@@ -262,8 +262,9 @@ def test_a_seal_survives_saving_before_and_after_its_deal():
     loaded = reloaded(table)
     assert (loaded.pending_seal, loaded.game.seal, game.dealer) == (None, seal, seal.dealer)
     for viewer in (None, 0, 1, 2):
-        receipt = loaded.game.receipt(viewer)
-        assert tuple(zjh.verify(receipt, seal=seal.to_dict()).hands) == game.view(viewer).hands
+        assert loaded.game.receipt(viewer) == game.receipt(viewer)
+    loaded.game.void()
+    assert zjh.verify(loaded.game.receipt(0), seal=seal, seed=SEED).hands[0] == game.all_hands()[0]
 
 
 @pytest.mark.parametrize(

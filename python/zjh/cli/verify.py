@@ -6,7 +6,7 @@ import sys
 
 from zjh.cli.options import UsageError, add_lang, require_stdin
 from zjh.errors import ZjhError, quote
-from zjh.fairness.verifier import LARGEST_RECEIPT, VerificationError, Verified, verify
+from zjh.seals.verifier import LARGEST_RECEIPT, VerificationError, Verified, verify
 from zjh.table.cards import hand_to_json
 from zjh.table.seals import checked_seed
 
@@ -16,10 +16,7 @@ _WORDS = {
         "seat": "  seat {seat}, {player}: {hand}",
         "closed": "not opened",
         "seeded": "Dealt by the seeds of {}.",
-        "unseeded": "Warning: no seed took part, so the server could have chosen every hand.",
-        "without": "Warning: dealt without the seed pledged by {}. That gave the server a choice.",
         "yours": "Your seed took part.",
-        "not_yours": "Not checked: that your own seed took part. Give it with --seed.",
         "limits": "Not proved: that the server kept the cards secret, or paid out rightly.",
     },
     "zh": {
@@ -27,10 +24,7 @@ _WORDS = {
         "seat": "  座位 {seat}，{player}：{hand}",
         "closed": "未公开",
         "seeded": "发牌所用的种子来自 {}。",
-        "unseeded": "警告：没有任何种子参与，服务器可以指定每一手牌。",
-        "without": "警告：{} 承诺的种子未被使用，服务器因此有了挑选的机会。",
         "yours": "你的种子参与了发牌。",
-        "not_yours": "未检查：你自己的种子是否参与。请用 --seed 提供。",
         "limits": "不能证明：服务器没有泄露牌面，以及结算无误。",
     },
 }
@@ -40,9 +34,10 @@ _CAUSES_IN_CHINESE = {
     "rules": "规则与封牌记录不符",
     "seat": "座位与封牌记录不符",
     "seed": "种子与承诺不符",
-    "left_out": "你的种子没有参与发牌",
+    "left_out": "有种子没有参与发牌，服务器因此可以挑选牌局",
     "deck": "牌堆与封牌记录不符，或不是一副完整的牌",
     "card": "牌与封存的不符",
+    "closed": "凭证没有公开你自己的牌",
 }
 
 
@@ -50,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("receipt", metavar="RECEIPT", help="a JSON file; - for stdin")
     add("--seal", required=True, metavar="FILE", help="the seal, as it was sent before the deal")
-    add("--seed", type=_seed, metavar="HEX", help="your own seed, to check that it took part")
+    add("--seed", required=True, type=_seed, metavar="HEX", help="the seed that you sent for it")
     add("--json", action="store_true", help="print the result as JSON")
     add_lang(parser)
 
@@ -69,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(_as_json(proved)))
     else:
-        print(*_as_lines(proved, args.lang, own_seed=args.seed is not None), sep="\n")
+        print(*_as_lines(proved, args.lang), sep="\n")
     return 0
 
 
@@ -97,14 +92,11 @@ def _as_json(proved: Verified) -> dict[str, object]:
     }
 
 
-def _as_lines(proved: Verified, lang: str, *, own_seed: bool) -> list[str]:
+def _as_lines(proved: Verified, lang: str) -> list[str]:
     words, seal = _WORDS[lang], proved.seal
     lines = [words["valid"].format(serial=seal.serial, game=seal.game)]
     for seat, (player, hand) in enumerate(zip(seal.players, proved.hands, strict=True)):
         cards = hand.format("chinese" if lang == "zh" else "ascii") if hand else words["closed"]
         lines.append(words["seat"].format(seat=seat, player=quote(player), hand=cards))
-    seeded, without = (", ".join(map(quote, some)) for some in (proved.seeded, proved.without))
-    lines.append(words["seeded"].format(seeded) if seeded else words["unseeded"])
-    if without:
-        lines.append(words["without"].format(without))
-    return [*lines, words["yours" if own_seed else "not_yours"], words["limits"]]
+    seeded = words["seeded"].format(", ".join(map(quote, proved.seeded)))
+    return [*lines, seeded, words["yours"], words["limits"]]

@@ -1,7 +1,8 @@
 """Checks the receipt of a sealed deal, offline. `examples/verify.mjs` takes the same steps."""
 
+import contextlib
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -33,19 +34,36 @@ LARGEST_RECEIPT = 2**20
 
 _FIELDS = ("seal", "seeds", "without", "hands", "by_place", "by_card")
 
-_Cause = Literal["malformed", "seal", "rules", "seat", "seed", "left_out", "deck", "card"]
-_Document = Mapping[str, Any] | str | bytes
+Cause = Literal[
+    "malformed",
+    "seal",
+    "rules",
+    "seat",
+    "seed",
+    "left_out",
+    "deck",
+    "card",
+    "closed",
+    "pledge",
+    "serial",
+    "story",
+    "shown",
+    "loser",
+    "winner",
+    "payout",
+]
+Document = Mapping[str, Any] | str | bytes
 _Opening = tuple[str, str]  # a card and its salt
 
 
 class VerificationError(ZjhError):
-    """A receipt that does not prove its deal.
+    """A seal, a receipt or an account of a game that a player should not believe.
 
     Attributes:
         code: A short, stable word for the cause. `docs/seals.md` lists them.
     """
 
-    def __init__(self, code: _Cause, message: str) -> None:
+    def __init__(self, code: Cause, message: str) -> None:
         super().__init__(code, message)
         self.code = code
 
@@ -61,7 +79,7 @@ class Verified:
         seal: The seal that it was checked against.
         hands: By seat, the hand if the receipt opens it, or None.
         seeded: The players whose seeds made the deal. It was random if one of them is honest.
-        without: The players who pledged a seed, and whose seed was left out.
+        without: Always empty, since a deal that left out a pledged seed is refused.
     """
 
     seal: Seal
@@ -83,28 +101,32 @@ class _Receipt:
     by_card: list[str]
 
 
-def verify(
-    receipt: _Document, *, seal: Seal | _Document, seed: bytes | str | None = None
-) -> Verified:
-    """Check a receipt against the seal that was seen before any seed was sent.
+def verify(receipt: Document, *, seal: Seal | Document, seed: bytes | str) -> Verified:
+    """Check a receipt against the seal that a player saw before they sent their `seed`.
 
-    Each is JSON text or its decoded value. A player should also give their own `seed`: the check
-    then fails unless that seed took part. Raises `VerificationError`, whose `code` is the cause.
+    The receipt and the seal are JSON text or decoded values. Every pledged seed must have taken
+    part, and the receipt must open the player's own hand. A client should use `Witness`, which
+    also checks the seal and what the player was told.
+
+    Raises:
+        VerificationError: The receipt does not prove the deal. Its `code` is the cause.
     """
-    own_seed = None if seed is None else checked_seed(seed)
-    try:
-        seal = seal if isinstance(seal, Seal) else Seal.from_dict(_decoded("seal", seal))
-        record = _decoded("receipt", receipt)
-        with saved.reading("receipt"):
-            record = checked_document(record, RECEIPT_FORMAT, _FIELDS)
-            copy = Seal.from_dict(record["seal"])
-        _check_seal(copy, seal)
-        with saved.reading("receipt"):
-            claimed = _read(record, seal)
-    except FileFormatError as error:
-        raise VerificationError("malformed", str(error)) from None
+    own_seed, seal = checked_seed(seed), read_seal(seal)
+    with _reading("receipt"):
+        record = checked_document(decoded("receipt", receipt), RECEIPT_FORMAT, _FIELDS)
+        copy = _exact_seal(record["seal"])
+    _check_seal(copy, seal)
+    with _reading("receipt"):
+        claimed = _read(record, seal)
     _check_seeds(claimed, own_seed)
     _check_cards(claimed)
+    for seat, hand in enumerate(claimed.hands):
+        if hand is None and claimed.seeds[seat] == own_seed:
+            raise VerificationError(
+                "closed",
+                f"the receipt leaves your own hand, in {seat_name(seal, seat)}, closed; "
+                "ask for that seat's receipt when the game is over",
+            )
     return Verified(
         seal,
         hands=tuple(
@@ -114,18 +136,43 @@ def verify(
         seeded=tuple(
             player for player, its in zip(seal.players, claimed.seeds, strict=True) if its
         ),
-        without=tuple(seal.players_without(claimed.seeds)),
+        without=(),
     )
 
 
 # Reading
 
 
-def _decoded(name: str, document: object) -> object:
+@contextlib.contextmanager
+def _reading(place: str) -> Iterator[None]:
+    try:
+        yield
+    except VerificationError:
+        raise
+    except (ZjhError, TypeError) as error:
+        raise VerificationError("malformed", f"{place}: {error}") from None
+
+
+def decoded(name: str, document: object) -> object:
     if not isinstance(document, str | bytes | bytearray):
         return document
-    with saved.reading(name):
+    with _reading(name):
         return saved.decode(document, LARGEST_RECEIPT)  # type: ignore[arg-type]
+
+
+def read_seal(seal: object) -> Seal:
+    """Return a seal that its sender can no longer change."""
+    try:
+        return _exact_seal(seal.to_dict() if isinstance(seal, Seal) else decoded("seal", seal))
+    except FileFormatError as error:
+        raise VerificationError("malformed", str(error)) from None
+
+
+def _exact_seal(value: object) -> Seal:
+    seal = Seal.from_dict(value)
+    if seal.to_dict() != value:  # JavaScript would have rounded it
+        raise FileFormatError("seal: a whole number beyond 2**53 must be written as text")
+    return seal
 
 
 def _read(record: saved.Record, seal: Seal) -> _Receipt:
@@ -180,33 +227,34 @@ def _check_seal(copy: Seal, seal: Seal) -> None:
             f"the receipt is for another seal: serial {copy.serial} with deck {copy.deck}, "
             f"not serial {seal.serial} with deck {seal.deck}",
         )
-    causes: dict[str, _Cause] = {"rules": "rules", "players": "seat", "dealer": "seat"}
+    causes: dict[str, Cause] = {"rules": "rules", "players": "seat", "dealer": "seat"}
     for field in dataclasses.fields(Seal):
         name = field.name
-        if difference := _difference(name, getattr(copy, name), getattr(seal, name)):
-            raise VerificationError(causes.get(name, "seal"), difference)
+        if found := difference(name, getattr(copy, name), getattr(seal, name), "the receipt"):
+            raise VerificationError(causes.get(name, "seal"), found)
 
 
-def _difference(name: str, copied: object, sealed: object) -> str | None:
+def difference(name: str, copied: object, sealed: object, source: str) -> str | None:
+    """Say where a value from `source` differs from the sealed one, if it does."""
     if canonical(copied) == canonical(sealed):  # where == would take true for 1
         return None
     if isinstance(copied, dict) and isinstance(sealed, dict):
         if odd := copied.keys() ^ sealed.keys():
-            return f"only one of the receipt and the seal has {quote(f'{name}.{min(odd)}')}"
+            return f"only one of {source} and the seal has {quote(f'{name}.{min(odd)}')}"
         return next(
-            filter(None, (_difference(f"{name}.{k}", copied[k], sealed[k]) for k in sealed))
+            filter(None, (difference(f"{name}.{k}", copied[k], sealed[k], source) for k in sealed))
         )
     if isinstance(copied, tuple) and isinstance(sealed, tuple) and len(copied) == len(sealed):
         pairs = enumerate(zip(copied, sealed, strict=True))
-        return next(filter(None, (_difference(f"{name}[{n}]", *pair) for n, pair in pairs)))
-    return f"{quote(name)} is {quote(copied)} in the receipt, but was sealed as {quote(sealed)}"
+        return next(filter(None, (difference(f"{name}[{n}]", *pair, source) for n, pair in pairs)))
+    return f"{quote(name)} is {quote(copied)} in {source}, but was sealed as {quote(sealed)}"
 
 
-def _check_seeds(receipt: _Receipt, own_seed: str | None) -> None:
+def _check_seeds(receipt: _Receipt, own_seed: str) -> None:
     seal = receipt.seal
     for seat, seed in enumerate(receipt.seeds):
         if seed is not None and pledge(seed) != seal.pledges[seat]:
-            message = f"the seed of {_seat(seal, seat)} is not the one that was pledged"
+            message = f"the seed of {seat_name(seal, seat)} is not the one that was pledged"
             raise VerificationError("seed", message)
     missing = seal.players_without(receipt.seeds)
     if canonical(receipt.without) != canonical(missing):
@@ -215,9 +263,15 @@ def _check_seeds(receipt: _Receipt, own_seed: str | None) -> None:
             f"the pledged seeds that are missing are those of {quote(missing)}, "
             f"but the receipt names {quote(receipt.without)}",
         )
-    if own_seed is not None and own_seed not in receipt.seeds:
-        why = "it was left out" if pledge(own_seed) in seal.pledges else "the seal lacks its pledge"
-        raise VerificationError("left_out", f"your seed had no part in this deal: {why}")
+    if pledge(own_seed) not in seal.pledges:
+        message = "your seed had no part in this deal: the seal lacks its pledge"
+        raise VerificationError("left_out", message)
+    if missing:
+        raise VerificationError(
+            "left_out",
+            f"this deal was made without the seeds of {quote(missing)}, so it proves nothing: "
+            "a server that may leave seeds out can choose among deals",
+        )
 
 
 def _check_cards(receipt: _Receipt) -> None:
@@ -231,7 +285,7 @@ def _check_cards(receipt: _Receipt) -> None:
 
 
 def _check_card(receipt: _Receipt, seat: int, place: int, card: str, salt: str) -> None:
-    held = f"{quote(card)} of {_seat(receipt.seal, seat)}"
+    held = f"{quote(card)} of {seat_name(receipt.seal, seat)}"
     if card not in receipt.deck:
         raise VerificationError("card", f"{held} is not a card of this deck")
     commitment = commit_card(card, salt)
@@ -246,5 +300,5 @@ def _check_card(receipt: _Receipt, seat: int, place: int, card: str, salt: str) 
         raise VerificationError("deck", message)
 
 
-def _seat(seal: Seal, seat: int) -> str:
+def seat_name(seal: Seal, seat: int) -> str:
     return f"seat {seat} ({quote(seal.players[seat])})"
