@@ -1,6 +1,4 @@
-"""A Zha Jin Hua server on asyncio, websockets and SQLite. docs/server.md has the protocol.
-
-    python examples/server.py
+"""A Zha Jin Hua server on asyncio, websockets and SQLite. docs/server.md has its messages.
 
 This file is the protocol. server_room.py runs a table, and server_store.py keeps it on disk.
 """
@@ -16,8 +14,11 @@ import secrets
 import signal
 import sqlite3
 import sys
+import time
 from pathlib import Path
+from typing import Annotated, Any
 
+import msgspec
 from server_room import Client, Json, Refusal, Room, log
 from server_store import Store, StoredRoom
 from websockets.asyncio.server import ServerConnection, serve
@@ -30,106 +31,112 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
-MAX_MESSAGE_BYTES = 4096
-MAX_TEXT_LENGTH = 64
-ROOMS = Path(__file__).parent / "rooms"
+# An emoji may be newer than Python, and be joined to others, or to a flag's tags, by unprintables.
+PICTURE = "[\u2190-\u2bff\U0001f000-\U0001faff]\ufe0f?"
+EMOJI = re.compile(f"{PICTURE}(\u200d{PICTURE}|[\U000e0020-\U000e007f])*")
+Hex = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{64}\Z")]
 
 
 class Server:
     """Takes each client's messages to its room."""
 
-    def __init__(self, options: argparse.Namespace) -> None:
-        self._options = options
-        self._menu = read_menu(options.rooms)
-        self._store = Store(options.db)
-        self._joining = asyncio.Lock()
+    def __init__(self, store: Store, options: argparse.Namespace) -> None:
+        self._store, self._options, self._menu = store, options, read_menu(options.rooms)
         self._rooms: dict[str, Room] = {}
         self._damaged: set[str] = set()  # their rows are left alone, for someone to mend
-        for stored in self._store.rooms():
+        for stored, kept in store.rooms():
             try:
-                self._rooms[stored.name] = Room(stored, self._store, options)
+                self._rooms[stored.name] = Room(stored, kept, store, options)
             except (ValueError, TypeError, RecursionError) as error:
                 log.error("table %r is damaged, and is not served: %s", stored.name, error)
                 self._damaged.add(stored.name)
 
-    def start_clocks(self) -> None:
-        for room in self._rooms.values():
-            room.set_clock()
+    async def run(self) -> None:
+        options, stop = self._options, asyncio.Event()
+        limits = {"origins": [None, *options.origin], "max_size": 4096, "compression": None}
+        async with serve(self._handle, options.host, options.port, **limits) as listener:
+            with contextlib.suppress(NotImplementedError):  # Windows has no such handlers
+                for number in (signal.SIGINT, signal.SIGTERM):
+                    asyncio.get_running_loop().add_signal_handler(number, stop.set)
+            port = next(iter(listener.sockets)).getsockname()[1]
+            print(f"listening on ws://{options.host}:{port}", flush=True)
+            # The clocks run only while a player can connect to take their turn.
+            for room in self._rooms.values():
+                room.set_clock()
+            await stop.wait()
+            for room in self._rooms.values():
+                room.stop_clock()
 
-    async def handle(self, socket: ServerConnection) -> None:
+    async def _handle(self, socket: ServerConnection) -> None:
         client = Client(socket)
         try:
             with contextlib.suppress(ConnectionClosed):
                 async for frame in socket:
-                    await self._answer(client, frame)
+                    self._answer(client, frame)
         finally:
-            if client.room is not None:
-                client.room.clients.discard(client)
+            if (room := client.room) is not None:
+                room.clients.discard(client)
+                if client.key in room.players:
+                    room.last_seen[client.key] = time.monotonic()
+                    room.publish()
 
-    async def _answer(self, client: Client, frame: str | bytes) -> None:
-        message: Json = {}
+    def _answer(self, client: Client, frame: str | bytes) -> None:
+        message, is_entering = {}, client.room is None
         try:
             message = decode(frame)
-            kind = text_field(message, "type")
-            if client.room is None:
-                room, details = await self._enter(client, kind, message)
+            if is_entering:
+                reply = self._enter(client, text(message, "type"), message)
             else:
-                async with (room := client.room).changing():
-                    details = play(room, client.key, kind, message)
+                with client.room.changing():
+                    reply = play(client.room, client.key, text(message, "type"), message)
         except zjh.ZjhError as error:
-            client.send({"type": "error", "id": message.get("id"), **describe(error, message)})
-            return
-        # Nothing has been awaited since the room's lock was released, so this is the stored state.
-        client.send({"type": "ok", "id": message.get("id"), **details})
-        if kind in ("watch", "resume"):
-            room.publish(client)
+            if not isinstance(error, Refusal):
+                error = Refusal("against_the_rules", str(error))
+            words = error.text("zh" if message.get("lang") == "zh" else "en")
+            reply = {"code": error.code, "message": words, "details": error.details}
+            client.send(json.dumps({"type": "error", "id": message.get("id"), **reply}))
         else:
-            room.publish()
+            client.send(json.dumps({"type": "ok", "id": message.get("id"), **reply}))
+            client.room.publish(client if is_entering else None)
 
-    async def _enter(self, client: Client, kind: str, message: Json) -> tuple[Room, Json]:
-        if kind not in ("join", "resume", "watch"):
-            raise Refusal("bad_message", "start with join, resume or watch")
-        details: Json = {}
+    def _enter(self, client: Client, kind: str, message: Json) -> Json:
+        reply, since = {}, None
         if kind == "join":
-            token = secrets.token_urlsafe(32)
-            room = await self._join(message, key_of(token))
-            client.key, details["token"] = key_of(token), token
+            reply["token"] = secrets.token_urlsafe(32)
+            room = self._join(message, key := key_of(reply["token"]))
+        elif kind in ("resume", "watch"):
+            room = self._find_room(text(message, "table"))
+            key = key_of(text(message, "token")) if kind == "resume" else None
+            if key is not None and room.name_of(key) is None:
+                raise Refusal("bad_token", "nobody at this table has that token")
+            since = field(message, "since", tuple[int, int] | None)
+            room.table.events(None, since)  # refuses a cursor that is ahead of the table
         else:
-            room = self._find_room(text_field(message, "table"))
-            key = key_of(text_field(message, "token")) if kind == "resume" else None
-            async with room.lock:  # a change may be on its way to the disk
-                if key is not None and key not in room.players:
-                    raise Refusal("bad_token", "nobody at this table has that token")
-            client.key = key
-        client.room = room
+            raise Refusal("bad_message", "start with join, resume or watch")
+        client.room, client.key, client.cursor = room, key, since
         room.clients.add(client)
-        details["name"] = room.players.get(client.key)
-        return room, {**details, "rules": room.table.rules.to_dict(), "sealed": room.extras.sealed}
+        rules = as_played(room.table.rules, sealed := room.extras.sealed)
+        return {**reply, "name": room.name_of(key), "rules": rules.to_dict(), "sealed": sealed}
 
-    async def _join(self, message: Json, key: str) -> Room:
-        name, table = text_field(message, "name"), text_field(message, "table")
-        menu_name = text_field({"rules": "classic", **message}, "rules")
-        if menu_name not in self._menu:
-            known = ", ".join(self._menu)
-            raise Refusal("against_the_rules", f"there are no rules {menu_name!r}; try {known}")
-        rules, sealed = self._menu[menu_name], switch_field(message, "sealed")
-        opened = dataclasses.replace(rules, reveal_compared=True)  # as a sealed table has them
-        async with self._joining:  # or two players could each open the same table
-            is_new = table not in self._rooms and table not in self._damaged
-            room = (
-                self._new_room(table, opened if sealed else rules, sealed)
-                if is_new
-                else self._find_room(table)
-            )
-            allowed = (rules, opened) if room.extras.sealed else (rules,)
-            if ("rules" in message and room.table.rules not in allowed) or (
-                "sealed" in message and sealed != room.extras.sealed
-            ):
-                raise Refusal("against_the_rules", f"table {table!r} has other rules")
-            async with room.changing():
-                room.seat(name)
-                room.players[key] = name
-            self._rooms[table] = room  # only now that it is stored
+    def _join(self, message: Json, key: str) -> Room:
+        name, table = text(message, "name"), text(message, "table")
+        if (rules := self._menu.get(field(message, "rules", str, "classic"))) is None:
+            raise Refusal("against_the_rules", f"the rules must be one of {', '.join(self._menu)}")
+        if table in self._rooms or table in self._damaged:
+            room = self._find_room(table)
+        elif len(self._rooms) >= self._options.max_tables:
+            raise Refusal("server_full", "there is no room for another table")
+        else:
+            extras = json.dumps({"sealed": field(message, "sealed", bool, False)})
+            stored = StoredRoom(table, zjh.Table(rules).to_json(), extras=extras)
+            room = Room(stored, None, self._store, self._options)
+        sealed = room.extras.sealed
+        differ = as_played(rules, sealed) != as_played(room.table.rules, sealed)
+        if ("rules" in message and differ) or field(message, "sealed", bool, sealed) != sealed:
+            raise Refusal("against_the_rules", f"table {table!r} has other rules")
+        with room.changing():
+            room.seat(name, key)
+        self._rooms[table] = room  # only now that it is stored
         return room
 
     def _find_room(self, name: str) -> Room:
@@ -139,61 +146,50 @@ class Server:
             raise Refusal("no_such_table", f"there is no table {name!r}")
         return self._rooms[name]
 
-    def _new_room(self, name: str, rules: zjh.Rules, sealed: bool) -> Room:
-        if len(self._rooms) >= self._options.max_tables:
-            raise Refusal("server_full", "there is no room for another table")
-        stored = StoredRoom(name, zjh.Table(rules).to_json(), extras=json.dumps({"sealed": sealed}))
-        return Room(stored, self._store, self._options)
-
 
 def play(room: Room, key: str | None, kind: str, message: Json) -> Json:
     """Carry out a player's request, and return what its reply adds."""
-    table, extras, name = room.table, room.extras, room.players.get(key)
+    table, extras, name = room.table, room.extras, room.name_of(key)
     if name is None:
         raise Refusal("not_a_player", "a spectator may only watch")
-    if kind == "act":
-        if "game" not in message or "turn" not in message:
-            raise Refusal("bad_message", 'an action needs "game" and "turn"')
+    if kind == "leave":
+        return {"chips": room.unseat(key, now=field(message, "now", bool, False))}
+    if key not in room.players:
+        if kind != "sit_in":
+            raise Refusal("not_a_player", "your chair was given away; send sit_in or leave")
+        room.seat(name, key)
+    elif kind == "act":
         table.apply(name, message)
     elif kind == "deal":
-        if type(message.get("game")) is not int:
-            raise Refusal("bad_message", 'a deal needs a whole number in "game"')
-        if message["game"] != table.games_dealt + 1:
+        if field(message, "game", int) != table.games_dealt + 1:
             raise Refusal("stale_game", f"the next is {table.games_dealt + 1}")
         room.start_game()
     elif kind == "pledge":
         if not extras.sealed:
             raise Refusal("not_sealed", "this is not a sealed table")
-        extras.pledges[name] = hex_field(message, "pledge")
+        extras.pledges[name] = field(message, "pledge", Hex)
     elif kind == "seed":
-        room.take_seed(name, hex_field(message, "seed"))
+        room.take_seed(name, field(message, "seed", Hex))
     elif kind == "sit_out":
         table.sit_out(name)
     elif kind == "sit_in":
         table.sit_in(name)
-    elif kind == "leave":
-        chips = room.unseat(name, now=switch_field(message, "now"))
-        del room.players[key]
-        return {"chips": chips}
     elif kind == "add_bot":
-        room.seat(bot := text_field(message, "name"))
+        room.seat(bot := text(message, "name"), None)
         extras.bots.append(bot)
     elif kind == "remove_bot":
-        if (bot := text_field(message, "name")) not in extras.bots:
+        if (bot := text(message, "name")) not in extras.bots:
             raise Refusal("unknown_player", f"there is no bot {bot!r} at the table")
-        room.unseat(bot, now=False)
+        table.leave(bot)
         extras.bots.remove(bot)
     else:
         raise Refusal("bad_message", f"a player can't send {kind!r}")
     return {}
 
 
-def describe(error: zjh.ZjhError, request: Json) -> Json:
-    if isinstance(error, zjh.IllegalActionError):
-        text = error.text("zh" if request.get("lang") == "zh" else "en")
-        return {"code": error.code, "message": text, "details": error.details}
-    code = getattr(error, "code", "against_the_rules")
-    return {"code": code, "message": str(error), "details": {}}
+def as_played(rules: zjh.Rules, sealed: bool) -> zjh.Rules:
+    """The rules of a table's next deal, which a player's Witness must be given."""
+    return dataclasses.replace(rules, reveal_compared=True) if sealed else rules
 
 
 def read_menu(folder: Path) -> dict[str, zjh.Rules]:
@@ -208,33 +204,24 @@ def read_menu(folder: Path) -> dict[str, zjh.Rules]:
 
 
 def decode(frame: str | bytes) -> Json:
+    with contextlib.suppress(ValueError, RecursionError):
+        if isinstance(message := json.loads(frame), dict):
+            field(message, "id", int | str, 0)
+            return message
+    raise Refusal("bad_message", 'send a JSON object; its "id" is an integer or text')
+
+
+def field(message: Json, name: str, kind: Any, default: object = None) -> Any:
     try:
-        message = json.loads(frame)
-    except (ValueError, RecursionError):
-        raise Refusal("bad_message", "the message is not JSON") from None
-    if not isinstance(message, dict) or type(message.get("id", 0)) not in (int, str):
-        raise Refusal("bad_message", 'send an object; its "id" is an integer or text')
-    return message
+        return msgspec.convert(message.get(name, default), kind)
+    except ValueError as error:
+        raise Refusal("bad_message", f'"{name}": {error}') from None
 
 
-def text_field(message: Json, field: str) -> str:
-    value = message.get(field)
-    if not (isinstance(value, str) and 0 < len(value) <= MAX_TEXT_LENGTH and value.isprintable()):
-        raise Refusal(
-            "bad_message", f'"{field}" must be 1 to {MAX_TEXT_LENGTH} printable characters'
-        )
-    return value
-
-
-def switch_field(message: Json, field: str) -> bool:
-    if not isinstance(value := message.get(field, False), bool):
-        raise Refusal("bad_message", f'"{field}" must be true or false')
-    return value
-
-
-def hex_field(message: Json, field: str) -> str:
-    if not (isinstance(value := message.get(field), str) and re.fullmatch("[0-9a-f]{64}", value)):
-        raise Refusal("bad_message", f'"{field}" must be 64 lower-case hex digits')
+def text(message: Json, name: str) -> str:
+    value = field(message, name, str)
+    if not (0 < len(value) <= 64 and EMOJI.sub("", value).isprintable()):
+        raise Refusal("bad_message", f'"{name}" must be 1 to 64 printable characters')
     return value
 
 
@@ -243,42 +230,26 @@ def key_of(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-async def run(options: argparse.Namespace) -> None:
-    server = Server(options)
-    async with serve(
-        server.handle, options.host, options.port, max_size=MAX_MESSAGE_BYTES, compression=None
-    ) as listener:
-        # Python 3.10 would raise Ctrl-C inside any running task. Windows has no such handlers.
-        with contextlib.suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(signal.SIGINT, listener.close)
-        port = next(iter(listener.sockets)).getsockname()[1]
-        print(f"listening on ws://{options.host}:{port}", flush=True)
-        server.start_clocks()  # not before: nobody could have come back to take their turn
-        await listener.wait_closed()
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description="A Zha Jin Hua server.", formatter_class=argparse.ArgumentDefaultsHelpFormatter
-    )
+    parser = argparse.ArgumentParser(formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     add = parser.add_argument
     add("--host", default="127.0.0.1", help="the address to listen on")
     add("--port", type=int, default=8765, help="0 picks a free one")
+    add("--origin", action="append", default=[], help="a web page's origin that may connect")
     add("--db", type=Path, default="zjh-server.sqlite", help="where the tables are kept")
-    add("--rooms", type=Path, default=ROOMS, help="a folder of rules, as TOML files")
+    add("--rooms", type=Path, default=Path(__file__).parent / "rooms", help="rules, as TOML files")
     add("--chips", type=int, default=1000, help="what a player gets on joining")
     add("--turn-seconds", type=float, default=30, help="the time allowed for a turn")
     add("--bot-seconds", type=float, default=1, help="a bot's pause before each action")
+    add("--away-seconds", type=float, default=300, help="how long an absent player's chair is safe")
     add("--max-tables", type=int, default=1000, help="the most tables that may be opened")
     options = parser.parse_args()
-    if not (options.chips > 0 and options.turn_seconds > 0 and 0 <= options.port < 2**16):
-        parser.error("--chips and --turn-seconds must be above 0, and --port from 0 to 65535")
-    if not options.bot_seconds > 0:
-        parser.error("--bot-seconds must be above 0")
+    amounts = (options.chips, options.turn_seconds, options.bot_seconds, options.away_seconds)
+    if not (all(0 < it < float("inf") for it in amounts) and 0 <= options.port < 2**16):
+        parser.error("--chips and all seconds must be above 0, and --port from 0 to 65535")
     try:
-        asyncio.run(run(options))
-    except KeyboardInterrupt:
-        pass  # Everything that was acknowledged is stored already.
+        with contextlib.suppress(KeyboardInterrupt), contextlib.closing(Store(options.db)) as store:
+            asyncio.run(Server(store, options).run())
     except sqlite3.Error as error:
         sys.exit(f"{options.db}: {error}")
     except OSError as error:

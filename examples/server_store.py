@@ -1,24 +1,34 @@
 """The example server's SQLite file. Other programs may read it while the server runs."""
 
-import asyncio
+import contextlib
 import sqlite3
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+import zjh
+
+# An amount's column has no type, since SQLite would round a long number to fit one.
 SCHEMA = """
-    PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = FULL;
     CREATE TABLE IF NOT EXISTS rooms (name TEXT PRIMARY KEY, saved TEXT, players TEXT);
     CREATE TABLE IF NOT EXISTS games (
         room TEXT, number INTEGER, saved TEXT, PRIMARY KEY (room, number)
     );
     CREATE TABLE IF NOT EXISTS seats (
-        room TEXT, number INTEGER, seat INTEGER, player TEXT, payoff NUMERIC,
+        room TEXT, number INTEGER, seat INTEGER, player TEXT, payoff,
         ended_at TEXT DEFAULT CURRENT_TIMESTAMP, PRIMARY KEY (room, number, seat)
     );
     CREATE INDEX IF NOT EXISTS seats_by_player ON seats (player, ended_at);
+    CREATE TABLE IF NOT EXISTS kept (room TEXT PRIMARY KEY, players TEXT);
+"""
+# Version 1.0 rounded long payoffs, so those are read again from their games.
+EXACT_PAYOFFS = f"""
+    BEGIN; CREATE TEMP TABLE rounded AS SELECT * FROM seats; DROP TABLE seats; {SCHEMA}
+    INSERT INTO seats SELECT * FROM rounded;
+    UPDATE seats SET payoff = coalesce((
+        SELECT payoff_in(CAST(saved AS BLOB), seat) FROM games
+        WHERE (room, number) = (seats.room, seats.number)
+    ), payoff) WHERE typeof(payoff) = 'real';
+    DROP TABLE rounded; COMMIT;
 """
 
 
@@ -31,51 +41,59 @@ class StoredRoom(NamedTuple):
     extras: str | bytes = "{}"
 
 
-class EndedGame(NamedTuple):
-    number: int
-    saved: str
-    payoffs: Sequence[tuple[object, int]]  # by seat, with the player
-
-
 class Store:
-    """Writes run on a thread, so that other tables play while one waits."""
-
     def __init__(self, path: Path) -> None:
         # A second server would overwrite the first. The lock has a file of its own, to let readers
         # into the database, and the operating system frees it however this process ends.
         self._lock = open_private(Path(f"{path.resolve()}-lock"))
         self._lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        self._thread = ThreadPoolExecutor(max_workers=1)
-        self._db = open_private(path)
-        self._db.executescript(SCHEMA)
-        if "extras" not in [column[1] for column in self._db.execute("PRAGMA table_info(rooms)")]:
-            self._db.execute("ALTER TABLE rooms ADD COLUMN extras TEXT DEFAULT '{}'")
+        self._db = db = open_private(path)
+        db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; {SCHEMA}")
+        if "extras" not in [column[1] for column in db.execute("PRAGMA table_info(rooms)")]:
+            db.execute("ALTER TABLE rooms ADD COLUMN extras TEXT DEFAULT '{}'")
+        if "NUMERIC" in [column[2] for column in db.execute("PRAGMA table_info(seats)")]:
+            db.create_function("payoff_in", 2, payoff_in)
+            db.executescript(EXACT_PAYOFFS)
 
-    def rooms(self) -> list[StoredRoom]:
+    def close(self) -> None:
+        self._db.close()
+        self._lock.close()
+
+    def rooms(self) -> list[tuple[StoredRoom, bytes | None]]:
         self._db.text_factory = bytes  # so that damaged text spoils its own row, not the query
-        rows = self._db.execute("SELECT name, saved, players, extras FROM rooms")
-        return [StoredRoom(name.decode(errors="replace"), *rest) for name, *rest in rows]
+        query = "SELECT rooms.*, kept.players FROM rooms LEFT JOIN kept ON room = name"
+        rows = self._db.execute(query)
+        return [(StoredRoom(name.decode(errors="replace"), *it), kept) for name, *it, kept in rows]
 
-    async def write(self, room: StoredRoom, game: EndedGame | None) -> None:
-        await asyncio.get_running_loop().run_in_executor(self._thread, self._write, room, game)
-
-    def _write(self, room: StoredRoom, game: EndedGame | None) -> None:
+    def write(self, room: StoredRoom, kept: str | None, table: zjh.Table) -> None:
+        """Store the room, its kept chips if they changed, and its game if that has ended."""
         with self._db as db:
             db.execute("REPLACE INTO rooms VALUES (?, ?, ?, ?)", room)
-            if game is None:
+            if kept is not None:
+                db.execute("REPLACE INTO kept VALUES (?, ?)", (room.name, kept))
+            if (game := table.game) is None or not game.is_over:
                 return
-            key = (room.name, game.number)
+            key, saved = (room.name, table.games_dealt), game.to_json()
             # A game that has ended changes again if a player shows their hand.
             update = "UPDATE games SET saved = ? WHERE room = ? AND number = ?"
-            if db.execute(update, (game.saved, *key)).rowcount == 0:
-                db.execute("INSERT INTO games VALUES (?, ?, ?)", (*key, game.saved))
+            if db.execute(update, (saved, *key)).rowcount == 0:
+                db.execute("INSERT INTO games VALUES (?, ?, ?)", (*key, saved))
                 db.executemany(
                     "INSERT INTO seats (room, number, seat, player, payoff) VALUES (?, ?, ?, ?, ?)",
-                    # As text, which the column makes a number: a Python int may not fit 64 bits.
-                    [(*key, seat, name, str(won)) for seat, (name, won) in enumerate(game.payoffs)],
+                    [(*key, n, game.players[n], won) for n, won in enumerate(payoffs(game))],
                 )
+
+
+def payoffs(game: zjh.Game) -> list[int | str]:
+    """Each is an integer if it fits SQLite's 64 bits, and otherwise its digits."""
+    return [won if abs(won) < 2**63 else str(won) for won in game.payoffs]
+
+
+def payoff_in(saved: bytes, seat: int) -> int | str | None:
+    with contextlib.suppress(ValueError, TypeError):  # a damaged game must not stop the server
+        return payoffs(zjh.Game.from_json(saved))[seat]
 
 
 def open_private(path: Path) -> sqlite3.Connection:
     path.touch(mode=0o600)  # the database holds every card
-    return sqlite3.connect(path, check_same_thread=False, timeout=1)
+    return sqlite3.connect(path, timeout=1)

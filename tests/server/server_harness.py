@@ -112,9 +112,10 @@ class Server:
     def open_socket(self):
         return socket.create_connection(("127.0.0.1", int(self.url.rpartition(":")[2])), PATIENCE)
 
-    def connect(self):
+    def connect(self, origin=None):
         # Given a socket, the client uses no proxy that the environment may name.
-        opened = connect(self.url, sock=self.open_socket(), max_queue=10**6, close_timeout=0.2)
+        options = {"origin": origin, "max_queue": 10**6, "close_timeout": 0.2}
+        opened = connect(self.url, sock=self.open_socket(), **options)
         return Client(self._sockets.enter_context(opened))
 
     def join(self, name, table="t", rules="yimu"):

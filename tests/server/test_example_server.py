@@ -188,7 +188,7 @@ def test_the_turn_timer_forfeits_and_runs_again_after_a_restart(stopped_server):
     spectator = server.watch()
     while not spectator.state["view"]["is_over"]:
         spectator.receive()
-    forfeits = [event["seat"] for event in all_events(spectator, 1) if event["kind"] == "forfeit"]
+    forfeits = [it["seat"] for it in all_events(spectator, 1) if it["reason"] == "timeout"]
     assert forfeits == [late, (late + 1) % 3]
     sitting_out = [
         chair["seat"] for chair in spectator.state["chairs"] if chair and chair["sitting_out"]
@@ -309,11 +309,13 @@ def test_a_second_server_cannot_share_the_database(server):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs file modes and SIGINT")
 @pytest.mark.skipif(signal.getsignal(signal.SIGINT) is signal.SIG_IGN, reason="a background job")
-def test_the_database_is_private_and_ctrl_c_is_quiet(server):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_the_database_is_private_and_a_signal_closes_it(server, stop):
     start_game(server)
     assert {path.stat().st_mode & 0o777 for path in server.db.parent.glob("*.sqlite*")} == {0o600}
-    server.process.send_signal(signal.SIGINT)
+    server.process.send_signal(stop)
     assert server.process.wait(PATIENCE) == 0
+    assert not list(server.db.parent.glob("*-wal"))  # all of it is in the one file
 
 
 def test_the_load_run_plays_and_reports():

@@ -71,10 +71,9 @@ def test_the_coin_room(server):
     players[0].deal()
     leaver = actor(players)
     assert leaver.refused(type="leave", now="yes") == "bad_message"
-    stack = leaver.chips()[NAMES[players.index(leaver)]]
-    assert leaver.ok(type="leave", now=True)["chips"] == stack - 10
+    leaver.ok(type="sit_out")
     play_out(players, rng)
-    taken += stack - 10 + sum(it.ok(type="leave")["chips"] for it in players if it is not leaver)
+    taken += sum(it.ok(type="leave")["chips"] for it in players)
     games = games_of(server)
     assert [game.players for game in games] == [tuple(NAMES)] * 7
     assert brought - taken == sum(game.rake for game in games) > 0

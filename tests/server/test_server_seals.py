@@ -6,7 +6,7 @@ import secrets
 from server_harness import play_out
 
 import zjh
-from both_verifiers import verifier  # noqa: F401
+from both_verifiers import Witness, language  # noqa: F401
 
 # ruff: noqa: F811
 
@@ -34,29 +34,41 @@ def states_of(client, game):
     return [it for it in client.frames if it["type"] == "state" and it["game"] == game]
 
 
-def test_every_card_that_a_client_is_shown_comes_with_its_proof(server, verifier):
+def test_witnesses_accept_what_the_server_tells_them(server, language):
     players, rng = sit_down(server), random.Random(0)
-    spectator = server.watch()
+    rules, spectator = players[0].frames[0]["rules"], server.watch()
+    witnesses = [Witness(language, name, rules) for name in NAMES]
     for game in (1, 2):
-        seeds = pledge_all(players)
+        for client, me in zip(players, witnesses, strict=True):
+            client.ok(type="pledge", pledge=me.pledge())
         players[0].deal()
         seal = spectator.catch_up()["seal"]
         assert (seal["serial"], seal["game"], spectator.state["game"]) == (game, game, game - 1)
-        assert not any(seed in str(spectator.frames) for seed in seeds)
-        for client, seed in zip(players, seeds, strict=True):
-            assert client.catch_up()["seal"] == seal
-            client.ok(type="seed", seed=seed)
+        for client, me in zip(players, witnesses, strict=True):
+            client.ok(type="seed", seed=me.reveal(client.catch_up()["seal"]))
         play_out(players, rng)
 
-        for client, seed in zip([spectator, *players], [None, *seeds], strict=True):
-            proved = None
+        for client, me in zip(players, witnesses, strict=True):
+            events, proved = [], None
             for state in states_of(client, game):
-                if "receipt" in state:
-                    proved = verifier(state["receipt"], seal, seed)
+                events += state["events"]
                 shown = [seat["hand"] for seat in state["view"]["seats"]]
-                assert proved["hands"] == tuple(it and zjh.Hand(it, jokers=True) for it in shown)
-            assert (proved["seeded"], proved["without"]) == (NAMES, ())
-            assert any(proved["hands"])
+                if "receipt" in state and any(shown):
+                    proved = me.verify(state["receipt"], state["view"], events)
+                hands = tuple(it and zjh.Hand(it, jokers=True) for it in shown)
+                assert proved == ({"hands": hands, "seeded": NAMES} if any(shown) else None)
+            assert (proved is not None, me.dropped()) == (True, 0)
+
+
+def test_no_deal_until_a_player_has_pledged(server):
+    ann, bo, cy = sit_down(server)
+    [seed] = pledge_all([cy])
+    cy.ok(type="sit_out")
+    assert ann.refused(type="deal", game=1) == "not_pledged"
+    cy.ok(type="sit_in")
+    bo.deal()
+    assert bo.state["seal"]["pledges"] == [None, None, zjh.pledge(seed)]
+    assert 0 < bo.state["seconds_left"] <= 30
 
 
 def test_a_seal_and_its_seeds_outlast_a_kill_and_a_player_whose_seed_is_late_sits_out(server):
@@ -88,7 +100,8 @@ def test_a_newcomer_voids_the_seal_and_no_pledge_serves_twice(server):
     seal = ann.state["seal"]
     assert (seal["serial"], seal["game"], seal["pledges"]) == (2, 1, [None, zjh.pledge(seed), None])
     bo.ok(type="seed", seed=seed)
-    assert zjh.verify(bo.state["receipt"], seal=seal, seed=seed).seeded == ("bo",)
+    bo.ok(type="sit_out"), ann.ok(type="sit_out")
+    assert zjh.verify(bo.catch_up()["receipt"], seal=seal, seed=seed).seeded == ("bo",)
 
 
 def test_refusals_at_a_sealed_table(server):

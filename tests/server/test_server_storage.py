@@ -58,6 +58,56 @@ def test_a_version_1_database_opens_whole_and_plays_on(stopped_server):
     assert server.errors.read_text() == ""
 
 
+def test_a_version_2_database_opens_whole_and_plays_on(stopped_server):
+    server, tables, rng = stopped_server, {}, random.Random(0)
+    shutil.copyfile(SAVED / "server-v2.db", server.db)
+    seats = sql(server, "SELECT * FROM seats")
+    assert {type(row[4]) for row in seats} == {int, float}
+    server.start()
+    for table, players in json.loads((SAVED / "server-v2.json").read_text()).items():
+        tables[table] = [server.connect() for _ in players]
+        for client, then in zip(tables[table], players, strict=True):
+            client.rules = client.ok(type="resume", table=table, token=then["token"])["rules"]
+            assert as_in(then["state"], client.state) == then["state"]
+    now = sql(server, "SELECT seats.*, saved FROM seats JOIN games USING (room, number)")
+    assert [row[:4] + row[5:6] for row in now] == [row[:4] + row[5:] for row in seats]
+    assert all(int(row[4]) == zjh.Game.from_json(row[6]).payoffs[row[2]] for row in now)
+    play_out(tables["running"], rng)
+
+    # No seed took part in this game, so nothing presents it as sealed.
+    play_out(tables["unseeded"], rng)
+    assert not any("receipt" in frame for it in tables["unseeded"] for frame in it.frames)
+    ann, bo, _ = players = tables["waiting"]
+    seal = ann.catch_up()["seal"]
+    bo.ok(type="seed", seed="01" * 32)
+    play_out(players, rng)
+    assert zjh.verify(ann.catch_up()["receipt"], seal=seal, seed=bytes(32)).seeded == ("ann", "bo")
+    for ann, *_ in (tables["unseeded"], players):
+        me = zjh.Witness("ann", ann.rules)
+        ann.ok(type="pledge", pledge=me.pledge())
+        ann.deal()
+        ann.ok(type="seed", seed=me.reveal(ann.state["seal"]))
+    assert server.errors.read_text() == ""
+
+
+def test_a_damaged_game_keeps_its_rounded_payoffs_and_stops_no_upgrade(stopped_server):
+    shutil.copyfile(SAVED / "server-v2.db", stopped_server.db)
+    sql(stopped_server, "UPDATE games SET saved = CAST(x'ff' AS TEXT) WHERE room = 'rich'")
+    before = sql(stopped_server, "SELECT * FROM seats")
+    stopped_server.start()
+    assert sql(stopped_server, "SELECT * FROM seats") == before
+
+
+def test_amounts_of_any_size_are_stored_exactly(stopped_server):
+    stopped_server.start("--chips", str(10**30 + 75))
+    for table in ("classic", "yimu"):
+        players = [stopped_server.join(name, table, table) for name in ("ann", "bo")]
+        players[0].deal()
+        players[0].ok(type="sit_out")
+    payoffs = sql(stopped_server, "SELECT payoff FROM seats WHERE player = 'bo' ORDER BY room")
+    assert payoffs == [(str(4 * 10**28 + 3),), (10,)]
+
+
 def test_the_manuals_query_finds_a_players_games_of_yesterday_while_the_server_runs(server):
     manual = (SERVER.parents[1] / "docs" / "server.md").read_text("utf-8")
     [query] = re.findall(r"^```sql\n(.*?)^```", manual, re.M | re.S)
