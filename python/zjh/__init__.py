@@ -52,6 +52,7 @@ __all__ = [
     "Table",
     "VerificationError",
     "View",
+    "Witness",
     "ZjhError",
     "audit",
     "evaluate",
@@ -77,10 +78,11 @@ _LAZY_MODULES = {
     "zjh.equity.ranges": ("Range",),
     "zjh.equity.single": ("Odds", "odds", "percentile"),
     "zjh.fairness.auditing": ("audit",),
-    "zjh.fairness.verifier": ("VerificationError", "verify"),
     "zjh.logs.sinks.chunks": ("BadDeal", "DealChunk", "read_deals"),
     "zjh.logs.sinks.frames": ("evaluate",),
     "zjh.hand_columns": ("parse_hands",),
+    "zjh.seals.verifier": ("VerificationError", "verify"),
+    "zjh.seals.witness": ("Witness",),
     "zjh.strategy.bot": ("Bot",),
     "zjh.strategy.environment": ("pettingzoo_env",),
     "zjh.strategy.simulation": ("PolicyError", "Simulation", "simulate"),
@@ -103,10 +105,11 @@ if TYPE_CHECKING:
     from zjh.equity.ranges import Range
     from zjh.equity.single import Odds, odds, percentile
     from zjh.fairness.auditing import audit
-    from zjh.fairness.verifier import VerificationError, verify
     from zjh.hand_columns import parse_hands
     from zjh.logs.sinks.chunks import BadDeal, DealChunk, read_deals
     from zjh.logs.sinks.frames import evaluate
+    from zjh.seals.verifier import VerificationError, verify
+    from zjh.seals.witness import Witness
     from zjh.strategy.bot import Bot
     from zjh.strategy.environment import pettingzoo_env as pettingzoo_env
     from zjh.strategy.simulation import PolicyError, Simulation, simulate
