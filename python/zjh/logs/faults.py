@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +16,8 @@ from zjh_fast.logs.batch import Batch
 from zjh_fast.logs.shown import cell_texts
 from zjh_fast.logs.strays import describe_save
 from zjh_fast.options import option
+
+_SECRET = re.compile(r"secret\W{1,8}[0-9a-f]{64}")
 
 
 class RowFaults:
@@ -34,14 +37,16 @@ class RowFaults:
         text = self._cell(batch, row, column).strip()
         if trouble == "saved_game":
             raise FileFormatError(f"{batch.origin.place} {batch.line(row)}: {describe_save()}")
+        if _SECRET.search("".join(self._cells(batch, row))):  # a piece of a save, never quoted
+            return describe_save()
         if damage := undecodable(text):
             return damage
         if trouble == "no_hand":
             shown = ", ".join(filter(None, _trimmed(self._cells(batch, row))))
             return f"the row {quote(shown)} has no hand" if shown else "the record has no hand"
         if trouble == "impossible_card":
-            is_guessed = len(layout.seats) > 1 and not (options.hands or self._is_text)
-            hint = f"; if a field repeats a hand, name those to seat with {option('hands')}"
+            is_guessed = len(layout.seats) > 1 and layout.has_header and not options.hands
+            hint = f"; if a column repeats a hand, name those to seat with {option('hands')}"
             return str(detail) + hint * (is_guessed and "(seat" in detail)
         if trouble == "stray_cell":
             if column < len(layout.names):
@@ -57,7 +62,7 @@ class RowFaults:
             "too_many_seats": f"the deal has more than the {options.notation.max_seats} seats "
             "that one deck can serve",
             "stray_hand": f"{quote(text)} has cards that would not be seated; name the hands to "
-            f"seat with {option('hands')}",
+            f"seat with {option('hands')}, or carry this column with {option('keep')}",
             "misfit_list": f"{quote(text)} does not have an item for each of {detail} seats; give "
             f"{option('split_lists', False)} to carry lists whole",
         }

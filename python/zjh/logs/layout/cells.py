@@ -48,6 +48,8 @@ _RANK_AND_MORE = re.compile(f"{_RANK}[A-Za-z]?|[A-Z]{_RANK}")
 _AMOUNT = re.compile(r"-?(\d{1,3}(,\d{3})+|\d{1,2}( \d{3})+|\d+,\d+)")
 SHEET_ERROR = re.compile(r"#(N/A|[^a-z\s]{2,12}[!?])")
 _PACKED = re.compile(r"(?<!\w)(?:[0-9a-fA-F]{6}){2,}")
+_PACKED_HAND = re.compile(r"(?<![0-9A-Za-z])[0-9a-fA-F]{6}(?![0-9A-Za-z])")
+COLOUR = re.compile(r"\x1b\[[\d;]*m")  # a logger's, whose "m" would hide the card after it
 _ROW_COUNT = re.compile(
     r"\(\d+ (rows?( affected)?|row\(s\) affected|行(记录|受影响)?)\)"  # PostgreSQL, SQL Server
     r"|\d+ rows? in set(, \d+ warnings?)? \([\w. ]+\)"  # MySQL
@@ -64,6 +66,11 @@ def fold(name: str) -> str:
 def listed(labels: Sequence[str], columns: Sequence[int]) -> str:
     shown = [repr(labels[c][:40]) if labels[c] else str(c + 1) for c in columns[:20]]
     return ", ".join(shown) + (", ..." if len(columns) > 20 else "")
+
+
+def holds_a_save(text: str) -> bool:
+    """Say whether the JSON of a saved game or table is anywhere in `text`, however it is quoted."""
+    return "zjh-" in text and re.search(r"format\W{1,12}zjh-(game|table)[\\\"']", text) is not None
 
 
 def is_remark(cells: Sequence[str], classify: Classifier) -> bool:
@@ -99,15 +106,20 @@ class Classifier:
     """Sorts cells into kinds, remembering each answer."""
 
     def __init__(self, notation: Notation) -> None:
-        self.numbered = notation.numbered
+        self.notation, self.numbered = notation, notation.numbered
         self.count_cards = notation.count_cards  # 0 of a blank, and -1 of anything but cards
-        self.has_hand = notation.has_hand
         self._known: dict[str, Kind] = {}
 
     def __call__(self, cell: str) -> Kind:
         if cell not in self._known:
             self._known[cell] = self._classify(cell.strip())
         return self._known[cell]
+
+    def has_hand(self, cell: str, ids_count: bool = True) -> bool:
+        """Say whether a hand is anywhere in the cell. An id such as H123 is one if `ids_count`."""
+        packed = _PACKED_HAND.findall(cell) if self.notation.hexadecimal else ()
+        has_packed = 3 in map(self.count_cards, packed)
+        return has_packed or self.notation.has_hand(COLOUR.sub("", cell), ids_count)
 
     def may_be_card(self, cell: str) -> bool:
         """Also of TEXT such as "C12" or "s0", which is more often an id or a heading."""
@@ -121,6 +133,8 @@ class Classifier:
             return Kind.BLANK
         if count == 1:
             return Kind.CARD
+        if count == 3 and cell.replace(" ", "").isalpha() and not self.has_hand(cell):
+            return Kind.DAMAGED  # a card repeats, so it may as well be chat: "ha ha ha"
         if count > 0 and count % 3 == 0:
             return Kind.VAGUE if _SERIAL.fullmatch(cell) else Kind.HAND
         if re.fullmatch("[1-9]{3}", cell) and not self.numbered:

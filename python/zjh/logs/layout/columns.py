@@ -9,8 +9,8 @@ from itertools import chain
 from typing import Any
 
 from zjh.errors import FileFormatError, quote
-from zjh.logs.layout.cells import SHEET_ERROR, Classifier, Kind, Row, fold, listed
-from zjh.logs.layout.fields import PLAYER, Field, find_fields, flattener
+from zjh.logs.layout.cells import SHEET_ERROR, Classifier, Kind, Row, fold, holds_a_save, listed
+from zjh.logs.layout.fields import Field, find_fields, flattener
 from zjh.logs.layout.kinds import column_kinds, thinned
 from zjh.logs.layout.layout import Layout, Precedent, Role
 from zjh.logs.layout.naming import (
@@ -28,9 +28,11 @@ from zjh.logs.layout.seats import (
     found_seats,
     is_named_as_a_hand,
     is_named_like,
+    names_an_amount,
 )
 from zjh.logs.options import Options
 from zjh_fast.logs.batch import MAX_COLUMNS, Batch
+from zjh_fast.logs.strays import describe_save
 from zjh_fast.options import option
 
 _ID_NAME = re.compile(r"(?<![a-z])(id|no|room|table|game|round)(?![a-z])|[号號桌房局]")
@@ -48,7 +50,8 @@ def lay_out(
     """Give each column its part. A grid's columns hold text, and may have no `header`."""
     classify = Classifier(options.notation)
     if is_grid:
-        rows = thinned(rows_of(sample, max(b.width for b in [Batch(), *sample]), options), classify)
+        widest = max((batch.width for batch in sample), default=0)
+        rows = thinned(_without_saves(rows_of(sample, widest, options)), classify)
         width = max(len(header), grid_width(header, rows, classify))
         labels = [" ".join(cell.split()) for cell in header] + [""] * (width - len(header))
         fields = [Field(label, at) for at, label in enumerate(labels)]
@@ -60,10 +63,17 @@ def lay_out(
         if flat := flattener(fields, options.notation, watches=False):
             sample = list(map(flat.flatten, sample))
         by_player = lists_of_players(leaves, sample, options, classify)
-        rows = thinned(rows_of(sample, len(labels), options, by_player), classify)
+        rows = thinned(_without_saves(rows_of(sample, len(labels), options, by_player)), classify)
     if damaged := next(filter(None, map(undecodable, labels)), None):
         raise FileFormatError(f"the column name {damaged}")
     return _Decision(labels, rows, options, precedent, classify).layout(fields, by_player, is_grid)
+
+
+def _without_saves(rows: Sequence[Row]) -> Sequence[Row]:
+    """Refuse a save in any cell, before a message can quote it or an option can carry it."""
+    if any(holds_a_save("".join(row.cells)) for row in rows):
+        raise FileFormatError(describe_save())
+    return rows
 
 
 class _Decision:
@@ -85,33 +95,35 @@ class _Decision:
         options, labels = self._options, self._labels
         leaves = [leaf for root in fields for leaf in root.leaves()]
         keys = find_key(options.deal_column, labels)
-        seat_name, lists = options.seat_column, options.split_lists
-        seat_column = None if seat_name is None else find(seat_name, labels, "seat_column")
-        split = (
-            {find(name, labels, "split_lists") for name in lists} if type(lists) is tuple else set()
-        )
-        split |= {seat_column} if seat_column is not None else set()
-        player = next(
-            (c for c, f in enumerate(leaves) if f.path is None and f.name == PLAYER), None
-        )
-        spoken_for = {*keys, *split, *([] if player is None else [player])}
-        for name in (*options.keep, *options.in_use):
-            spoken_for.update(matching(name, labels))
+        seat_column = None
+        if options.seat_column is not None:
+            seat_column = find(options.seat_column, labels, "seat_column")
+        player = next((c for c, leaf in enumerate(leaves) if leaf.is_player), None)
+        named_lists = () if isinstance(options.split_lists, bool) else options.split_lists
+        split = {find(name, labels, "split_lists") for name in named_lists}
+        split.update(column for column in [seat_column] if column is not None)
+        spoken_for = {*keys, *split, *self._kept()} | ({player} if player is not None else set())
+
         if options.hands:
             seats = named_seats(options.hands, labels, self._kinds, bool(self._precedent.columns))
         else:
+            spoken_for |= self._amounts()
             seats = self._seats_by_content(spoken_for, is_grid)
         seated = list(chain(*seats))
-        others = [column for column in range(len(labels)) if column not in seated]
-        is_short = bool(options.hands) and () in seats
-        roles = {c: self._role(c, c in spoken_for, c in by_player, is_short) for c in others}
-        roles |= {c: "unused" for c in others if is_grid and not labels[c] and self._is_blank(c)}
+        roles = {
+            column: self._role(column, column in spoken_for, column in by_player, () in seats)
+            for column in range(len(labels))
+            if column not in seated
+        }
+        if is_grid:
+            roles |= {c: "unused" for c in roles if not labels[c] and self._is_blank(c)}
         self._check(seats, [*seated, *keys], roles)
         self._precedent.columns.update(map(fold, labels))
-        if lists is True or player is not None:
-            split |= self._beside_hands(leaves, seats, by_player) - {*keys}
-        carried_last = any(role != "unused" and c > seated[-1] for c, role in roles.items())
-        if is_grid and not (any(labels) or options.hands or keys or carried_last):
+
+        if options.split_lists is True or player is not None:
+            split |= _beside_hands(leaves, seats, by_player) - {*keys}
+        ends_in_hands = all(role == "unused" or c < seated[-1] for c, role in roles.items())
+        if is_grid and ends_in_hands and not (any(labels) or options.hands or keys):
             seats = _with_further_seats(seats, options.notation.max_seats)
             roles = {column: role for column, role in roles.items() if column < seated[-1]}
         return Layout(
@@ -126,6 +138,16 @@ class _Decision:
             fields=fields,
             has_header=any(labels),
         )
+
+    def _kept(self) -> set[int]:
+        names = (*self._options.keep, *self._options.in_use)
+        return {column for name in names for column in matching(name, self._labels)}
+
+    def _amounts(self) -> set[int]:
+        """Under a codec, three bets may read as a hand, but their column's name tells."""
+        if not self._classify.numbered:
+            return set()
+        return {column for column, label in enumerate(self._labels) if names_an_amount(label)}
 
     def _cells(self, column: int) -> list[str]:
         cells = (row.cell(column).strip() for row in self._rows)
@@ -175,7 +197,7 @@ class _Decision:
         labels, notation = self._labels, self._options.notation
         for column, role in roles.items():
             cells = self._cells(column) if role in ("watched", "ids", "items") else []
-            strays = [cell for cell in cells if notation.has_hand(cell, role == "watched")]
+            strays = [cell for cell in cells if self._classify.has_hand(cell, role == "watched")]
             if 2 * len(strays) > len(cells):
                 raise FileFormatError(
                     f"column {listed(labels, [column])} holds {quote(strays[0])}, which has a hand "
@@ -192,23 +214,21 @@ class _Decision:
         if repeated := [column for column, times in Counter(named).items() if times > 1]:
             raise FileFormatError(f"column {listed(labels, repeated[:1])} is named twice")
 
-    def _beside_hands(
-        self, leaves: Sequence[Field], seats: list[Seat], by_player: set[int]
-    ) -> set[int]:
-        """The lists that share a parent with the hands, as players.uid does with players.cards."""
-        parents = [
-            leaf.listed_in if column in by_player else leaf.name.rpartition(".")[0]
-            for column, leaf in enumerate(leaves)
-        ]
-        firsts = [seat[0] for seat in seats if seat]
-        of_hands = [
-            parents[column]
-            for column in firsts
-            if column in by_player or PLAYERS_NAME.search(fold(parents[column] or ""))
-        ]
-        if len(of_hands) != 1:
-            return set()
-        return {column for column, parent in enumerate(parents) if parent == of_hands[0]}
+
+def _beside_hands(leaves: Sequence[Field], seats: list[Seat], by_player: set[int]) -> set[int]:
+    """The lists that share a parent with the hands, as players.uid does with players.cards."""
+    parents = [
+        leaf.listed_in if column in by_player else leaf.name.rpartition(".")[0]
+        for column, leaf in enumerate(leaves)
+    ]
+    of_hands = [
+        parents[column]
+        for column, *_ in filter(None, seats)
+        if column in by_player or PLAYERS_NAME.search(fold(parents[column] or ""))
+    ]
+    if len(of_hands) != 1:
+        return set()
+    return {column for column, parent in enumerate(parents) if parent == of_hands[0]}
 
 
 def no_hands_message(labels: Sequence[str], options: Options) -> str:

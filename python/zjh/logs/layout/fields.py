@@ -35,6 +35,11 @@ class Field:
     is_keyed: bool = False  # it is an object by player, whose children are the names and the rest
     children: list[Field] = field(default_factory=list)
 
+    @property
+    def is_player(self) -> bool:
+        """Whether it holds the keys of an object of hands."""
+        return self.path is None and self.name == PLAYER
+
     def child(self, key: str, listed_in: str | None) -> Field:
         name = f"{self.name}.{key}" if self.name else key
         path = None if self.path is None else (*self.path, key)
@@ -97,7 +102,7 @@ def _grow(node: Field, values: list[Any], options: Options) -> None:
             return
         if (is_listed or node.name[-1].isdigit()) and any(map(_is_card, objects[:2])):
             return
-        is_map = max(keys.values()) * 2 <= sum(map(bool, objects)) or any(map(str.isdecimal, keys))
+        is_map = _keys_vary(objects) or any(map(str.isdecimal, keys))
         if not is_listed and _is_by_player(objects, is_map, options.notation):
             _grow_by_player(node, objects, options)
             return
@@ -131,11 +136,18 @@ def _is_card(fields: dict[str, Any]) -> bool:
     return type(fields.get("suit", fields.get("Suit"))) is str and is_card_object(fields)
 
 
+def _keys_vary(objects: list[dict[str, Any]]) -> bool:
+    """Say whether no key is in more than half of the objects."""
+    keys = Counter(chain.from_iterable(objects))
+    return 2 * max(keys.values(), default=0) <= sum(map(bool, objects))
+
+
 def _is_by_player(objects: list[dict[str, Any]], is_map: bool, notation: Notation) -> bool:
     """Say whether the keys are players' names, each with a hand or with a record that has one."""
-    pairs = (pair for found in objects for pair in found.items() if pair[1] not in (None, ""))
-    entries = list(islice(pairs, _ENTRIES_TO_CLASSIFY))
-    if all(names_a_seat(key) for key, _ in entries):
+    # A struct has every player's key in every row, with a null for whoever did not play.
+    filled = [{key: value for key, value in o.items() if _is_filled(value)} for o in objects]
+    entries = list(islice(chain.from_iterable(map(dict.items, filled)), _ENTRIES_TO_CLASSIFY))
+    if not entries or (all(names_a_seat(key) for key, _ in entries) and not _keys_vary(filled)):
         return False
     classify = Classifier(notation)
     holds = []
@@ -144,6 +156,12 @@ def _is_by_player(objects: list[dict[str, Any]], is_map: bool, notation: Notatio
         kinds = Counter(map(classify, texts_of(parts, notation)))
         holds.append(kinds[Kind.HAND] > 0 or (kinds[Kind.CARD] == 3 and not notation.numbered))
     return all(holds) or (is_map and 2 * sum(holds) > len(holds))
+
+
+def _is_filled(value: Any) -> bool:
+    if type(value) is dict:
+        return any(map(_is_filled, value.values()))
+    return any(map(_is_filled, value)) if type(value) is list else value not in (None, "")
 
 
 def _has_hands(objects: list[dict[str, Any]], notation: Notation) -> bool:

@@ -55,7 +55,8 @@ def lists_of_players(
         kinds = column_kinds([Row(0, [row.cell(c) for c in columns]) for row in items], classify)
         numbered = [key for key in keys if CARD_NUMBER.search(key)]
         is_keyed = leaves[columns[0]].path is None
-        has_cards = len(numbered) >= 3 or seats_by_rank_and_suit(keys)
+        cards = len(numbered) if classify.numbered else max(len(numbered), kinds.count(Kind.CARD))
+        has_cards = cards >= 3 or seats_by_rank_and_suit(keys)
         if Kind.HAND in kinds or is_keyed or has_cards or PLAYERS_NAME.search(fold(parent or "")):
             found.update(columns)
     return found

@@ -20,10 +20,18 @@ _ABOUT_CARDS = re.compile(r"type|rank|value|score|point|count|order|(?<![a-z])id
 _HAND_NAME = re.compile(r"(?<![a-z])(hand|cards)[\W\d_]*$|[手底的家]牌\d*$")
 CARD_NUMBER = re.compile(r"(?:card|(?<![a-z])c|牌|第)[ _]?[0-3一二三]|first|second|third")
 _LAST_NUMBER = re.compile(r"\d+(?=\D*$)")
+_NAME_WORD = re.compile(r"[a-z]+\d*|\d+[a-z]*|[^\W_]")
+_CARD_PLACE = re.compile(
+    r"(?!(p|seat|player)\d)[a-z]*\d+[a-z]*|[a-cx-z一二三左中右]|first|second|third|left|mid\w*|right"
+)
 _COMPASS = re.compile(r"north|east|south|west|[nesw]|[东東南西北][家位]?")
 _SEAT_NAME = re.compile(
     rf"{_COMPASS.pattern}|banker|dealer|player|[庄莊闲閒]家?"
     r"|(seat|player|p|玩家|座位?|[闲閒]家?)?[ _]?1?\d(号位?)?"
+)
+_AMOUNT_NAME = re.compile(
+    r"(?<![a-z])((bet|chip|stake|stack|score|coin|amount|payoff|balance|[up]id|(user|player)_?id)s?"
+    r"|pot|gold|date|time)$|^seat$|下注|押注|筹码|金币|积分|得分|分数|输赢|金额|日期|时间"
 )
 _RANK_WORD = re.compile(r"rank|value|点数|點數")
 _SUIT_WORD = re.compile(r"suit|花色")
@@ -35,6 +43,12 @@ def names_a_seat(key: str) -> bool:
     return bool(_SEAT_NAME.fullmatch(fold(key)) or _CARD_WORD.search(fold(key)))
 
 
+def names_an_amount(label: str) -> bool:
+    """Say whether a column's name shows that its numbers are chips, ids or times, and no cards."""
+    key = fold(label).rpartition(".")[2]
+    return bool(_AMOUNT_NAME.search(key)) and not _CARD_WORD.search(fold(label))
+
+
 def found_seats(labels: list[str], kinds: list[Kind], numbered: bool) -> list[Seat]:
     if numbered:
         kinds = _without_other_numbers(labels, kinds)
@@ -42,6 +56,8 @@ def found_seats(labels: list[str], kinds: list[Kind], numbered: bool) -> list[Se
     hands: list[Seat] = [(column,) for column, kind in enumerate(kinds) if kind is Kind.HAND]
     cards = [column for column, kind in enumerate(kinds) if kind is Kind.CARD]
     by_card = _seats_by_owner(labels, cards) or _seats_by_place(labels, kinds)
+    if len(by_card) > 1 and by_card == in_threes(cards) and _may_go_round(labels, cards):
+        raise _doubt(labels, cards, "may be in the order of dealing, a card to each seat in turn")
     return sorted(hands + by_card + (seats_by_rank_and_suit(labels) if not by_card else []))
 
 
@@ -71,6 +87,16 @@ def _seats_by_owner(labels: list[str], cards: list[int]) -> list[Seat]:
     if number is _LAST_NUMBER and len(seats) == 3 and seats != in_threes(cards):
         raise _doubt(labels, cards, "don't show which cards make a hand")  # a1, b1, c1, a2, ...
     return seats
+
+
+def _may_go_round(labels: list[str], cards: list[int]) -> bool:
+    """Say whether the headings repeat seat by seat, as in north_a, south_a, north_b, south_b."""
+    words = [set(_NAME_WORD.findall(fold(labels[column]))) for column in cards]
+    everywhere, seats = set.intersection(*words), len(cards) // 3
+    in_turn = [set.intersection(*words[seat::seats]) - everywhere for seat in range(seats)]
+    # With three or six seats, the headings of the hands' first cards are as far apart.
+    are_places = all(any(map(_CARD_PLACE.fullmatch, shared)) for shared in in_turn)
+    return all(in_turn) and not (seats % 3 == 0 and are_places)
 
 
 def _seats_by_place(labels: list[str], kinds: list[Kind]) -> list[Seat]:

@@ -19,8 +19,14 @@ from zjh_fast.options import option
 # UTF-32's mark begins with UTF-16's, so it comes first.
 _MARKED = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "gb18030")
 _WIDE = ["utf-16-le", "utf-16-be"]
-_NARROW = ["gb18030", "big5", "cp1252"]
+_CHINESE = ["gb18030", "big5"]
+_GBK_MARK = re.compile(rb"\xa3[\xa8\xa9\xac\xba\xbb\xfc]|\xa1\xa2")  # such as ，, or £¬ in cp1252
 _WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*(?:[\x80-\xff]\d[\x81-\xff]\d|[\x80-\xff][@-~]*)+")
+_COMMON_GBK = re.compile(rb"(?:[\0-\x7f]|[\xc2-\xd7][\xa1-\xbf])+")
+# Two bytes of UTF-8 that are no everyday letter of a European language, Vietnamese or Hebrew.
+_RARE_LETTER = re.compile(
+    "[\u01b1-\u0217\u021c-\u02ff\u0324-\u0385\u03cf-\u03ff\u0460-\u05cf\u05eb-\u05ff]"
+)
 _TELLING_LINES = 20  # later damage then costs one row, and not the right encoding
 _MARK_UNDECODABLE = "zjh.mark"
 
@@ -75,7 +81,7 @@ def _detect(sample: bytes, *, is_wide: bool) -> str:
         return "utf-8"
     import chardet
 
-    candidates = _WIDE if is_wide else _NARROW
+    candidates = _WIDE if is_wide else _CHINESE + ["cp1252"] * (not _GBK_MARK.search(sample))
     found = chardet.detect(sample, include_encodings=candidates, no_match_encoding=candidates[0])
     return codecs.lookup(found["encoding"] or "utf-8").name
 
@@ -94,6 +100,8 @@ def _is_mostly_utf8(data: bytes) -> bool:
     count for half.
     """
     text = data.decode(errors="replace")
+    if _RARE_LETTER.search(text) and _COMMON_GBK.fullmatch(data):
+        return False  # as 状态 passes for a Hebrew quote and an accent
     sound = len(re.findall("[^\0-\x7f\ufffd]", text))
     doubtful = len(re.findall("[\u0180-\u07ff]", text))
     return 2 * sound - doubtful >= 2 * len(re.findall("\ufffd+", text))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from zjh.errors import FileFormatError
@@ -22,9 +23,9 @@ _HEADING_WORD = re.compile(
     r"|suit|north|east|south|west|[phc]\d)(?![a-z])"
     r"|(?<![弃棄看无無没沒暗闷])牌|座|家|局|桌|号|號|序|名|时间|時間|花色"
 )
-_LABEL = re.compile(
-    r"[cdhs]([01]?\d|[2-6][1-3])", re.I
-)  # "c1" and "H2" head columns, and are cards too
+# "c1" and "H2" head columns, and are cards too.
+_LABEL = re.compile(r"[cdhs]([01]?\d|[2-6][1-3])", re.I)
+_LETTERED = re.compile(r"[cdhs][_-]?a", re.I)
 _SUIT_FIRST = re.compile(r"[cdhs](10|[1-9ajqkt])", re.I)
 _LIKE_CARDS = re.compile(
     r"^([2-9ajqkt][shdc]){2}.|^[shdc]\d\d$|\bof (spades|hearts|diamonds|clubs)"
@@ -61,25 +62,23 @@ def divide(rows: Sequence[Row], options: Options, classify: Classifier, place: s
 
 
 def _divide_by_content(rows: Sequence[Row], options: Options, classify: Classifier) -> Parts:
-    first = next((i for i in range(len(rows)) if _is_deal(rows, i, classify)), None)
+    first = next((at for at in range(len(rows)) if _is_deal(rows, at, classify)), None)
     if first is None:
         _check_titles(rows, classify)
         return _divide_by_words(rows, options)
-    above, kinds = (
-        rows[: min(first, MAX_TITLE_ROWS + 1)],
-        column_kinds(thinned(rows[first:], classify), classify),
-    )
-    candidates = [i for i, row in enumerate(above) if _can_head(row, rows[first:], kinds, classify)]
-    if first > len(above) and all(rows[i].cells != rows[first - 1].cells for i in candidates):
-        if _can_head(rows[first - 1], rows[first:], kinds, classify):
+    above, body = rows[: min(first, MAX_TITLE_ROWS + 1)], rows[first:]
+    kinds = column_kinds(thinned(body, classify), classify)
+    headers = [at for at, row in enumerate(above) if _can_head(row, body, kinds, classify)]
+    if first > len(above) and all(rows[at].cells != rows[first - 1].cells for at in headers):
+        if _can_head(rows[first - 1], body, kinds, classify):
             raise _too_many_titles(rows[first - 1])
-        if not any(has_heading_word(rows[i]) for i in candidates):
+        if not any(has_heading_word(rows[at]) for at in headers):
             _check_titles(rows[:first], classify)
-    if candidates:
-        at = max(candidates, key=lambda i: (has_heading_word(rows[i]), i))
-        return Parts(rows[:at], rows[at], rows[at + 1 :])
-    at = next((i for i, row in enumerate(above) if not _is_title(row, classify)), len(above))
-    return Parts(rows[:at], None, rows[at:])
+    if headers:
+        best = max(headers, key=lambda at: (has_heading_word(rows[at]), at))
+        return Parts(rows[:best], rows[best], rows[best + 1 :])
+    titles = list(takewhile(lambda row: _is_title(row, classify), above))
+    return Parts(titles, None, rows[len(titles) :])
 
 
 def has_heading_word(row: Row) -> bool:
@@ -120,28 +119,34 @@ def _divide_by_words(rows: Sequence[Row], options: Options) -> Parts:
 
 
 def _is_deal(rows: Sequence[Row], index: int, classify: Classifier) -> bool:
-    row = rows[index]
-    kinds = [classify(cell) for cell in row.cells]
-    if not {Kind.HAND, Kind.DAMAGED, Kind.VAGUE, Kind.LABELLED}.isdisjoint(kinds):
+    row, below = rows[index], rows[index + 1 :]
+    if not {Kind.HAND, Kind.DAMAGED, Kind.VAGUE, Kind.LABELLED}.isdisjoint(
+        map(classify, row.cells)
+    ):
         return True
-    below = (cell.strip() for other in rows[index + 1 :] for cell in other.cells)
     cards = [cell.strip() for cell in row.cells if classify(cell) is Kind.CARD]
-    if len(cards) >= (3 if classify.numbered else 2):
-        if _label_numbers(cards)[:2] != [1, 2]:
-            return True
-        others = Row(row.line, [cell for cell in row.cells if cell.strip() not in cards])
-        if has_heading_word(others) or len(cards) % 3:
-            return False
-        if any(classify(cell) is Kind.CARD and _SUIT_FIRST.fullmatch(cell) for cell in below):
-            raise _header_or_deal(row)
-        return index + 1 == len(rows)
-    # Only with 0 and 11 to 14 as ranks can this be a deal.
+    if len(cards) < (3 if classify.numbered else 2):
+        return _is_deal_of_high_ranks(row, below, classify)
+    if _label_numbers(cards)[:2] != [1, 2]:
+        return True
+    # What is left is c1, c2, c3: headings, or else the clubs A-2-3.
+    others = Row(row.line, [cell for cell in row.cells if cell.strip() not in cards])
+    if has_heading_word(others) or len(cards) % 3:
+        return False
+    cells = (cell.strip() for other in below for cell in other.cells)
+    if any(classify(cell) is Kind.CARD and _SUIT_FIRST.fullmatch(cell) for cell in cells):
+        raise _header_or_deal(row)
+    return not below
+
+
+def _is_deal_of_high_ranks(row: Row, below: Sequence[Row], classify: Classifier) -> bool:
+    """Say whether a row is a deal once 0 and 11 to 14 count as ranks, as in S13."""
     cards = [cell.strip() for cell in row.cells if classify.may_be_card(cell)]
     numbers = _label_numbers(cards)
     if numbers[-3:] != [11, 12, 13]:
         return len(cards) >= 3 and max(numbers, default=2) > 1
-    hands = [c for c, cell in enumerate(row.cells) if cell.strip() in cards[-3:]]
-    cells = [other.cell(column) for other in rows[index + 1 :] for column in hands]
+    columns = [column for column, cell in enumerate(row.cells) if cell.strip() in cards[-3:]]
+    cells = (other.cell(column) for other in below for column in columns)
     if any(classify(cell) is Kind.TEXT and classify.may_be_card(cell) for cell in cells):
         raise _header_or_deal(row)
     return False
@@ -163,28 +168,29 @@ def _can_head(row: Row, body: Sequence[Row], kinds: list[Kind], classify: Classi
     """Whether `row` names the columns of `body`, and is not one more row like them."""
     used = [column for column, kind in enumerate(kinds) if kind is not Kind.BLANK]
     hands = [column for column in used if kinds[column] is not Kind.TEXT] or used
+    others = [column for column in used if column not in hands]
+    filled = [cell.strip() for cell in row.cells if cell.strip()]
     names = [name for column in hands if (name := row.cell(column).strip())]
-    if _counts_from(0, [cell.strip() for cell in row.cells if cell.strip()]):
-        return len(names) == len(hands)  # what pandas calls columns that have no names
-    if (
-        len(names) > 1
-        and Kind.CARD not in kinds
-        and (_counts_from(0, names) or _counts_from(1, names))
-    ):
-        return not any(row.cell(c).strip().isdigit() for c in used if c not in hands)  # seats
-    filled = sum(bool(cell.strip()) for cell in row.cells)
-    if len(hands) == 1 and not names:  # pandas gives its index no name
-        names = [row.cell(c).strip() for c in used if c not in hands and _has_only_numbers(body, c)]
-        filled += 1
-    if not names or filled < min(2, len(used)) or not all(_is_name(n, classify) for n in names):
+    if _counts_from(0, filled):  # what pandas calls columns that have no names
+        return len(names) == len(hands)
+    is_seat_numbers = len(names) > 1 and (_counts_from(0, names) or _counts_from(1, names))
+    if is_seat_numbers and Kind.CARD not in kinds:
+        return not any(row.cell(column).strip().isdigit() for column in others)
+    numbered = [column for column in others if _has_only_numbers(body, column)]
+    has_index = 0 in numbered and not row.cell(0).strip()  # pandas gives its index no name
+    if len(hands) == 1 and not names:  # then the hands are the index
+        names, has_index = [row.cell(column).strip() for column in numbered], True
+    # Over whole hands, a heading such as h_a may also spell a card.
+    words = [name for name in names if Kind.CARD in kinds or not _LETTERED.fullmatch(name)]
+    if not words or len(filled) + has_index < min(2, len(used)):
         return False
-    if any(map(_NO_HAND.match, names)):
+    if not all(_is_name(word, classify) and not _NO_HAND.match(word) for word in words):
         return False
-    if all(_HEADING_WORD.search(fold(name)) for name in names) and len(hands) < len(used):
+    if all(_HEADING_WORD.search(fold(name)) for name in names) and others:
         return True  # even if another heading is also a value of its column, as "win" may be
     body = [other for other in body if other.cells != row.cells]  # exports joined end to end
     alike = [_is_like_its_column(row.cell(c), [r.cell(c) for r in body[:50]]) for c in used]
-    if sum(alike) > (has_heading_word(row) and len(used) > len(hands) + 1):
+    if sum(alike) > (has_heading_word(row) and len(others) > 1):
         return False
     return has_heading_word(row) or len(set(names)) == len(names)
 

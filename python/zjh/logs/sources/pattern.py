@@ -2,24 +2,38 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from zjh.errors import FileFormatError, quote
-from zjh.logs.layout.cells import packed_seats
+from zjh.logs.layout.cells import Classifier, Kind, Row, holds_a_save, packed_seats
 from zjh.logs.options import Options
+from zjh.logs.sources.header import has_heading_word
 from zjh.logs.sources.source import Source, source_of
 from zjh_fast.columns.values import ObjectColumn
 from zjh_fast.logs.batch import Batch
 from zjh_fast.logs.parser import LineParser
 from zjh_fast.logs.shown import cell_texts
+from zjh_fast.logs.strays import describe_save
 from zjh_fast.options import option
+
+_ESCAPES = re.compile(r"(?<!\\)(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
+
+
+def as_searched(line: str) -> str:
+    """A JSON logger writes 黑 as \\u9ed1, where neither a pattern nor we would see a card."""
+    if not line.startswith("{") or "\\u" not in line:
+        return line
+    line = _ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"'), line)
+    return re.sub("[\ud800-\udbff]", "\ufffd", line)  # half of an emoji that was cut
 
 
 def open_matches(blocks: Iterator[bytes], pattern: re.Pattern[str], options: Options) -> Source:
     names = sorted(pattern.groupindex, key=pattern.groupindex.__getitem__)
-    batches = _matches(LineParser().batches(blocks), pattern, names, options)
+    lines = LineParser(first_line=(options.header or 0) + 1)
+    batches = _matches(lines.batches(blocks), pattern, names, options)
     return source_of("grid", names, batches, options)
 
 
@@ -33,8 +47,11 @@ def _matches(
     for batch in batches:
         texts = cell_texts(batch, 0, range(len(batch)), notation)
         rows, lines, complaints = list[Any](), [], {}
-        for at, text in enumerate(texts):
-            if found := search(text):
+        for at, text in enumerate(map(as_searched, texts)):
+            if "zjh-" in text and holds_a_save(text):
+                raise FileFormatError(f"line {batch.line(at)}: {describe_save()}")
+            found = search(text)
+            if found and (matched or skipped or not _is_header(found, names, options)):
                 matched += 1
                 if not options.hands and has_hand(rest := _rest_of(found, names), False):
                     complaints[len(rows)] = _left_out(rest)
@@ -58,6 +75,13 @@ def _matches(
         )
     if skipped:
         options.note(f"lines skipped, since they do not match {option('pattern')}: {skipped:,}")
+
+
+def _is_header(found: re.Match[str], names: list[str], options: Options) -> bool:
+    """A pattern for the rows of a table may match its header too."""
+    cells, classify = [found[name] or "" for name in names], Classifier(options.notation)
+    is_words = all(classify(cell) is Kind.TEXT and not cell.isdigit() for cell in cells)
+    return options.header is None and is_words and has_heading_word(Row(1, cells))
 
 
 def _rest_of(found: re.Match[str], names: list[str]) -> str:

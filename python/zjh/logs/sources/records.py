@@ -22,6 +22,7 @@ from zjh_fast.options import option
 
 _SPACE = re.compile(r"(?:[\s\ufeff\x1a]+|(?:#|//)[^\r\n]*)*")
 _SAVED = re.compile(rb'"format"\s*:\s*"zjh-(game|table)"')
+_HEX = re.compile("[0-9a-f]{12,}")
 _LISTS_OF_DEALS = {"data", "deals", "games", "items", "list", "log", "logs", "records", "results"}
 _LISTS_OF_DEALS |= {"rounds", "rows"}
 _LISTS_OF_PLAYERS_TOO = {"items", "list", "results"}
@@ -65,9 +66,12 @@ def open_records(blocks: Iterator[bytes], options: Options) -> Source:
 
 
 def _parsed(parser: JsonParser, blocks: Iterator[bytes]) -> Iterator[Batch]:
-    yield from parser.batches(blocks)
+    """The text near the damage is quoted without its long runs of digits, which may be a secret."""
+    for batch in parser.batches(blocks):
+        batch.complaints.update({at: _HEX.sub("…", text) for at, text in batch.complaints.items()})
+        yield batch
     if parser.damage:
-        raise FileFormatError(f"line {parser.line}: {parser.damage}")
+        raise FileFormatError(f"line {parser.line}: {_HEX.sub('…', parser.damage)}")
 
 
 def _after(
