@@ -96,7 +96,7 @@ class Reader:
             first = source.sample[0]
             if len(first.complaints) == len(first):
                 raise FileFormatError(f"line {first.line(0)}: {first.complaints[0]}") from None
-            raise FileFormatError(f"{error}{self._advice(first, first.first_line)}") from None
+            raise FileFormatError(f"{error}{self._advice(first)}") from None
 
     @property
     def bytes_read(self) -> int:
@@ -158,19 +158,25 @@ class Reader:
                 f"records lack it; to carry it, give {option('keep', name)}"
             )
 
-    def _advice(self, batch: Batch, line: int) -> str:
-        """Return a pattern for the lines from `line` on, if their hands are among other text."""
+    def _advice(self, batch: Batch, line: int | None = None) -> str:
+        """Return a pattern for the batch's lines, if hands are among other text in them.
+
+        `line` is that of a bad row. Without it, the layout could not be decided.
+        """
         notation, text = self.options.notation, batch.text
-        if text is None or self._source.kind not in ("lines", "grid"):
+        if text is None or self._source.kind == "games":
             return ""
-        rows = [row for row in range(len(batch)) if batch.line(row) >= line][:20]
+        rows = [row for row in range(len(batch)) if line in (None, batch.line(row))][:20]
         cells = chain(*(cell_texts(batch, c, rows, notation) for c in range(batch.width)))
-        if Kind.LABELLED not in map(Classifier(notation), cells) and not notation.hexadecimal:
+        classify = Classifier(notation)
+        is_free_text = not self._source.header and (line is None or notation.numbered)
+        if not (is_free_text or notation.hexadecimal or Kind.LABELLED in map(classify, cells)):
             return ""
         from zjh.logs.advice import suggestion
 
-        lines = bytes(text).splitlines()[line - batch.first_line :][:100]
-        return suggestion([line.decode(errors="replace") for line in lines], notation)
+        start = max((line or 0) - batch.first_line - 100, 0)
+        lines = bytes(text).splitlines()[start : start + 1000]
+        return suggestion([line.decode(errors="replace") for line in lines], classify)
 
     def __enter__(self) -> Reader:
         return self
