@@ -108,3 +108,48 @@ def test_null_is_nobodys_name_in_an_audit(tmp_path, capsys):
     report = capsys.readouterr().out
     assert '"ann"' in report
     assert "NULL" not in report
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "闲一,庄一,闲二,庄二,闲三,庄三",
+        "north_a,south_a,north_b,south_b,north_c,south_c",
+        "1st north,1st south,2nd north,2nd south,3rd north,3rd south",
+        "north,south,north,south,north,south",
+        "r1_p1,r1_p2,r1_p3,r2_p1,r2_p2,r2_p3,r3_p1,r3_p2,r3_p3",
+    ],
+)
+def test_headings_that_go_round_the_table_are_refused(header):
+    cards = ["As", "2c", "Ah", "3d", "Ad", "7h", "4c", "4d", "9s"][: header.count(",") + 1]
+    assert_refused(evaluate(f"{header}\n{','.join(cards)}\n"), "order of dealing", "--hands")
+
+
+@pytest.mark.parametrize("seats", [2, 3, 6])
+@pytest.mark.parametrize("places", ["123", "abc", "一二三", ["left", "middle", "right"]])
+def test_headings_that_keep_each_hand_together_are_read(seats, places):
+    owners = ["ann", "bo", "cy", "di", "ed", "flo"][:seats]
+    header = ",".join(f"{owner}_{place}" for owner in owners for place in places)
+    cards = ",".join(rank + suit for rank in "AKQJT9"[:seats] for suit in "shd")
+    assert evaluate(f"{header}\n{cards}\n").column("category") == ["leopard"] * seats
+
+
+def test_a_players_three_cards_may_have_any_names():
+    hands = ("As Ah Ad", "2c 3d 7h", "4c 4d 9s")
+    record = {"table": [dict(zip("xyz", hand.split(), strict=True)) for hand in hands]}
+    run = evaluate((json.dumps(record) + "\n") * 2)
+    assert run.column("category") == ["leopard", "high_card", "pair"] * 2
+
+
+def test_a_heading_may_spell_a_card():
+    assert evaluate("game,h_a,h_b\n1,As Ah Ad,2c 3d 7h\n").seated == "'h_a', 'h_b'"
+
+
+def test_pandas_index_has_no_heading_beside_one_column():
+    run = evaluate(",hands\n0,\"['As Ah Ad', '2c 3d 7h']\"\n")
+    assert (run.seated, run.err) == ("'hands'", "")
+
+
+def test_laughter_is_no_hand():
+    run = evaluate("chat,a,b\nha ha ha,As Ah Ad,2c 3d 7h\ngg,As Ah Ad,2c 3d 7h\n")
+    assert run.column("chat") == ["ha ha ha"] * 2 + ["gg"] * 2

@@ -122,3 +122,19 @@ def test_one_damaged_byte_never_garbles_the_other_names(name, damage, rows_betwe
     run = evaluate(b"".join([b"who,hand\n", *rows[:: 1 if is_first else -1]]), "--skip-bad")
     assert run.status == 1
     assert name in run.column("who") or "damaged character early on" in run.err
+
+
+@pytest.mark.parametrize("heading", ["状态", "系统", "平台", "模式"])
+def test_a_gbk_heading_that_is_also_valid_utf8(heading):
+    assert evaluate(f"{heading},hand\n1,As Kh Qd\n".encode("gbk")).column(heading) == ["1"]
+
+
+@pytest.mark.parametrize("name", ["Ștefan", "Phương", "Νίκος", "דוד", "علي", "ɐuuɐ", "( ͡° ͜ʖ ͡°)"])
+def test_utf8_of_two_bytes_is_not_taken_for_gbk(name):
+    assert evaluate(f"who,hand\n{name},As Kh Qd\n").column("who") == [name]
+
+
+@pytest.mark.parametrize("mark", "，；｜")
+@pytest.mark.parametrize("remark", ["", "  # 好牌"])
+def test_gbk_marks_between_ascii_cards(mark, remark):
+    assert_clean(evaluate(lines(f"{{a}}{mark}{{b}}{remark}").encode("gbk")))

@@ -129,11 +129,21 @@ def test_a_hand_under_a_key_that_was_always_null_is_a_bad_deal(written):
 
 @both_formats
 def test_a_list_of_numbers_that_could_be_a_hand_needs_a_role(written):
-    records = [{"bets": [2, 4, 8, 8][:count], "cards": HANDS[:count]} for count in (3, 2, 4)]
-    assert_refused(evaluate(written(records), *CODEC), "'bets'", "--hands")
-    run = evaluate(written(records), *CODEC, "--split-lists", "bets")
+    records = [{"extra": [2, 4, 8, 8][:count], "cards": HANDS[:count]} for count in (3, 2, 4)]
+    assert_refused(evaluate(written(records), *CODEC), "'extra'", "--hands")
+    run = evaluate(written(records), *CODEC, "--split-lists", "extra")
     assert (run.status, run.err) == (0, "")
-    assert "".join(run.column("bets")) == "248" + "24" + "2488"
+    assert "".join(run.column("extra")) == "248" + "24" + "2488"
+
+
+@both_formats
+@pytest.mark.parametrize("name", ["bets", "user_ids", "下注"])
+def test_numbers_that_are_named_as_amounts_are_no_hand(written, name):
+    run = evaluate(written([{name: [10, 20, 40], "cards": HANDS[:3]}] * 2), *CODEC)
+    assert (run.column("result"), run.column(name)[0]) == (
+        ["lose", "lose", "win"] * 2,
+        "[10, 20, 40]",
+    )
 
 
 @both_formats
