@@ -30,9 +30,7 @@ nav:
       - docs/server.md
       - docs/seals.md
   - Logs:
-      - docs/files.md
-      - docs/formats.md
-      - docs/dataframes.md
+      - docs/logs.md
       - docs/audit.md
   - Odds and play:
       - docs/odds.md
