@@ -1,1 +1,1 @@
-"""Was the play fair? The audit of a log, and the verifier of a sealed deal."""
+"""The audit, which asks whether a log was dealt, judged and played fairly."""
