@@ -43,6 +43,8 @@ def test_imports_run_one_way(package):
 
 
 def test_the_core_knows_neither_the_python_layer_nor_a_flag():
-    for _, path in sources("src/zjh_fast"):
+    for part, path in sources("src/zjh_fast"):
+        if part == "chinese":  # The catalogue translates the command line's texts too.
+            continue
         found = re.findall(r"(?:from|import) zjh\b|[ \"(]--[a-z]{3,}", path.read_text("utf-8"))
         assert found == [], path

@@ -3,75 +3,40 @@
 cimport cython
 
 from zjh_fast.category import Category
-from zjh_fast.errors import ZjhError, quote
 from zjh_fast.hand import format_card
+from zjh_fast.language import Language, phrase
 
 cdef tuple RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 cdef tuple A23 = (12, 1, 0)
 cdef tuple STRAIGHTS = (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
 
-cdef dict WORDS = {
-    "en": {
-        "style": "ascii",
-        "suits": ("diamonds", "clubs", "hearts", "spades"),
-        "wins": "{winner} beats {loser}: {reason}",
-        "ties": "{winner} ties with {loser}: {reason}",
-        "special any": "the special 2-3-5 beats a leopard",
-        "special AAA": "the special 2-3-5 beats three aces",
-        "category": "a {0} beats a {1}",
-        "equal": "the ranks are equal, and suits do not count",
-        "equal suit": "the ranks are equal, and so is the deciding suit",
-        "suit": "the ranks are equal, and {0} beat {1}",
-        "natural": "the ranks are equal, and the hand with fewer wild cards wins",
-        "wild": "{0} (as {1})",
-        "a23 lowest": "A-2-3 is the lowest straight",
-        "a23 second": "A-2-3 is the second straight, just under Q-K-A",
-        "a23 highest": "A-2-3 is the highest straight",
-        "rank": "each is a {category}, and the {part} decides, {0} over {1}",
-        "leopard parts": ("rank",),
-        "pair parts": ("pair's rank", "odd card"),
-        "other parts": ("top card", "middle card", "low card"),
-    },
-    "zh": {
-        "style": "chinese",
-        "suits": ("方块", "梅花", "红桃", "黑桃"),
-        "wins": "{winner} 胜 {loser}：{reason}",
-        "ties": "{winner} 与 {loser} 打平：{reason}",
-        "special any": "特殊牌 2-3-5 大于豹子",
-        "special AAA": "特殊牌 2-3-5 大于 AAA",
-        "category": "{0}大于{1}",
-        "equal": "点数相同，不比花色",
-        "equal suit": "点数相同，决胜花色也相同",
-        "suit": "点数相同，{0}大于{1}",
-        "natural": "点数相同，癞子少的一方胜",
-        "wild": "{0}（当作 {1}）",
-        "a23 lowest": "A-2-3 是最小的顺子",
-        "a23 second": "A-2-3 是第二大的顺子，仅次于 Q-K-A",
-        "a23 highest": "A-2-3 是最大的顺子",
-        "rank": "同为{category}，比{part}，{0} 大于 {1}",
-        "leopard parts": ("点数",),
-        "pair parts": ("对子的点数", "单牌"),
-        "other parts": ("最大的牌", "中间的牌", "最小的牌"),
-    },
+cdef tuple SUITS = (phrase("diamonds"), phrase("clubs"), phrase("hearts"), phrase("spades"))
+cdef dict A23_REASONS = {
+    "lowest": phrase("A-2-3 is the lowest straight"),
+    "second": phrase("A-2-3 is the second straight, just under Q-K-A"),
+    "highest": phrase("A-2-3 is the highest straight"),
+}
+# What is compared within a category, in order.
+cdef tuple THREE_CARDS = (phrase("top card"), phrase("middle card"), phrase("low card"))
+cdef dict PARTS = {
+    Category.LEOPARD: (phrase("rank"),),
+    Category.PAIR: (phrase("pair's rank"), phrase("odd card")),
 }
 
 
 def explain_comparison(lookup, a, b, outcome, lang):
     """One sentence on why `compare` gave `outcome`. Each side is a Hand and its Category."""
-    if lang not in WORDS:
-        raise ZjhError(f"lang must be 'en' or 'zh', not {quote(lang)}")
-    words = WORDS[lang]
+    say = Language(lang)
     cdef Played winner, loser
     winner, loser = [Played(lookup, *side) for side in ((b, a) if outcome < 0 else (a, b))]
+    hands = describe(winner, say), describe(loser, say)
     if outcome:
-        reason = winning_reason(winner, loser, lookup.ranking, lang)
-    elif lookup.ranking.suit_order is None or winner.category is Category.LEOPARD:
-        reason = words["equal"]
+        return say("{} beats {}: {}", *hands, winning_reason(winner, loser, lookup.ranking, say))
+    if lookup.ranking.suit_order is None or winner.category is Category.LEOPARD:
+        reason = say("the ranks are equal, and suits do not count")
     else:
-        reason = words["equal suit"]
-    return words["wins" if outcome else "ties"].format(
-        winner=describe(winner, words), loser=describe(loser, words), reason=reason
-    )
+        reason = say("the ranks are equal, and so is the deciding suit")
+    return say("{} ties with {}: {}", *hands, reason)
 
 
 def holding_order(lookup, cards):
@@ -106,40 +71,40 @@ cdef class Played:
         self.wild_cards = sum(map(lookup.is_wild, hand.cards))
 
 
-cdef str describe(Played played, words):
-    text = played.hand.format(words["style"])
+cdef str describe(Played played, say):
+    text = played.hand.format(say.card_style)
     if not played.wild_cards:
         return text
-    stand_ins = [format_card(card, words["style"]) for card in played.cards]
-    return words["wild"].format(text, " ".join(stand_ins))
+    stand_ins = [format_card(card, say.card_style) for card in played.cards]
+    return say("{} (as {})", text, " ".join(stand_ins))
 
 
-cdef str winning_reason(Played winner, Played loser, ranking, lang):
-    words = WORDS[lang]
+cdef str winning_reason(Played winner, Played loser, ranking, say):
     category = winner.category
     if category is not loser.category:
-        if loser.category is Category.LEOPARD:
-            return words[f"special {ranking.special_235_beats}"]
-        return words["category"].format(name_of(category, lang), name_of(loser.category, lang))
+        if loser.category is not Category.LEOPARD:
+            return say("a {} beats a {}", say.category(category), say.category(loser.category))
+        if ranking.special_235_beats == "AAA":
+            return say("the special 2-3-5 beats three aces")
+        return say("the special 2-3-5 beats a leopard")
 
     higher, lower = deciding_ranks(winner), deciding_ranks(loser)
     if higher == lower:
         if winner.wild_cards != loser.wild_cards and ranking.wild_ties == "natural":
-            return words["natural"]
-        suits = [words["suits"][deciding_suit(hand, ranking)] for hand in (winner, loser)]
-        return words["suit"].format(*suits)
+            return say("the ranks are equal, and the hand with fewer wild cards wins")
+        suits = [say(SUITS[deciding_suit(hand, ranking)]) for hand in (winner, loser)]
+        return say("the ranks are equal, and {} beat {}", *suits)
     if category in STRAIGHTS and A23 in (higher, lower):
-        return words[f"a23 {ranking.a23}"]
+        return say(A23_REASONS[ranking.a23])
 
     step = [ours == theirs for ours, theirs in zip(higher, lower)].index(False)
-    parts = words.get(f"{category.english} parts", words["other parts"])
-    return words["rank"].format(
-        RANKS[higher[step]], RANKS[lower[step]], category=name_of(category, lang), part=parts[step]
+    return say(
+        "each is a {category}, and the {part} decides, {higher} over {lower}",
+        category=say.category(category),
+        part=say(PARTS.get(category, THREE_CARDS)[step]),
+        higher=RANKS[higher[step]],
+        lower=RANKS[lower[step]],
     )
-
-
-cdef str name_of(category, lang):
-    return category.chinese if lang == "zh" else category.english
 
 
 cdef tuple deciding_ranks(Played played):
