@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from zjh.errors import ZjhError, quote
 from zjh_fast.category import Category
 from zjh_fast.hand import format_card
+from zjh_fast.language import Language
 
 RESULT_COLUMNS = ("deal", "seat", "hand", "category", "strength", "result")
 
@@ -19,13 +19,11 @@ class Words(NamedTuple):
 
 
 def words_in(lang: str) -> Words:
-    if lang not in ("en", "zh"):
-        raise ZjhError(f"lang must be 'en' or 'zh', not {quote(lang)}")
-    chinese = lang == "zh"
+    say = Language(lang)
     return Words(
-        tuple(format_card(c, "chinese" if chinese else "ascii", jokers=True) for c in range(54)),
-        tuple(kind.chinese if chinese else kind.name.lower() for kind in Category),
-        ("胜", "平", "负") if chinese else ("win", "tie", "lose"),
+        tuple(format_card(card, say.card_style, jokers=True) for card in range(54)),
+        tuple(kind.chinese if say.is_chinese else kind.name.lower() for kind in Category),
+        (say("win"), say("tie"), say("lose")),
     )
 
 
