@@ -46,13 +46,29 @@ def is_whole_number(value: object) -> bool:
     return kind in "iu" and not getattr(value, "ndim", 0) and not getattr(value, "mask", False)
 
 
-def whole_number(name: str, value: object) -> int:
-    """Return `value` as a plain int, or raise a TypeError that calls it `name`."""
-    if type(value) is int:
+def whole_number(
+    name: str,
+    value: object,
+    least: int | None = None,
+    most: int | None = None,
+    error: type[Exception] = ZjhError,
+) -> int:
+    """Return `value` as a plain int. The messages call it `name`.
+
+    Raises:
+        TypeError: It is not a whole number.
+        error: It is below `least`, or above `most`, which needs `least`.
+    """
+    if type(value) is not int:
+        if not is_whole_number(value):
+            raise TypeError(f"{name} must be a whole number, not {quote(value)}")
+        value = operator.index(value)  # type: ignore[arg-type]
+    if least is None or (least <= value and (most is None or value <= most)):
         return value
-    if not is_whole_number(value):
-        raise TypeError(f"{name} must be a whole number, not {quote(value)}")
-    return operator.index(value)  # type: ignore[arg-type]
+    if most is None:
+        raise error(f"{name} must be at least {least:,}, not {quote(value)}")
+    shown = f"{most:,}" if most.bit_length() <= 64 else quote(most)
+    raise error(f"{name} must be from {least:,} to {shown}, not {quote(value)}")
 
 
 def refuse_columns(name: str, rows: object) -> None:
