@@ -10,14 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
 
 from zjh.equity.ranges import Hands, weights_under
-from zjh.errors import (
-    DuplicateCardError,
-    RulesError,
-    ZjhError,
-    is_whole_number,
-    quote,
-    refuse_columns,
-)
+from zjh.errors import DuplicateCardError, RulesError, ZjhError, quote, refuse_columns, whole_number
 from zjh_fast.equity.counter import MOST_EXACT_OPPONENTS, MOST_EXACT_WITH_WILD_CARDS, Opposition
 from zjh_fast.equity.weighted import MOST_EXACT_RANGES
 from zjh_fast.hand import (
@@ -103,8 +96,8 @@ def pose(
         ranges=ranges,
         places=places,
         samples=samples,
-        seed=_whole_number("seed", seed, 0, MOST_SEED),
-        threads=None if threads is None else _whole_number("threads", threads, 1, _MOST_THREADS),
+        seed=whole_number("seed", seed, 0, MOST_SEED),
+        threads=None if threads is None else whole_number("threads", threads, 1, _MOST_THREADS),
     )
 
 
@@ -205,7 +198,7 @@ def _count_random_hands(
 ) -> int:
     if opponents is None:
         opponents = max(known + ranges, 1)
-    opponents = _whole_number("opponents", opponents, 1, most_opponents(ranking), RulesError)
+    opponents = whole_number("opponents", opponents, 1, most_opponents(ranking), RulesError)
     if opponents < known + ranges:
         counts = {"known hands": known, "ranges": ranges}
         named = " and ".join(f"the {count} {name}" for name, count in counts.items() if count)
@@ -227,16 +220,5 @@ def _most_exact(ranking: Ranking) -> int:
 def _count_samples(samples: int | None, usual: int, random_hands: int) -> int:
     if samples is None:
         return usual
-    samples = _whole_number("samples", samples, 1, MOST_SAMPLES)
+    samples = whole_number("samples", samples, 1, MOST_SAMPLES)
     return samples if random_hands else 0
-
-
-def _whole_number(
-    name: str, value: int, least: int, most: int, error: type[ZjhError] = ZjhError
-) -> int:
-    if type(value) is not int and not is_whole_number(value):
-        raise TypeError(f"{name} must be an integer, not {quote(value)}")
-    number = int(value)
-    if not least <= number <= most:
-        raise error(f"{name} must be from {least} to {most:,}, not {quote(number)}")
-    return number

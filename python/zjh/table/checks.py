@@ -27,11 +27,7 @@ def number_within(name: str, value: object, lowest: int, highest: int | None = N
     """`value` as a plain int in a range that includes its ends."""
     if type(value) is int and lowest <= value <= (LARGEST_NUMBER if highest is None else highest):
         return value
-    number = savable_number(name, value)
-    if number < lowest or (highest is not None and number > highest):
-        allowed = f"at least {lowest}" if highest is None else f"from {lowest} to {quote(highest)}"
-        raise RulesError(f"{name} must be {allowed}, not {quote(number)}")
-    return number
+    return whole_number(name, savable_number(name, value), lowest, highest, RulesError)
 
 
 def checked_switch(name: str, value: object) -> bool:
