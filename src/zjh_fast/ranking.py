@@ -11,6 +11,9 @@ RANKS = "23456789TJQKA"
 SUITED_CARDS = 4 * len(RANKS)
 _ALL_CARDS = tuple(range(SUITED_CARDS + 2))
 
+# Every preset of a ranking, of rules or of a codec answers to these names too.
+CHINESE_NAMES = {"经典": "classic", "一木": "yimu", "印度": "teen_patti", "网狐": "wanghu"}
+
 _CHOICES = {
     "a23": ("lowest", "second", "highest", None),
     "special_235": ("offsuit", "rainbow", None),
@@ -101,12 +104,15 @@ class Ranking:
 
     @classmethod
     def preset(cls, name: str, **changes: object) -> Ranking:
-        """Return the ranking called "classic", "yimu" or "teen_patti", with any fields changed."""
+        """Return the ranking called "classic", "yimu" or "teen_patti", with any fields changed.
+
+        They are also called "经典", "一木" and "印度".
+        """
         if not isinstance(name, str):
             raise TypeError(f"expected the name of a ranking, not {quote(name)}")
-        if name not in PRESETS:
+        if (ranking := PRESETS.get(preset_name(name))) is None:
             raise RulesError(f"no ranking is called {quote(name)}; try {', '.join(PRESETS)}")
-        return _changed(PRESETS[name], changes) if changes else PRESETS[name]
+        return _changed(ranking, changes) if changes else ranking
 
     @classmethod
     def from_dict(cls, config: Mapping[str, object], *, preset: str = "classic") -> Ranking:
@@ -122,6 +128,11 @@ class Ranking:
             return _changed(cls.preset(changes.pop("preset", preset)), changes)  # type: ignore[arg-type]
         except TypeError as error:  # in a file, a wrong type is a wrong value like any other
             raise RulesError(str(error)) from None
+
+
+def preset_name(name: str) -> str:
+    """Return the English name of a preset that is named in Chinese, and anything else as it is."""
+    return CHINESE_NAMES.get(name, name) if isinstance(name, str) else name
 
 
 def _changed(ranking: Ranking, changes: Mapping[str, object]) -> Ranking:

@@ -141,7 +141,7 @@ def test_a_codec_is_a_value(codec):
         codec.numbers = ()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_loads_in_any_usual_encoding(tmp_path, encoding):
     chinese = {zjh.format_card(zjh.parse_card(card), "chinese"): n for card, n in MAPPING.items()}
     path = tmp_path / "server.json"

@@ -7,7 +7,7 @@ import pytest
 from table_helpers import HERE
 
 import zjh
-from zjh.cli.options import read_config
+from zjh.documents import read_settings
 
 DOCS = HERE.parent.parent / "docs"
 MENU = (DOCS / "menu.zh.md").read_text("utf-8")
@@ -24,7 +24,7 @@ FILES = re.findall(r"```toml\n(.*?)```", MENU + (DOCS / "betting.md").read_text(
 def test_it_loads(text, tmp_path):
     path = tmp_path / "room.toml"
     path.write_text(text, "utf-8")
-    assert zjh.Game(zjh.Rules.from_dict(read_config(str(path))), [1000, 1000]).actor is not None
+    assert zjh.Game(zjh.Rules.from_dict(read_settings(str(path))), [1000, 1000]).actor is not None
 
 
 def test_no_option_is_left_off():
