@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 
 import msgspec
 
+from zjh.documents import decode_json
 from zjh.errors import FileFormatError, ZjhError, quote, whole_number
 from zjh.table.checks import PlayerId
 from zjh.table.moves import StepKind
@@ -127,30 +128,8 @@ def encode(document: Shape) -> str:
 
 
 def decode(text: str | bytes, max_size: int = MAX_SIZE) -> Any:
-    """Decode JSON as editors and shells save it: UTF-8, -16 or -32, with or without a BOM."""
-    if not isinstance(text, (str, bytes, bytearray)):
-        raise TypeError(f"saved JSON must be str or bytes, not {type(text).__name__}")
-    if len(text) > whole_number("max_size", max_size):
-        raise FileFormatError(f"the input is larger than the limit of {max_size:,} bytes")
-    if not text.strip():
-        raise FileFormatError("the input is empty")
-    if isinstance(text, str):
-        text = text.removeprefix("\ufeff")
-    try:
-        return json.loads(text, object_pairs_hook=_object_without_repeats)
-    except RecursionError:
-        raise FileFormatError("not valid JSON: it is nested too deeply") from None
-    except ValueError as error:
-        raise FileFormatError(f"not valid JSON: {error}") from None
-
-
-def _object_without_repeats(pairs: list[tuple[str, Any]]) -> Record:
-    record: Record = {}
-    for name, value in pairs:
-        if name in record:
-            raise ValueError(f"the field {quote(name)} is given twice")
-        record[name] = value
-    return record
+    """Decode the JSON of a save."""
+    return decode_json(text, max_size)
 
 
 @contextlib.contextmanager
