@@ -21,6 +21,7 @@ from zjh_fast import codec_entries
 from zjh_fast import ids as marks
 from zjh_fast.errors import CardError, CardTypeError, DuplicateCardError, quote
 from zjh_fast.hand import card_name, parse_cards
+from zjh_fast.ranking import preset_name
 
 cdef dict BUILT_PRESETS = {}
 cdef object MadeIds = marks.MadeIds, CardIds = marks.CardIds
@@ -47,6 +48,7 @@ cdef class Codec:
     @classmethod
     def preset(cls, name):
         """Return the built-in codec `id`, `wanghu`, `hex14`, `hundreds` or `phevaluator`."""
+        name = preset_name(name)
         if cls is not Codec or type(name) is not str:
             return cls(codec_entries.preset_mapping(name), name)
         if name not in BUILT_PRESETS:

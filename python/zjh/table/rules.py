@@ -24,7 +24,7 @@ from zjh.table.rule_types import (
     takes_fields_of,
 )
 from zjh_fast.evaluator import Evaluator
-from zjh_fast.ranking import Ranking
+from zjh_fast.ranking import Ranking, preset_name
 
 _Bonus = Bonus  # Stored pickles look for it under this name.
 
@@ -157,7 +157,7 @@ class Rules:
 
     @takes_fields_of(lambda: Rules)
     def preset(cls: Any, name: str, **changes: Any) -> Any:
-        """The rules called "classic" or "yimu", with any fields changed."""
+        """The rules called "classic" (or "经典") or "yimu" (or "一木"), with any fields changed."""
         return cls(**{**_preset(name), **changes})
 
     def to_dict(self) -> dict[str, Any]:
@@ -224,8 +224,8 @@ def checked_rules(rules: object) -> Rules:
     return rules
 
 
-def _preset(name: object) -> Mapping[str, Any]:
-    return _PRESETS[str(_check_preset(name))]
+def _preset(name: Any) -> Mapping[str, Any]:
+    return _PRESETS[str(_check_preset(preset_name(name)))]
 
 
 def _refuse_misplaced(config: Mapping[str, Any]) -> None:
