@@ -23,6 +23,8 @@ SAMPLE_ROWS = 1000
 MAX_TITLE_ROWS = 50
 MAX_GATHERED_BYTES = 2 << 30
 
+_FOR_SINKS = {"in_use", "replay", "max_save_bytes"}  # no caller gives these options
+
 Names = str | int | Iterable[str | int]
 
 
@@ -50,6 +52,8 @@ class Options:
     keep_types: bool = True
     # The columns that a sink has a use for, as the audit has for names. They hold no hands.
     in_use: tuple[str, ...] = ()
+    replay: bool = True  # False leaves saved games as records, for a sink that wants only a few
+    max_save_bytes: int = 16 << 20
 
     @property
     def names_columns(self) -> bool:
@@ -83,7 +87,7 @@ class Options:
 
 def make_options(**given: Any) -> Options:
     """Check the keyword arguments of `read_deals`. None is each one's default."""
-    if unknown := given.keys() - (Options.__dataclass_fields__.keys() - {"in_use"}):
+    if unknown := given.keys() - (Options.__dataclass_fields__.keys() - _FOR_SINKS):
         raise TypeError(f"there is no argument {quote(min(unknown))}")
     given = {name: value for name, value in given.items() if value is not None}
     options = Options(**{n: _CHECKS[n](v) if n in _CHECKS else v for n, v in given.items()})

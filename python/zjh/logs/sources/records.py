@@ -44,7 +44,7 @@ def open_records(blocks: Iterator[bytes], options: Options) -> Source:
         if len(head) > MAX_LINE_BYTES or head.count(b"}\n{") > 1:
             break
     has_saves = _SAVED.search(head) is not None
-    limit = 16 * MAX_LINE_BYTES if has_saves else MAX_LINE_BYTES
+    limit = options.max_save_bytes if has_saves else MAX_LINE_BYTES
     text = head.decode("utf-8", "surrogateescape")
     batches: Iterator[Batch]
     if array := _find_array(text, options):

@@ -33,6 +33,8 @@ class Replayed(NamedTuple):
 
 def open_saved_games(batches: Iterator[Batch], options: Options) -> Source:
     """The source's batches each have one ranking, and the `Replayed` rows as `native`."""
+    if not options.replay:
+        return Source("games", [""], (), lambda _: batches)
     settled = replace(
         options,
         hands=("hands",),
@@ -48,7 +50,7 @@ def open_saved_games(batches: Iterator[Batch], options: Options) -> Source:
 def _replayed(batches: Iterator[Batch], options: Options) -> Iterator[Batch]:
     for batch in batches:
         records = enumerate(batch.values(0, range(len(batch))))
-        rows = [_replay(batch, at, record, options) for at, record in records]
+        rows = [replay_row(batch, at, record, options) for at, record in records]
         for _, alike in groupby(
             filter(None, rows), lambda row: row.game and row.game.rules.ranking
         ):
@@ -61,13 +63,13 @@ def _replayed(batches: Iterator[Batch], options: Options) -> Iterator[Batch]:
             yield played
 
 
-def _replay(batch: Batch, row: int, record: Any, options: Options) -> Replayed | None:
+def replay_row(batch: Batch, row: int, record: Any, options: Options) -> Replayed | None:
     """Return None for a table that has dealt no game."""
     line = batch.line(row)
     if row in batch.complaints:
         return Replayed(line, None, {}, batch.complaints[row])
     added = dict(record)
-    save = _take_save(added)
+    save = take_save(added)
     if save is None:
         return Replayed(line, None, {}, "the record is not a saved game, as the others are")
     if isinstance(save.get("version"), int) and save["version"] > saved.FORMAT_VERSION:
@@ -75,7 +77,7 @@ def _replay(batch: Batch, row: int, record: Any, options: Options) -> Replayed |
     is_table = save["format"] == saved.TABLE_FORMAT
     own = saved.SavedTable.__struct_fields__ if is_table else saved.game_fields(save.get("version"))
     added |= {key: save.pop(key) for key in list(save) if key not in own and key != "seal"}
-    while _take_save(added) is not None:
+    while take_save(added) is not None:
         pass  # a second save is never carried either
     if is_table and (save := save.get("game")) is None:
         return None
@@ -85,13 +87,13 @@ def _replay(batch: Batch, row: int, record: Any, options: Options) -> Replayed |
         return Replayed(line, None, {}, str(error))
 
 
-def _take_save(record: dict[str, Any]) -> dict[str, Any] | None:
+def take_save(record: dict[str, Any]) -> dict[str, Any] | None:
     """Take the save out of a record, which is one, or has one somewhere under a key."""
     if record.get("format") in _FORMATS:
         save = dict(record)
         record.clear()
         return save
-    inner = (_take_save(value) for value in record.values() if isinstance(value, dict))
+    inner = (take_save(value) for value in record.values() if isinstance(value, dict))
     found = next((save for save in inner if save), None)
     for key in [key for key, value in record.items() if found and value == {}]:
         del record[key]
