@@ -150,9 +150,7 @@ class Log:
         for name in self.options.keep if known else ():
             is_parent = any(other.startswith(f"{fold(name)}.") for other in known)
             if fold(name) not in known and not (name.isdecimal() or is_parent):
-                raise FileFormatError(
-                    f"{option('keep').rstrip('=')}: no column is named {quote(name)}"
-                )
+                raise FileFormatError(f"{option('keep')}: no column is named {quote(name)}")
 
     def _say_what_is_seated(self) -> None:
         seated: dict[str, str] = {}

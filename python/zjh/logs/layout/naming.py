@@ -25,7 +25,7 @@ def matching(name: str, labels: Sequence[str]) -> list[int]:
 
 def find(name: str, labels: Sequence[str], argument: str) -> int:
     """Return the one column that `name` means, which the option `argument` gave."""
-    matches, place = matching(name, labels), option(argument).rstrip("=")
+    matches, place = matching(name, labels), option(argument)
     if len(matches) == 1:
         return matches[0]
     if matches:
