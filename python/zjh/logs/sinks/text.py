@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import io
 import re
+import sys
 from typing import IO
 
 from zjh.logs.pipeline import Log
@@ -38,7 +39,8 @@ class JsonLinesWriter:
 
     def write(self, rows: memoryview) -> None:
         if self._is_terminal:
-            rows = memoryview(for_a_terminal(str(rows, "utf-8", "replace")).encode())
+            text = for_a_terminal(str(rows, "utf-8", "replace"))
+            rows = memoryview(text.encode(sys.stdout.encoding, "backslashreplace"))
         while rows:  # an unbuffered standard output may take only a part
             rows = rows[self._file.write(rows) :]
         self._file.flush()
