@@ -20,9 +20,9 @@ def test_says_who_wins_and_why(capsys):
     )
 
 
-def test_a_shared_win_in_chinese(capsys):
+def test_a_tie_in_chinese(capsys):
     _, lines, _ = run(capsys, "Kc9c4c", "--ranking", "yimu", "Kd9d4d", "--lang", "zh")
-    assert lines[0] == "梅花K 梅花9 梅花4（金花） 与 方块K 方块9 方块4（金花） 并列获胜。"
+    assert lines[0] == "梅花K 梅花9 梅花4（金花） 与 方块K 方块9 方块4（金花） 打平。"
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_ranking_comes_from_a_file(name, text, tmp_path, capsys):
     ("content", "message"),
     [
         (None, "No such file"),
-        (b"jokers = ", "can't be read as TOML"),
+        (b"jokers = ", "not valid TOML"),
         (b"jokers = 3", "jokers must be 0, 1 or 2, not 3"),
         (b"joker = 2", "a ranking has no field 'joker'"),
         ("[bonus]\n豹子 = 10".encode(), "need plain quotes"),
@@ -94,4 +94,4 @@ def test_a_setting_given_twice_is_refused(tmp_path, capsys):
     (path := tmp_path / "ours.json").write_text('{"jokers": 2, "jokers": 0}')
     with pytest.raises(SystemExit, match="2"):
         main(["compare", "9s 8s 7s", "Kh Kd 2c", "--ranking", str(path)])
-    assert "'jokers' is set twice" in capsys.readouterr().err
+    assert "'jokers' is given twice" in capsys.readouterr().err

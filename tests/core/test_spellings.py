@@ -9,8 +9,6 @@ import numpy as np
 import pytest
 
 import zjh
-from zjh.cli.flags import as_flag
-from zjh_fast.options import naming_options, option
 from zjh_fast.text.nulls import is_null
 from zjh_fast.text.pairs import card_of
 
@@ -165,12 +163,3 @@ def test_words_for_nothing():
     assert [
         text for text in ("0", "n", "Nat", "nulls", "-1", "无名", "na\0") if is_null(text)
     ] == []
-
-
-def test_an_option_is_named_as_its_user_would_type_it():
-    named = [("deal_column",), ("header", 3), ("quotes", False), ("delimiter", " ")]
-    with naming_options(as_flag):
-        flags = [option(*each) for each in named]
-    assert flags == ["--deal-column", "--header 3", "--no-quotes", "--delimiter ' '"]
-    keywords = [option(*each) for each in named]
-    assert keywords == ["deal_column=", "header=3", "quotes=False", "delimiter=' '"]

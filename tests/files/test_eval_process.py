@@ -82,7 +82,7 @@ def test_an_ascii_locale_changes_nothing():
 
 def test_a_terminal_gets_a_progress_bar(tmp_path):
     (tmp_path / "log").write_text("As Kh Qd\n" * 100_000)
-    script = "import zjh.cli.progress as p; p._DELAY_SECONDS = 0; import zjh.cli; zjh.cli.main()"
+    script = "import zjh.cli, zjh.strategy.progress as p; p._DELAY_SECONDS = 0; zjh.cli.main()"
     command = [sys.executable, "-c", script, "eval", tmp_path / "log", "-o", tmp_path / "out"]
     screen, terminal = os.openpty()
     shown = b""
@@ -92,7 +92,7 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
             while more := os.read(screen, 4096):
                 shown += more
     os.close(screen)
-    assert b"900.0/900.0 kB" in shown
+    assert b"0.9 MB" in shown and b"100%" in shown
 
 
 def test_text_files_load_no_heavy_library(tmp_path):

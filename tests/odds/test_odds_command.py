@@ -37,7 +37,7 @@ def test_the_table(run):
 
 def test_the_bar_is_the_pot_share(run):
     row = run("Ks 9h 6c", "--known", "Kh 9c 6d", "--opponents", "1", "--ranking", "yimu")
-    assert row.split()[-2:] == ["50.00%", "█" * 12 + "░" * 12]
+    assert row.splitlines()[-3].split()[-2:] == ["50.00%", "█" * 12 + "░" * 12]
 
 
 def test_chinese(run):
@@ -109,7 +109,7 @@ def test_bad_usage(capsys, option):
     with pytest.raises(SystemExit) as stop:
         main(["odds", "As Kh Qd", option])
     assert stop.value.code == 2
-    assert f"argument {option.split('=')[0]}" in capsys.readouterr().err
+    assert option.split("=")[0] in capsys.readouterr().err.splitlines()[-1]
 
 
 def test_the_chart_says_what_the_shares_are_against(tmp_path):

@@ -1,11 +1,11 @@
 import io
 import json
-import string
+import re
 
 import pytest
 
 import zjh
-from zjh.cli import main, narration, screen
+from zjh.cli import main
 
 # Whatever the state of a game, one of these is legal, and between games any of them deals.
 KEEP_GOING = "c\nv 1\nv 2\nv 3\na\n" * 400
@@ -100,24 +100,13 @@ def test_bots_buy_in_again_and_the_session_ends_when_you_are_broke(play):
 def test_bad_options(capsys, options):
     with pytest.raises(SystemExit, match="2"):
         main(["play", *options.split()])
-    assert options in capsys.readouterr().err
+    flag, value = options.split()
+    assert re.search(f"error: .*{flag}.* must be .*, not {value}$", capsys.readouterr().err)
 
 
 def test_a_file_that_cannot_be_saved_is_refused_before_the_first_deal(tmp_path, capsys):
     assert main(["play", "--save", str(tmp_path / "missing" / "game.json")]) == 1
     assert capsys.readouterr().out == ""
-
-
-@pytest.mark.parametrize("module", [narration, screen])
-def test_both_languages_say_the_same_things(module):
-    def fields(words):
-        parse = string.Formatter().parse
-        return {
-            key: {name for _, name, _, _ in parse(text) if name and not name.isdigit()}
-            for key, text in words.items()
-        }
-
-    assert fields(module._ENGLISH) == fields(module._CHINESE)
 
 
 def test_a_room_from_a_file_with_shoves_and_shows(play, tmp_path):
@@ -139,7 +128,7 @@ def test_closed_input_is_a_usage_error(command, monkeypatch, capsys):
 def test_more_chips_than_the_bots_can_reckon_are_refused(capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["play", "--chips", str(10**400)])
-    assert "the most is 1,000,000,000,000,000" in capsys.readouterr().err
+    assert "to 1,000,000,000,000,000" in capsys.readouterr().err
 
 
 def test_scores_start_at_zero_and_a_long_rung_keeps_the_menu_straight(play, tmp_path):

@@ -39,7 +39,11 @@ def test_being_asked_to_show(monkeypatch, typed, shows):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("antee = 5", "no rule 'antee'"), ('ante = "5"', "ante must be"), ("ante =", "as TOML")],
+    [
+        ("antee = 5", "no rule 'antee'"),
+        ('ante = "5"', "ante must be"),
+        ("ante =", "not valid TOML"),
+    ],
 )
 def test_a_bad_file_of_rules_is_named(tmp_path, capsys, text, cause):
     path = tmp_path / "room.toml"

@@ -1,6 +1,6 @@
 """The `zjh` command: picks a subcommand, runs it, and turns its errors into exit statuses."""
 
-import argparse
+import errno
 import signal
 import sys
 from collections.abc import Iterator, Sequence
@@ -9,11 +9,10 @@ from importlib import import_module
 from typing import NoReturn
 
 from zjh import __version__
-from zjh.cli.flags import as_flag
-from zjh.cli.options import UsageError
-from zjh.cli.terminal import note, printable, standard_streams
+from zjh.cli.options import UsageError, add_lang
+from zjh.cli.parser import Parser, language_of, locale_language
+from zjh.cli.terminal import flush_output, note, prepare_streams
 from zjh.errors import ZjhError
-from zjh_fast.options import naming_options
 
 # Each is a module of this package with `add_arguments(parser)` and `run(args)`.
 _COMMANDS = {
@@ -26,39 +25,40 @@ _COMMANDS = {
     "verify": "check the receipt of a sealed deal",
     "solve": "find the equilibrium of a two-player game",
 }
+# The catalogue lacks the log reader's messages, and half a translation reads worse than none.
+_ERRORS_IN_ENGLISH = ("eval", "audit")
 
 _BAD_DATA = 1
 # A shell reports a program that a signal ended as this, plus the signal's number.
 _SIGNALLED = 128
 _INTERRUPTED = _SIGNALLED + 2
 _PIPE_CLOSED = _SIGNALLED + 13
+_FAILED_WRITES = (errno.EBADF, errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
-    with standard_streams():
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    prepare_streams()
+    try:
         try:
-            with _exiting_cleanly_when_stopped(), naming_options(as_flag):
-                status = _run(list(sys.argv[1:] if argv is None else argv))
-            sys.stdout.flush()
-        except KeyboardInterrupt:
-            return _INTERRUPTED
-        except BrokenPipeError:
+            with _exiting_cleanly_when_stopped():
+                return _run(arguments)
+        finally:
+            flush_output()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except (ZjhError, OSError) as error:
+        if _is_closed_pipe(error):
             return _PIPE_CLOSED
-        except (ZjhError, OSError) as error:
-            note(_describe(error))
-            return _BAD_DATA
-        except SystemExit as ending:
-            # rich answers a closed pipe with status 1, which would call a clear audit flagged.
-            if isinstance(ending.__context__, BrokenPipeError):
-                return _PIPE_CLOSED
-            raise
-    return status
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        super().error(printable(message))
+        in_english = arguments and arguments[0] in _ERRORS_IN_ENGLISH
+        note(_describe(error), "en" if in_english else language_of(arguments))
+        return _BAD_DATA
+    except SystemExit as ending:
+        # rich answers a closed pipe with status 1, which would call a clear audit flagged.
+        if _is_closed_pipe(ending.__context__):
+            return _PIPE_CLOSED
+        raise
 
 
 @contextmanager
@@ -79,28 +79,51 @@ def _exiting_cleanly_when_stopped() -> Iterator[None]:
 
 
 def _run(argv: list[str]) -> int:
-    parser = _Parser(prog="zjh", description="Zha Jin Hua (炸金花) tools.")
-    parser.add_argument("--version", action="version", version=f"zjh {__version__}")
-    subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, summary in _COMMANDS.items():
-        subparsers.add_parser(name, help=summary)
     if not argv or argv[0] not in _COMMANDS:
-        parser.parse_args(argv)  # prints the help, the version or the mistake, and exits
-        parser.error("the command comes first")
-
+        _run_without_a_command(argv)
     # Only the chosen command is imported, which keeps start-up short.
     name, *arguments = argv
     command = import_module(f"zjh.cli.{name}")
-    # A flag that could be abbreviated today might not be once another joins it.
-    parser = _Parser(f"zjh {name}", description=_COMMANDS[name], allow_abbrev=False)
+    parser = Parser(f"zjh {name}", _COMMANDS[name], arguments)
     command.add_arguments(parser)
+    args = parser.parse_intermixed_args(arguments)
+    args.lang = getattr(args, "lang", None)
+    args.notes_lang = args.lang or locale_language()
+    if args.lang is None:
+        # What goes to a file or a program is data, which never follows the locale.
+        is_for_a_person = sys.stdout.isatty() and not getattr(args, "json", False)
+        args.lang = args.notes_lang if is_for_a_person else "en"
     try:
-        return int(command.run(parser.parse_intermixed_args(arguments)))
+        return int(command.run(args))
     except UsageError as error:
         parser.error(str(error))
+
+
+def _run_without_a_command(argv: list[str]) -> NoReturn:
+    """Print the help, the version or the mistake, and exit."""
+    parser = Parser("zjh", "Zha Jin Hua (炸金花) tools.", argv)
+    parser.add_argument("--version", action="version", version=f"zjh {__version__}")
+    add_lang(parser)
+    subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in _COMMANDS.items():
+        subparsers.add_parser(name, help=summary, add_help=False)
+    parser.parse_known_args(argv)
+    parser.error("the command comes first")
+
+
+def _is_closed_pipe(error: BaseException | None) -> bool:
+    """Windows reports it as EINVAL. A bad file name is EINVAL too, but comes with the name."""
+    is_invalid = isinstance(error, OSError) and (error.errno, error.filename) == (
+        errno.EINVAL,
+        None,
+    )
+    return is_invalid or isinstance(error, BrokenPipeError)
 
 
 def _describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename is not None:
         return f"{error.filename}: {error.strerror}"
+    # Every other file that zjh writes puts its name on its errors.
+    if isinstance(error, OSError) and error.errno in _FAILED_WRITES:
+        return f"standard output: {'it is closed' if sys.__stdout__ is None else error.strerror}"
     return str(error)

@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_ranking(parser)
     parser.set_defaults(ranking=None)  # so that a saved game's own can stand
     add_lang(parser)
+    parser.set_defaults(lang="en")  # the rows are data, even on a terminal
     add = parser.add_argument
     add("-o", "--output", metavar="OUT", help="write here, once the output is complete")
     add("--format", choices=("csv", "jsonl", "parquet"), help="default: by OUT's ending, or csv")

@@ -7,9 +7,8 @@ import os
 import sys
 from typing import Any
 
-from zjh.cli.options import UsageError, require_stdin
+from zjh.cli.options import UsageError, add_codec, add_hex, as_usage, require_stdin
 from zjh.cli.terminal import note
-from zjh.errors import FileFormatError, ZjhError
 from zjh.logs.options import MAX_GATHERED_BYTES, Options, make_options
 from zjh.saving import Source
 
@@ -25,7 +24,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group = parser.add_argument_group("reading (each is worked out from the file unless given)")
     add = group.add_argument
-    add("--encoding", metavar="NAME", help="any that Python knows, such as shift_jis")
+    add_encoding(group)
     add("--delimiter", metavar="CHAR", help="what separates cells: one character, or 'tab'")
     add("--quotes", action=argparse.BooleanOptionalAction, help='whether " marks enclose cells')
     add("--header", type=int, metavar="LINE", help="the header's line; those above are skipped")
@@ -74,13 +73,14 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         const=False,
         help="carry every list whole",
     )
-    add(
-        "--codec",
-        metavar="NAME",
-        help="cards are a server's numbers: id, wanghu, hex14, hundreds, phevaluator, or a "
-        "JSON file that maps all 52",
+    add_codec(group)
+    add_hex(group)
+
+
+def add_encoding(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--encoding", metavar="NAME", help="any that Python knows, such as shift_jis"
     )
-    add("--hex", action="store_true", help="those numbers are hexadecimal, even without 0x")
 
 
 def reading_options(args: argparse.Namespace, **more: Any) -> Options:
@@ -89,7 +89,7 @@ def reading_options(args: argparse.Namespace, **more: Any) -> Options:
         args.files.insert(0, lists)  # as in `--split-lists day.jsonl`, where no list is named
         lists = True
     same = ("encoding", "delimiter", "quotes", "header", "pattern", "sheet", "deal_column")
-    try:
+    with as_usage():
         return make_options(
             **{name: getattr(args, name) for name in (*same, "gather", "codec", "ranking")},
             hands=args.hands and ",".join(args.hands),
@@ -99,15 +99,14 @@ def reading_options(args: argparse.Namespace, **more: Any) -> Options:
             notify=note,
             **more,
         )
-    except FileFormatError:
-        raise
-    except ZjhError as error:
-        raise UsageError(str(error)) from None
 
 
 def input_sources(args: argparse.Namespace) -> list[Source]:
     """The files named, with standard input for `-` or for none."""
-    names: list[str] = args.files or ["-"]
+    return sources_named(args.files or ["-"])
+
+
+def sources_named(names: list[str]) -> list[Source]:
     if names.count("-") > 1:
         raise UsageError("standard input (-) can be read only once")
     if "-" in names:

@@ -2,111 +2,69 @@
 
 from collections.abc import Sequence
 
+from zjh.cli.reasons import Referee
 from zjh.cli.terminal import printable
+from zjh.table.checks import PlayerId
+from zjh.table.dealt import Hands
 from zjh.table.events import Event
 from zjh.table.moves import STEP_KINDS
 from zjh.table.views import View
-from zjh_fast.evaluator import Evaluator
-from zjh_fast.hand import Hand
-from zjh_fast.ranking import Ranking
+from zjh_fast.language import Language, phrase
 
-# English is in the past tense, where "you" and "seat 1" take the same verb.
-_ENGLISH = {
-    "seat": "seat {}",
-    "you": "you",
-    "hand": "{cards} ({category})",
-    "deal": "{seat} dealt, and everyone paid an ante of {stake}.",
-    "look": "{seat} looked.",
-    "call": "{seat} called, paying {amount}.",
-    "raise_to": "{seat} raised the stake to {stake}, paying {amount}.",
-    "compare": "{seat} paid {amount} to compare with {target}: {loser} lost.",
-    "all_in": "{seat} went all in with {amount} against {target}: {loser} lost.",
-    "all_in_again": "{seat} then challenged {target}: {loser} lost.",
-    "shove": "{seat} shoved, paying {amount}.",
-    "fold": "{seat} folded.",
-    "show": "{seat} chose to show.",
-    "forfeit": "{seat} forfeited.",
-    "timeout": "{seat} ran out of time, and forfeited.",
-    "leave": "{seat} left the table.",
-    "void": "The game was called off.",
-    "showdown_cap": "The cap was reached, which forced a showdown.",
-    "showdown_max_rounds": "The last round ended, which forced a showdown.",
-    "showdown_shove": "Everyone still in had shoved, which forced a showdown.",
-    "refund_void": "{seat} took back {amount}.",
-    "rake_void": "The house kept {amount} from those who had left.",
-    "refund": "{seat} took back {amount} that the winner had not matched.",
-    "rake": "The house took a rake of {amount}.",
-    "win": "{seat} won {amount}.",
-    "bonus": "{seat} paid {target} a bonus of {amount}.",
-    "holding": "{seat} held {hand}.",
-    "holding_yours": "Your hand: {hand}.",
-    "round": "Round {round}",
-    "players": "Players: {}.",
-    "stacks": "Chips: {}.",
-    "payoffs": "Result: {}.",
-    "by_seat": "{} for {}",
-    "comma": ", ",
-    "unfinished": "The game is not over. Pot: {pot}. Next to act: {seat}.",
-}
-_CHINESE = {
-    "seat": "{}号位",
-    "you": "你",
-    "hand": "{cards}（{category}）",
-    "deal": "{seat}坐庄，每人下底注 {stake}。",
-    "look": "{seat}看牌。",
-    "call": "{seat}跟注，付 {amount}。",
-    "raise_to": "{seat}加注到 {stake}，付 {amount}。",
-    "compare": "{seat}付 {amount} 与{target}比牌：{loser}输。",
-    "all_in": "{seat}孤注一掷，付 {amount} 与{target}比牌：{loser}输。",
-    "all_in_again": "{seat}接着与{target}比牌：{loser}输。",
-    "shove": "{seat}全压，付 {amount}。",
-    "fold": "{seat}弃牌。",
-    "show": "{seat}亮牌。",
-    "forfeit": "{seat}弃权。",
-    "timeout": "{seat}超时弃权。",
-    "leave": "{seat}离桌。",
-    "void": "本局解散。",
-    "showdown_cap": "达到封顶，强制开牌。",
-    "showdown_max_rounds": "达到轮数上限，强制开牌。",
-    "showdown_shove": "在局的玩家都已全压，强制开牌。",
-    "refund_void": "{seat}收回 {amount}。",
-    "rake_void": "离桌玩家已付的 {amount} 计入抽水。",
-    "refund": "{seat}收回超出赢家投入的 {amount}。",
-    "rake": "抽水 {amount}。",
-    "win": "{seat}赢得 {amount}。",
-    "bonus": "{seat}付给{target}喜钱 {amount}。",
-    "holding": "{seat}的牌是 {hand}。",
-    "holding_yours": "你的牌是 {hand}。",
-    "round": "第 {round} 轮",
-    "players": "玩家：{}。",
-    "stacks": "筹码：{}。",
-    "payoffs": "结果：{}。",
-    "by_seat": "{1} {0}",
-    "comma": "，",
-    "unfinished": "本局尚未结束。底池 {pot}，轮到{seat}。",
+_INDENT = " " * 6
+# By an event's reason, or else its kind. In the past tense, "you" and "seat 1" take the same verb.
+_SENTENCES = {
+    "deal": phrase("{seat} dealt, and everyone paid an ante of {stake}."),
+    "look": phrase("{seat} looked."),
+    "call": phrase("{seat} called, paying {amount}."),
+    "raise_to": phrase("{seat} raised the stake to {stake}, paying {amount}."),
+    "compare": phrase("{seat} paid {amount} to compare with {target}: {loser} lost."),
+    "all_in": phrase("{seat} went all in with {amount} against {target}: {loser} lost."),
+    "all_in_again": phrase("{seat} then challenged {target}: {loser} lost."),
+    "shove": phrase("{seat} shoved, paying {amount}."),
+    "fold": phrase("{seat} folded."),
+    "show": phrase("{seat} chose to show."),
+    "forfeit": phrase("{seat} forfeited."),
+    "timeout": phrase("{seat} ran out of time, and forfeited."),
+    "leave": phrase("{seat} left the table."),
+    "void": phrase("The game was called off."),
+    "showdown_cap": phrase("The cap was reached, which forced a showdown."),
+    "showdown_max_rounds": phrase("The last round ended, which forced a showdown."),
+    "showdown_shove": phrase("Everyone still in had shoved, which forced a showdown."),
+    "refund_void": phrase("{seat} took back {amount}."),
+    "rake_void": phrase("The house kept {amount} from those who had left."),
+    "refund": phrase("{seat} took back {amount} that the winner had not matched."),
+    "rake": phrase("The house took a rake of {amount}."),
+    "win": phrase("{seat} won {amount}."),
+    "bonus": phrase("{seat} paid {target} a bonus of {amount}."),
 }
 
 
 class Narrator:
     """Tells one game from its first event, numbering the steps as a saved game does.
 
-    The seat `you`, if any, is spoken to. `card_style` is a style of `Hand.format`.
+    Seats are called by the names of their `players`, and the seat `you` is spoken to.
     """
 
     def __init__(
-        self, lang: str, card_style: str, ranking: Ranking, you: int | None = None
+        self,
+        say: Language,
+        referee: Referee,
+        players: Sequence[PlayerId | None] | None = None,
+        you: int | None = None,
     ) -> None:
-        self._evaluator = Evaluator(ranking)
-        self._lang = lang
-        self._words = _CHINESE if lang == "zh" else _ENGLISH
-        self._card_style = card_style
-        self._you = you
+        self._say, self._referee, self._you = say, referee, you
+        self._players = {s: p for s, p in enumerate(players or ()) if p not in (None, "")}
+        if all(seat == player for seat, player in self._players.items()):
+            self._players = {}
         self._step = 0
         self._round = 0
         self._last_step: Event | None = None
+        self._out: set[int | None] = set()
 
     def tell(self, event: Event) -> list[str]:
         """The lines for the next event: none for one that another line already covers."""
+        self._out.add(event.seat if event.kind in ("fold", "forfeit") else event.loser)
         if event.kind in ("ante", "end"):
             return []
         if event.kind == "reveal":
@@ -117,64 +75,106 @@ class Narrator:
             void = self._last_step is not None and self._last_step.kind == "void"
             return [self._sentence(f"{event.kind}_void" if void else event.kind, event)]
         lines = self._action(event)
-        return lines + [f"      {line}" for line in self.holdings(event.hands)]
+        return lines + [_INDENT + line for line in self.holdings(event.hands)]
 
-    def holdings(self, hands: tuple[Hand | None, ...]) -> list[str]:
+    def reasons(self, event: Event, seen: Hands) -> list[str]:
+        """Say why a comparison or a showdown, which has been told, ended as it did.
+
+        `seen` is all that the reasons are made from. Even the name of the deciding rule tells
+        something of both hands, so there is a reason only if the viewer saw both.
+        """
+        say = self._say
+        if event.kind == "showdown":
+            seats = [seat for seat in range(len(seen)) if seat not in self._out]
+        elif event.seat is not None and event.target is not None and event.loser is not None:
+            seats = [event.seat, event.target]
+        else:
+            return []
+        hands = [hand for seat in seats if (hand := seen[seat]) is not None]
+        if len(hands) < len(seats):
+            hidden = say(" and ").join(self.name(seat) for seat in seats if seen[seat] is None)
+            return [_INDENT + say("The cards of {} were not shown, so no reason is given.", hidden)]
+        if event.kind != "showdown":
+            return [_INDENT + say("Why: {}.", self._referee.comparison(*hands))]
+        winners = self._referee.evaluator.showdown(hands)
         return [
-            self._say(
-                "holding_yours" if seat == self._you else "holding",
-                seat=self.name(seat),
-                hand=self.hand(hand),
+            _INDENT
+            + say(
+                phrase("Why {} shared the pot: {}.")
+                if at in winners
+                else phrase("Why {} lost: {}."),
+                self.name(seats[at]),
+                reason,
             )
+            for at, reason in self._referee.showdown(hands).items()
+        ]
+
+    def holdings(self, hands: Hands) -> list[str]:
+        yours, theirs = phrase("Your hand: {hand}."), phrase("{seat} held {hand}.")
+        return [
+            self._about(seat, yours if seat == self._you else theirs, hand=self._referee.hand(hand))
             for seat, hand in enumerate(hands)
             if hand is not None
         ]
 
     def outcome(self, view: View) -> str:
+        say = self._say
         if not view.is_over:
-            return self._say("unfinished", pot=view.pot, seat=self.name(view.actor))
-        return self._by_seat("payoffs", [f"{chips:+}" if chips else 0 for chips in view.payoffs])
+            actor = self.name(view.actor)
+            return say("The game is not over. Pot: {}. Next to act: {}.", view.pot, actor)
+        return say("Result: {}.", self._by_seat(list(map(signed, view.payoffs))))
 
-    def players(self, players: Sequence[object]) -> str:
-        return self._by_seat("players", ["?" if p is None else printable(str(p)) for p in players])
-
-    def stacks(self, stacks: tuple[int, ...]) -> str:
-        return self._by_seat("stacks", stacks)
+    def seating(self, stacks: Sequence[int]) -> list[str]:
+        say = self._say
+        seats = [say("{} in seat {}", self.name(seat), seat) for seat in self._players]
+        players = [say("Players: {}.", say(", ").join(seats))] if seats else []
+        return [*players, say("Chips: {}.", self._by_seat(stacks))]
 
     def name(self, seat: int | None) -> str:
-        return self._words["you"] if seat == self._you else self._words["seat"].format(seat)
-
-    def hand(self, hand: Hand) -> str:
-        category = self._evaluator.category(hand)
-        name = category.chinese if self._lang == "zh" else category.english
-        return self._words["hand"].format(cards=hand.format(self._card_style), category=name)
+        say = self._say
+        if seat == self._you:
+            return say("you")
+        if seat is None or seat not in self._players:
+            return say("seat {}", seat)
+        player = self._players[seat]
+        return printable(player) if isinstance(player, str) else say("player {}", player)
 
     def _action(self, event: Event) -> list[str]:
+        say = self._say
         last, self._last_step = self._last_step, event
         if last is not None and last.seat == event.seat:  # one step may make several events
             if last.kind == event.kind == "all_in":
-                return [f"      {self._sentence('all_in_again', event)}"]
+                return [_INDENT + self._sentence("all_in_again", event)]
             if last.kind == "leave":
-                return [f"      {self._sentence(event.kind, event)}"]
-        heading = [self._say("round", round=event.round)] if event.round > self._round else []
+                return [_INDENT + self._sentence(event.kind, event)]
+        heading = [say("Round {}", event.round)] if event.round > self._round else []
         self._round = event.round
         self._step += 1
         return [*heading, f"{self._step:>4}. {self._sentence(event.reason or event.kind, event)}"]
 
     def _sentence(self, key: str, event: Event) -> str:
-        return self._say(
-            key,
-            seat=self.name(event.seat),
+        return self._about(
+            event.seat,
+            _SENTENCES[key],
             target=self.name(event.target),
             loser=self.name(event.loser),
             amount=event.amount,
             stake=event.stake,
         )
 
-    def _by_seat(self, key: str, values: Sequence[object]) -> str:
-        parts = (self._words["by_seat"].format(v, self.name(seat)) for seat, v in enumerate(values))
-        return self._words[key].format(self._words["comma"].join(parts))
+    def _about(self, seat: int | None, text: str, **values: object) -> str:
+        """A sentence starts with a capital, but a player's name is never changed."""
+        name = self.name(seat)
+        is_own_name = seat is not None and isinstance(self._players.get(seat), str)
+        return self._say(text, seat=name if is_own_name else name.capitalize(), **values)
 
-    def _say(self, key: str, **values: object) -> str:
-        text = self._words[key].format(**values)
-        return text[0].upper() + text[1:]
+    def _by_seat(self, values: Sequence[object]) -> str:
+        say = self._say
+        parts = (
+            say("{chips} for {seat}", chips=v, seat=self.name(s)) for s, v in enumerate(values)
+        )
+        return say(", ").join(parts)
+
+
+def signed(chips: int) -> str:
+    return f"{chips:+}" if chips else "0"

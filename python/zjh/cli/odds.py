@@ -3,13 +3,16 @@
 import argparse
 import dataclasses
 import json
-from collections.abc import Callable
+import math
+import re
+from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Any
 
 from zjh.cli.charts import add_plot, opened_chart
-from zjh.cli.options import UsageError, add_lang, add_ranking
-from zjh.cli.terminal import printable
+from zjh.cli.options import UsageError, add_lang, number
+from zjh.cli.terminal import bar, printable
+from zjh.cli.typed_cards import CardReader, add_room
 from zjh.equity.question import (
     MOST_SAMPLES,
     MOST_SEED,
@@ -21,41 +24,28 @@ from zjh.equity.question import (
 )
 from zjh.equity.ranges import Range
 from zjh.equity.single import Odds, odds, percentile
-from zjh_fast.category import Category
+from zjh.errors import CardError, ZjhError, whole_number
 from zjh_fast.evaluator import Evaluator
 from zjh_fast.hand import Hand, card_name, format_card
+from zjh_fast.language import Language
 from zjh_fast.ranking import Ranking
 
 _USUAL_OPPONENTS = 5
 _BAR_WIDTH = 24
 _LAST_DIGIT = 0.0001  # of a percentage as printed
-_WORDS = {
-    "en": {
-        "style": "ascii",
-        "title": "{hand}: {category.english}, stronger than {percentile} of all hands",
-        "dead": "Dead: {}",
-        "known": "Known: {}",
-        "against": "Against: {}",
-        "columns": "Opponents,Win,Tie,Lose,Pot share",
-        "estimate": "± is the standard error of an estimate from {:,} random deals.",
-    },
-    "zh": {
-        "style": "chinese",
-        "title": "{hand}：{category.chinese}，大于 {percentile} 的手牌",
-        "dead": "死牌：{}",
-        "known": "已知对手：{}",
-        "against": "对手范围：{}",
-        "columns": "对手数,独赢,并列,输,底池份额",
-        "estimate": "± 为标准误，由 {:,} 次随机发牌估算。",
-    },
-}
+_MARK_OF_A_RANGE = "(?i)[-+%:~x]|top|前|以上|到|至|对|豹子"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("hand", nargs="+", metavar="HAND", help='such as "As Kh Qd" or 黑桃456')
+    parser.add_argument(
+        "hand",
+        nargs="+",
+        metavar="HAND",
+        help='such as "As Kh Qd" or 黑桃456, or a range such as 99x+',
+    )
     parser.add_argument(
         "--opponents",
-        type=_number(1, most_opponents(Ranking(jokers=2))),
+        type=int,
         metavar="N",
         help="those of --known and --against included (default: each of 1 to 5)",
     )
@@ -83,24 +73,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--samples",
-        type=_number(1, MOST_SAMPLES),
+        type=number(1, MOST_SAMPLES),
         metavar="N",
         help="estimate from N random deals (default: exact wherever that is quick)",
     )
     parser.add_argument(
-        "--seed", type=_number(0, MOST_SEED), metavar="N", help="make an estimate repeatable"
+        "--seed", type=number(0, MOST_SEED), metavar="N", help="make an estimate repeatable"
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_plot(parser, "every hand's share")
-    add_ranking(parser)
+    add_room(parser)
     add_lang(parser)
 
 
 @dataclasses.dataclass(frozen=True)
 class _Report:
-    hand: Hand
-    category: Category
-    percentile: float
+    own: Hand | Range
+    own_text: str
+    ranking: Ranking
     dead: tuple[int, ...]
     known: list[Hand]
     against: list[str]
@@ -108,46 +98,56 @@ class _Report:
 
 
 def run(args: argparse.Namespace) -> int:
-    hand = read_hand(" ".join(args.hand), args.ranking)
-    setting = _read_setting(args)
-    if args.ranking.jokers:
-        check_dead_beside(" ".join(args.hand), " ".join(args.dead))
-    with (
-        nullcontext() if args.plot is None else opened_chart(args.plot, args.config_files) as chart
-    ):
-        report = _work_out(args, hand, setting)
+    reader = CardReader(args)
+    text = reader.hand_or_range(" ".join(args.hand))
+    own = _read_own(text, args.ranking)
+    setting = _read_setting(args, reader)
+    if args.ranking.jokers and isinstance(own, Hand):
+        check_dead_beside(text, reader.cards(" ".join(args.dead)))
+    inputs = [*args.config_files, *filter(None, [args.codec])]
+    with nullcontext() if args.plot is None else opened_chart(args.plot, inputs) as chart:
+        sizes = [args.opponents] if args.opponents else _usual_opponents(setting)
+        results = {count: odds(own, count, **setting) for count in sizes}
         if chart:
             from zjh.cli.odds_plot import save_chart
 
-            shares = {count: result.share for count, result in report.odds.items()}
-            save_chart(hand, shares, setting, args.against, *chart)
+            shares = {count: result.share for count, result in results.items()}
+            save_chart(own, shares, setting, args.against, *chart)
+    report = _Report(
+        own, text, args.ranking, setting["dead"], setting["known"], args.against, results
+    )
     if args.json:
         print(json.dumps(_as_json(report), indent=2))
     else:
-        print("\n".join(_as_lines(report, _WORDS[args.lang])))
+        print(*_as_lines(report, Language(args.lang)), sep="\n")
     return 0
 
 
-def _number(least: int, most: int) -> Callable[[str], int]:
-    def integer(text: str) -> int:
-        if not least <= int(text) <= most:
-            raise argparse.ArgumentTypeError(f"must be from {least} to {most:,}, not {text}")
-        return int(text)
+def _read_own(text: str, ranking: Ranking) -> Hand | Range:
+    """If the text is neither, the error is of the one that it looks more like."""
+    try:
+        return read_hand(text, ranking)
+    except CardError as not_a_hand:
+        try:
+            return Range(text, ranking)
+        except ZjhError:
+            if re.search(_MARK_OF_A_RANGE, text.replace("0x", "")):
+                raise
+            raise not_a_hand from None
 
-    return integer
 
-
-def _read_setting(args: argparse.Namespace) -> dict[str, Any]:
+def _read_setting(args: argparse.Namespace, reader: CardReader) -> dict[str, Any]:
     """The arguments of `odds` that every row shares."""
     ranking = args.ranking
-    if (args.opponents or 0) > (most := most_opponents(ranking)):
-        raise UsageError(f"argument --opponents: must be from 1 to {most}, not {args.opponents}")
+    if args.opponents is not None:
+        whole_number("--opponents", args.opponents, 1, most_opponents(ranking), UsageError)
     with located("--dead"):
-        dead = read_cards(" ".join(args.dead), ranking)
+        dead = read_cards(reader.cards(" ".join(args.dead)), ranking)
     with located("--known"):
-        known = [read_hand(text, ranking) for text in args.known]
+        known = [read_hand(reader.hand(text), ranking) for text in args.known]
     with located("--against"):
-        against = [None if text == "any" else Range(text, ranking) for text in args.against]
+        args.against = texts = list(map(reader.hand_or_range, args.against))
+        against = [None if text in ("any", "任意") else Range(text, ranking) for text in texts]
     return {
         "ranking": ranking,
         "dead": dead,
@@ -158,21 +158,8 @@ def _read_setting(args: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def _work_out(args: argparse.Namespace, hand: Hand, setting: dict[str, Any]) -> _Report:
-    sizes = [args.opponents] if args.opponents else _usual_opponents(setting)
-    return _Report(
-        hand=hand,
-        category=Evaluator(args.ranking).category(hand),
-        percentile=percentile(hand, args.ranking),
-        dead=setting["dead"],
-        known=setting["known"],
-        against=args.against,
-        odds={count: odds(hand, count, **setting) for count in sizes},
-    )
-
-
 def _usual_opponents(setting: dict[str, Any]) -> range:
-    """Those named, with ranges; else up to five, as far as cards go. A misfit says why later."""
+    """Return the numbers of opponents to show: the given ones with ranges, or else up to 5."""
     fewest = max(len(setting["known"]) + len(setting["against"]), 1)
     cards = len(setting["ranking"].deck) - len(setting["dead"])
     most = 0 if setting["against"] else min(_USUAL_OPPONENTS, cards // 3 - 1)
@@ -180,10 +167,14 @@ def _usual_opponents(setting: dict[str, Any]) -> range:
 
 
 def _as_json(report: _Report) -> dict[str, object]:
+    own, ranking = report.own, report.ranking
+    if isinstance(own, Range):
+        about: dict[str, object] = {"range": report.own_text, "hands": len(own)}
+    else:
+        category = Evaluator(ranking).category(own).name.lower()
+        about = {"hand": str(own), "category": category, "percentile": percentile(own, ranking)}
     return {
-        "hand": str(report.hand),
-        "category": report.category.name.lower(),
-        "percentile": report.percentile,
+        **about,
         "dead": [card_name(card) for card in report.dead],
         "known": [str(hand) for hand in report.known],
         **({"against": report.against} if report.against else {}),
@@ -194,33 +185,44 @@ def _as_json(report: _Report) -> dict[str, object]:
     }
 
 
-def _as_lines(report: _Report, words: dict[str, str]) -> list[str]:
-    style = words["style"]
-    title = words["title"].format(
-        hand=report.hand.format(style),
-        category=report.category,
-        percentile=_percent(report.percentile / 100),
-    )
-    lines = [title]
+def _as_lines(report: _Report, say: Language) -> Iterator[str]:
+    style = say.card_style
+    yield _title(report, say)
     if report.dead:
-        names = (format_card(card, style, jokers=True) for card in report.dead)
-        lines.append(words["dead"].format(" ".join(names)))
-    lines += [words["known"].format(hand.format(style)) for hand in report.known]
-    lines += [words["against"].format(printable(text)) for text in report.against]
-    rows = [_cells(count, result) for count, result in report.odds.items()]
-    lines += ["", *_align([[*words["columns"].split(","), ""], *rows])]
+        yield say("Dead: {}", " ".join(format_card(c, style, jokers=True) for c in report.dead))
+    yield from (say("Known: {}", hand.format(style)) for hand in report.known)
+    yield from (say("Against: {}", printable(text)) for text in report.against)
+    headings = [say("Opponents"), say("Win"), say("Tie"), say("Lose"), say("Pot share"), ""]
+    yield ""
+    yield from _align([headings, *(_cells(count, it) for count, it in report.odds.items())])
     if samples := max(result.samples for result in report.odds.values()):
-        lines += ["", words["estimate"].format(samples)]
-    return lines
+        yield ""
+        yield say("± is the standard error of an estimate from {:,} random deals.", samples)
+    if 1 in report.odds and report.odds[1].tie:
+        yield ""
+        yield say("In a comparison, the challenger loses a tie. A forced showdown splits the pot.")
+
+
+def _title(report: _Report, say: Language) -> str:
+    own, ranking = report.own, report.ranking
+    if isinstance(own, Range):
+        share = _percent(len(own) / math.comb(len(ranking.deck), 3))
+        text = printable(report.own_text)
+        return say("{}: a range of {:,} hands, or {} of all hands", text, len(own), share)
+    return say(
+        "{}: {}, stronger than {} of all hands",
+        own.format(say.card_style),
+        say.category(Evaluator(ranking).category(own)),
+        _percent(percentile(own, ranking) / 100),
+    )
 
 
 def _cells(opponents: int, result: Odds) -> list[str]:
     share = _percent(result.share)
     if not result.exact:
         share += f" ± {max(result.stderr, _LAST_DIGIT):.2%}"
-    filled = round(result.share * _BAR_WIDTH)
-    bar = "█" * filled + "░" * (_BAR_WIDTH - filled)
-    return [str(opponents), *map(_percent, (result.win, result.tie, result.lose)), share, bar]
+    chances = map(_percent, (result.win, result.tie, result.lose))
+    return [str(opponents), *chances, share, bar(result.share, _BAR_WIDTH)]
 
 
 def _percent(chance: float) -> str:

@@ -11,6 +11,7 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
 
 from zjh.equity.batch import odds_batch
+from zjh.equity.ranges import Range
 from zjh_fast.category import Category
 from zjh_fast.evaluator import Evaluator
 from zjh_fast.hand import Hand, card_name
@@ -23,7 +24,7 @@ _STRONGEST = 90  # the percentile from which the second panel starts
 
 
 def save_chart(
-    hand: Hand,
+    hand: Hand | Range,
     shares: Mapping[int, float],
     setting: Mapping[str, Any],
     against: Sequence[str],
@@ -54,9 +55,13 @@ def save_chart(
             hands, is_sampled = _spread_out(live), True
             options.update(samples=_SAMPLES, seed=setting["seed"] or 0)
         figures = odds_batch(hands, opponents, **options).share
-        label = f"{opponents} opponent{'s' * (opponents > 1)}: {hand} has {share:.1%}"
+        name = hand if isinstance(hand, Hand) else "the range"
+        label = f"{opponents} opponent{'s' * (opponents > 1)}: {name} has {share:.1%}"
         for axes in panels:
             axes.scatter(percentiles(hands), figures, 5, lw=0, label=label, rasterized=True)
+            if isinstance(hand, Range):
+                axes.axhline(share, color="black", linewidth=0.8, linestyle=":")
+                continue
             own = percentiles(np.array([hand.cards], np.uint8))
             axes.scatter(own, share, 60, facecolor="none", edgecolor="black", zorder=3)
 

@@ -3,20 +3,30 @@
 import argparse
 import os
 import sys
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import fields
-from typing import Any
+from typing import Any, TypeVar
 
-from zjh.errors import RulesError, quote
-from zjh_fast.ranking import PRESETS, Ranking
+from zjh.errors import FileFormatError, RulesError, ZjhError, whole_number
+from zjh_fast.ranking import PRESETS, Ranking, preset_name
 
-_LARGEST_CONFIG = 1 << 16
-_QUOTE_HINT = '; Chinese names need plain quotes, as in "豹子" = 10'
+_Value = TypeVar("_Value")
 
 
 class UsageError(Exception):
     """The command line itself is wrong: exit status 2."""
+
+
+@contextmanager
+def as_usage() -> Iterator[None]:
+    """A bad value is a mistake in the command line, unless the fault is inside a file."""
+    try:
+        yield
+    except FileFormatError:
+        raise
+    except ZjhError as error:
+        raise UsageError(str(error)) from None
 
 
 def require_stdin() -> None:
@@ -24,10 +34,10 @@ def require_stdin() -> None:
         raise UsageError("standard input is closed")
 
 
-def add_ranking(parser: argparse.ArgumentParser) -> None:
+def add_ranking(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--ranking",
-        type=noting_files(parser, _ranking),
+        type=preset_or_file(parser, Ranking.preset, _ranking_from),
         default="classic",
         metavar="NAME|FILE",
         help=f"how hands are ordered: {', '.join(PRESETS)}, or a TOML or JSON file of a ranking "
@@ -35,82 +45,77 @@ def add_ranking(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_lang(parser: argparse.ArgumentParser) -> None:
+def add_codec(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
-        "--lang", choices=("en", "zh"), default="en", help="English or Chinese (default: en)"
+        "--codec",
+        metavar="NAME",
+        help="cards are a server's numbers: id, wanghu, hex14, hundreds, phevaluator, or a "
+        "JSON file that maps all 52",
     )
 
 
-def names_a_file(text: str) -> bool:
-    """Whether an option that takes a preset or a file was given the file."""
-    return text not in PRESETS and (os.path.exists(text) or text.endswith((".toml", ".json")))
+def add_hex(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--hex", action="store_true", help="those numbers are hexadecimal, even without 0x"
+    )
 
 
-def noting_files(
-    parser: argparse.ArgumentParser, read: Callable[[str], object]
-) -> Callable[[str], object]:
-    """Return `read` as an option's type. It lists its file in `args.config_files`, as an input."""
+def add_lang(parser: argparse.ArgumentParser) -> None:
+    """`main` then sets `args.lang` for the output and `args.notes_lang` for notes."""
+    parser.add_argument(
+        "--lang",
+        choices=("en", "zh"),
+        help="English or Chinese (default: the locale's on a terminal, and English in data)",
+    )
+
+
+def number(least: int, most: int | None = None) -> Callable[[str], int]:
+    """Return the type of an option that takes a whole number in this range."""
+
+    def integer(text: str) -> int:
+        return whole_number("the number", int(text), least, most, argparse.ArgumentTypeError)
+
+    return integer
+
+
+def preset_or_file(
+    parser: argparse._ActionsContainer,
+    preset: Callable[[str], _Value],
+    from_dict: Callable[[dict[str, Any]], _Value],
+) -> Callable[[str], _Value]:
+    """Return the type of such an option. It lists its file in `args.config_files`, as an input."""
     files = parser.get_default("config_files")
     if files is None:
         parser.set_defaults(config_files=(files := []))
 
-    def read_and_note(text: str) -> object:
-        if names_a_file(text):
+    def read(text: str) -> _Value:
+        is_file = os.path.exists(text) or text.endswith((".toml", ".json"))
+        try:
+            if preset_name(text) in PRESETS or not is_file:
+                return preset(text)
             files.append(text)
-        return read(text)
+            return _from_file(text, from_dict)
+        except ZjhError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+        except OSError as error:
+            raise argparse.ArgumentTypeError(f"{text}: {error.strerror}") from None
 
-    return read_and_note
+    return read
 
 
-def read_config(path: str | os.PathLike[str]) -> dict[str, Any]:
-    """The settings in a TOML file, or a JSON one if its name says so. Raises RulesError."""
-    import json
+def _from_file(path: str, from_dict: Callable[[dict[str, Any]], _Value]) -> _Value:
+    from zjh.documents import read_settings
 
-    if sys.version_info >= (3, 11):
-        import tomllib
-    else:
-        import tomli as tomllib
-
-    is_json = os.fspath(path).lower().endswith(".json")
-    text = ""
+    settings = read_settings(path)
     try:
-        with open(path, encoding="utf-8-sig") as file:
-            text = file.read(_LARGEST_CONFIG + 1)
-        if len(text) > _LARGEST_CONFIG:
-            raise RulesError(f"it is over {_LARGEST_CONFIG // 1024} KB")
-        config = json.loads(text, object_pairs_hook=_once_each) if is_json else tomllib.loads(text)
-    except OSError as error:
-        raise RulesError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise RulesError(f"{path} is not UTF-8; save it in that encoding") from None
-    except (ValueError, RecursionError) as error:
-        kind, hint = ("JSON", "") if is_json else ("TOML", "" if text.isascii() else _QUOTE_HINT)
-        raise RulesError(f"{path} can't be read as {kind}: {error}{hint}") from None
-    if not isinstance(config, dict):
-        raise RulesError(f"{path} must hold one object of settings, not {quote(config)}")
-    return config
-
-
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if repeated := [key for key, count in Counter(key for key, _ in pairs).items() if count > 1]:
-        raise RulesError(f"{quote(repeated[0])} is set twice")
-    return dict(pairs)
-
-
-def _ranking(text: str) -> Ranking:
-    try:
-        return _ranking_in(text) if names_a_file(text) else Ranking.preset(text)
-    except RulesError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-
-
-def _ranking_in(path: str) -> Ranking:
-    """A file of a ranking's fields, or else a room's rules, which hold a ranking."""
-    from zjh.table.rules import Rules
-
-    config = read_config(path)
-    is_room = any(field.name in config for field in fields(Rules))
-    try:
-        return Rules.from_dict(config).ranking if is_room else Ranking.from_dict(config)
+        return from_dict(settings)
     except (RulesError, TypeError) as error:
         raise RulesError(f"{path}: {error}") from None
+
+
+def _ranking_from(settings: dict[str, Any]) -> Ranking:
+    """The settings are a ranking's fields, or else a room's rules, which hold a ranking."""
+    from zjh.table.rules import Rules
+
+    is_room = any(field.name in settings for field in fields(Rules))
+    return Rules.from_dict(settings).ranking if is_room else Ranking.from_dict(settings)

@@ -5,10 +5,10 @@ import contextlib
 import sys
 from pathlib import Path
 
-from zjh.cli.options import UsageError, add_lang, require_stdin
+from zjh.cli.options import UsageError, add_lang, number, require_stdin
 from zjh.cli.rules_option import add_rules
 from zjh.cli.screen import Quit, Screen
-from zjh.errors import IllegalActionError
+from zjh.errors import IllegalActionError, whole_number
 from zjh.saving import OverwriteError, check_writable, replacing
 from zjh.strategy.bot import Bot
 from zjh.table.game import Game
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
     add("--players", type=int, metavar="N", help="you and the bots (default: 4, if they fit)")
     add("--chips", type=int, metavar="N", help="everyone's stack (default: 1000, or 0 on credit)")
-    add("--games", type=int, metavar="N", help="stop after so many games")
+    add("--games", type=number(1), metavar="N", help="stop after so many games")
     add("--seed", type=int, metavar="N", help="repeat the same deals and bots")
     add("--save", type=Path, metavar="FILE", help="keep the latest game there, for zjh replay")
     add_lang(parser)
@@ -56,24 +56,20 @@ def run(args: argparse.Namespace) -> int:
                     with replacing(args.save) as file:
                         file.write(f"{game.to_json()}\n".encode())
             if table.is_finished:
-                screen.say("finished", games=rules.games)
+                screen.say("All {} games have been played.", rules.games)
             if table.is_finished or table.games_dealt == args.games:
                 break
             _prepare_next_game(table, screen, args.chips)
-    screen.say("goodbye", chips=game.stacks[_YOU], change=game.stacks[_YOU] - args.chips)
+    chips = game.stacks[_YOU]
+    screen.say("You leave with {} chips ({:+}).", chips, chips - args.chips)
     return 0
 
 
 def _check(args: argparse.Namespace, rules: Rules) -> None:
     least = -_MOST_CHIPS if rules.credit else rules._least_stack
-    if not 2 <= args.players <= rules.max_players:
-        raise UsageError(f"--players {args.players}: these rules seat 2 to {rules.max_players}")
-    if args.chips < least:
-        raise UsageError(f"--chips {args.chips}: these rules need at least {least}")
-    if args.chips > (most := min(_MOST_CHIPS, rules.max_buy_in or _MOST_CHIPS)):
-        raise UsageError(f"--chips {args.chips}: the most is {most:,}")
-    if args.games is not None and args.games < 1:
-        raise UsageError(f"--games {args.games}: play at least 1")
+    most = min(_MOST_CHIPS, rules.max_buy_in or _MOST_CHIPS)
+    whole_number("--players", args.players, 2, rules.max_players, UsageError)
+    whole_number("--chips", args.chips, least, most, UsageError)
     if args.save:
         try:  # A bad path should fail now, not after the first game.
             check_writable(args.save, [*args.config_files, sys.stdin])
@@ -88,7 +84,7 @@ def _play(game: Game, screen: Screen, bot: Bot) -> None:
         view = game.view(_YOU)
         told = view.event_count
         if game.actor is None:
-            screen.tell_outcome(view)
+            screen.tell_outcome(view, game.events(_YOU))
             if view.legal_actions and game.view(None).hands[_YOU] is None and screen.ask_to_show():
                 game.show(_YOU)
                 screen.tell(game.events(_YOU, told))
@@ -112,7 +108,7 @@ def _take_your_move(game: Game, screen: Screen) -> None:
 
 def _prepare_next_game(table: Table, screen: Screen, buy_in: int) -> None:
     if _YOU not in table.ready:
-        screen.say("broke")
+        screen.say("You have too few chips for another game.")
         raise Quit
     screen.ask_to_go_on()
     for seat in table.stacks:
@@ -120,4 +116,4 @@ def _prepare_next_game(table: Table, screen: Screen, buy_in: int) -> None:
             most = table.rules.max_buy_in
             chips = buy_in if most is None else min(buy_in, most - table.stacks[seat])
             table.top_up(seat, chips)
-            screen.say("rebuy", seat=seat, chips=chips)
+            screen.say("Seat {} bought {} more chips.", seat, chips)

@@ -2,31 +2,15 @@
 
 import argparse
 
-from zjh.cli.options import names_a_file, noting_files, read_config
-from zjh.errors import RulesError
+from zjh.cli.options import preset_or_file
 from zjh.table.rules import PRESET_NAMES, Rules
 
 
-def add_rules(parser: argparse.ArgumentParser) -> None:
+def add_rules(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--rules",
-        type=noting_files(parser, _rules),
+        type=preset_or_file(parser, Rules.preset, Rules.from_dict),
         default="classic",
         metavar="NAME|FILE",
         help=f"{', '.join(PRESET_NAMES)}, or a TOML or JSON file (default: classic)",
     )
-
-
-def _rules(text: str) -> Rules:
-    try:
-        return _rules_in(text) if names_a_file(text) else Rules.preset(text)
-    except RulesError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-
-
-def _rules_in(path: str) -> Rules:
-    config = read_config(path)
-    try:
-        return Rules.from_dict(config)
-    except (RulesError, TypeError) as error:
-        raise RulesError(f"{path}: {error}") from None

@@ -11,79 +11,35 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from zjh.cli.narration import Narrator
+from zjh.cli.reasons import Referee
+from zjh.cli.terminal import can_show
 from zjh.errors import IllegalActionError
 from zjh.table.events import Event
 from zjh.table.moves import LegalAction
 from zjh.table.views import SeatView, View
+from zjh_fast.language import Language, phrase
 from zjh_fast.ranking import Ranking
 
-_ENGLISH = {
-    "game": "Game {number}",
-    "columns": "|Chips|Paid||Cards",
-    "summary": "Pot {pot}, stake {stake}",
-    "summary_capped": "Pot {pot}, stake {stake}, cap {cap}",
-    "blind": "blind",
-    "looked": "looked",
-    "shoved": "shoved",
-    "out": "out",
-    "look": "look at your cards",
-    "call": "call for {cost}",
-    "raise_to": "raise the stake to N, {min_stake} to {max_stake}, for {cost} or more",
-    "rung": "raise the stake to {min_stake} for {cost}",
-    "compare": "compare with seat {target} for {cost}",
-    "all_in": "go all in for {cost}",
-    "shove": "shove for {cost}",
-    "fold": "fold",
-    "quit": "quit",
-    "show": "w shows everyone your hand, Enter keeps it hidden: ",
-    "again": "Enter deals the next game, q quits: ",
-    "rebuy": "Seat {seat} bought {chips} more chips.",
-    "broke": "You have too few chips for another game.",
-    "finished": "All {games} games have been played.",
-    "goodbye": "You leave with {chips} chips ({change:+}).",
-    "refused": "Type one of the moves listed.",
-    "bad_message": "Type r with a stake, v with a seat, and any other move alone.",
-    "bad_stake": "That stake is outside the range.",
-    "bad_target": "Compare with another seat that is still in.",
-    "too_early": "It is too early in the game for that.",
-    "already_looked": "You have already looked.",
-    "no_bets_left": "You have no bets left.",
-    "not_enough_chips": "You don't have the chips for that.",
-    "all_in_not_needed": "All in is only for when you can pay for nothing else.",
+_MENU = {
+    "look": phrase("look at your cards"),
+    "call": phrase("call for {cost}"),
+    "raise_to": phrase("raise the stake to N, {min_stake} to {max_stake}, for {cost} or more"),
+    "rung": phrase("raise the stake to {min_stake} for {cost}"),
+    "compare": phrase("compare with seat {target} for {cost}"),
+    "all_in": phrase("go all in for {cost}"),
+    "shove": phrase("shove for {cost}"),
+    "fold": phrase("fold"),
 }
-_CHINESE = {
-    "game": "第 {number} 局",
-    "columns": "|筹码|已下注||手牌",
-    "summary": "底池 {pot}，单注 {stake}",
-    "summary_capped": "底池 {pot}，单注 {stake}，封顶 {cap}",
-    "blind": "未看牌",
-    "looked": "已看牌",
-    "shoved": "已全压",
-    "out": "出局",
-    "look": "看牌",
-    "call": "跟注，付 {cost}",
-    "raise_to": "加注到 N（{min_stake} 至 {max_stake}），至少付 {cost}",
-    "rung": "加注到 {min_stake}，付 {cost}",
-    "compare": "与{target}号位比牌，付 {cost}",
-    "all_in": "孤注一掷，付 {cost}",
-    "shove": "全压，付 {cost}",
-    "fold": "弃牌",
-    "quit": "退出",
-    "show": "输入 w 亮牌，按回车不亮：",
-    "again": "按回车开始下一局，输入 q 退出：",
-    "rebuy": "{seat}号位补充了 {chips} 筹码。",
-    "broke": "你的筹码不够再玩一局了。",
-    "finished": "{games} 局已经全部打完。",
-    "goodbye": "你带着 {chips} 筹码离开（{change:+}）。",
-    "refused": "请输入上面列出的操作。",
-    "bad_message": "r 后面写单注，v 后面写座位号，其他操作不带数字。",
-    "bad_stake": "加注不在允许的范围内。",
-    "bad_target": "只能与其他未出局的玩家比牌。",
-    "too_early": "这一轮还不能这样做。",
-    "already_looked": "你已经看过牌了。",
-    "no_bets_left": "你的下注次数已用完。",
-    "not_enough_chips": "你的筹码不够。",
-    "all_in_not_needed": "只有付不起其他操作时才能孤注一掷。",
+# By a refusal's code, where the terminal can say it more simply than the game does.
+_REFUSALS = {
+    "bad_message": phrase("Type r with a stake, v with a seat, and any other move alone."),
+    "bad_stake": phrase("That stake is outside the range."),
+    "bad_target": phrase("Compare with another seat that is still in."),
+    "too_early": phrase("It is too early in the game for that."),
+    "already_looked": phrase("You have already looked."),
+    "no_bets_left": phrase("You have no bets left."),
+    "not_enough_chips": phrase("You don't have the chips for that."),
+    "all_in_not_needed": phrase("All in is only for when you can pay for nothing else."),
 }
 # The first spelling of each is the key that the menu shows.
 _SPELLINGS = {
@@ -111,26 +67,23 @@ class Screen:
     """The terminal of the player in `seat`."""
 
     def __init__(self, lang: Literal["en", "zh"], seat: int, ranking: Ranking) -> None:
-        self._lang = lang
-        self._ranking = ranking
-        self._seat = seat
-        self._words = _CHINESE if lang == "zh" else _ENGLISH
+        self._lang, self._say, self._seat = lang, Language(lang), seat
+        has_symbols = lang == "en" and can_show("♠♥♣♦")
+        self._referee = Referee(ranking, self._say, "symbols" if has_symbols else None)
         self._console = Console(highlight=False, markup=False, emoji=False)
-        self._narrator = self._new_narrator()
+        self._narrator = Narrator(self._say, self._referee, you=seat)
 
     def start_game(self, number: int) -> None:
-        self._narrator = self._new_narrator()
-        self._console.rule(self._words["game"].format(number=number))
+        self._narrator = Narrator(self._say, self._referee, you=self._seat)
+        self._console.rule(self._say("Game {}", number))
 
-    def say(self, key: str, **values: object) -> None:
-        self._console.print(self._words[key].format(**values), style="bold")
+    def say(self, text: str, *values: object) -> None:
+        self._console.print(self._say(text, *values), style="bold")
 
     def refuse(self, error: IllegalActionError) -> None:
         """In the terminal's own words, where it has any that fit."""
-        own_words = (
-            None if error.details.keys() & {"stakes", "rung"} else self._words.get(error.code)
-        )
-        text = own_words or error.text(self._lang)
+        fits = error.code in _REFUSALS and not error.details.keys() & {"stakes", "rung"}
+        text = self._say(_REFUSALS[error.code]) if fits else error.text(self._lang)
         self._console.print(text[0].upper() + text[1:], style="yellow")
 
     def tell(self, events: list[Event]) -> None:
@@ -138,7 +91,12 @@ class Screen:
             for line in self._narrator.tell(event):
                 self._console.print(_coloured(line))
 
-    def tell_outcome(self, view: View) -> None:
+    def tell_outcome(self, view: View, events: list[Event]) -> None:
+        """End with the reason for the comparison or showdown that ended the game, if one did."""
+        if view.reason not in ("fold", "void"):
+            contests = [e for e in events if e.kind == "showdown" or e.loser is not None]
+            for line in self._narrator.reasons(contests[-1], view.hands) if contests else ():
+                self._console.print(line.lstrip())
         self._console.print(self._narrator.outcome(view), style="bold")
 
     def pause(self) -> None:
@@ -148,15 +106,18 @@ class Screen:
 
     def show_turn(self, view: View) -> None:
         grid = Grid(box=box.SIMPLE_HEAD)
-        for column, heading in enumerate(self._words["columns"].split("|")):
+        say = self._say
+        for column, heading in enumerate(("", say("Chips"), say("Paid"), "", say("Cards"))):
             grid.add_column(heading, justify="right" if column in (1, 2) else "left")
         for seat in view.seats:
             grid.add_row(*self._row(seat), style=None if seat.is_in else "dim")
         self._console.print(grid)
-        summary = "summary" if view.cap is None else "summary_capped"
-        self.say(summary, pot=view.pot, stake=view.stake, cap=view.cap)
+        if view.cap is None:
+            self.say("Pot {}, stake {}", view.pot, view.stake)
+        else:
+            self.say("Pot {}, stake {}, cap {}", view.pot, view.stake, view.cap)
         menu = [self._menu_line(action) for action in view.legal_actions]
-        menu.append((_SPELLINGS["quit"][0], self._words["quit"]))
+        menu.append((_SPELLINGS["quit"][0], say("quit")))
         width = max(4, *(len(key) for key, _ in menu))
         for key, text in menu:
             self._console.print(Text.assemble((f"  {key:<{width}} ", "bold cyan"), text))
@@ -167,13 +128,14 @@ class Screen:
             kind, number = self._read("> ")
             if kind is not None:
                 return _message(kind, number, view)
-            self._console.print(self._words["refused"], style="yellow")
+            self._console.print(self._say("Type one of the moves listed."), style="yellow")
 
     def ask_to_show(self) -> bool:
-        return self._read(self._words["show"])[0] == "show"
+        prompt = self._say("w shows everyone your hand, Enter keeps it hidden: ")
+        return self._read(prompt)[0] == "show"
 
     def ask_to_go_on(self) -> None:
-        self._read(self._words["again"])
+        self._read(self._say("Enter deals the next game, q quits: "))
 
     def _read(self, prompt: str) -> tuple[str | None, int | None]:
         try:
@@ -193,19 +155,16 @@ class Screen:
         is_rung = action.kind == "raise_to" and action.min_stake == action.max_stake
         number = action.min_stake if is_rung else "N" if action.min_stake else action.target
         letter = _SPELLINGS[action.kind][0]
-        text = self._words["rung" if is_rung else action.kind].format(**action.to_dict())
+        text = self._say(_MENU["rung" if is_rung else action.kind], **action.to_dict())
         return letter if number is None else f"{letter} {number}", text
 
     def _row(self, seat: SeatView) -> tuple[str | Text, ...]:
-        playing = "shoved" if seat.shoved else "looked" if seat.looked else "blind"
-        state = playing if seat.is_in else "out"
-        cards = "" if seat.hand is None else _coloured(self._narrator.hand(seat.hand))
+        say = self._say
+        playing = say("shoved") if seat.shoved else say("looked") if seat.looked else say("blind")
+        state = playing if seat.is_in else say("out")
+        cards = "" if seat.hand is None else _coloured(self._referee.hand(seat.hand))
         name = self._narrator.name(seat.seat).capitalize()
-        return name, str(seat.stack), str(seat.paid), self._words[state], cards
-
-    def _new_narrator(self) -> Narrator:
-        style = "chinese" if self._lang == "zh" else "symbols"
-        return Narrator(self._lang, style, self._ranking, self._seat)
+        return name, str(seat.stack), str(seat.paid), state, cards
 
 
 def _parse(line: str) -> tuple[str | None, int | None]:

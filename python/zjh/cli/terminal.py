@@ -4,12 +4,49 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+from typing import TextIO
+
+from zjh.cli.flags import with_flags
 
 # Control codes, line breaks, and the marks that turn text round.
 _UNPRINTABLE = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+
+
+def prepare_streams() -> None:
+    """A terminal keeps its own encoding. A file or a pipe gets UTF-8, whatever the locale."""
+    if sys.stdout is None:  # It was closed. Results must fail to be written, and notes needn't.
+        sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def flush_output() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _discard(sys.stdout)
+        raise
+
+
+def note(text: str, lang: str = "en") -> None:
+    """Every note and error is printed here. One that nobody can read doesn't stop the work."""
+    try:
+        print(f"zjh: {shown_message(text, lang)}", file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
+
+
+def shown_message(text: str, lang: str) -> str:
+    """Return a message of the library as the command line shows it."""
+    if lang == "zh":
+        from zjh.cli.messages import in_chinese
+
+        return printable(in_chinese(with_flags(text)))
+    return printable(with_flags(text))
 
 
 def printable(text: str) -> str:
@@ -17,51 +54,18 @@ def printable(text: str) -> str:
     return re.sub(_UNPRINTABLE, lambda match: ascii(match[0])[1:-1], text)
 
 
-def note(text: str) -> None:
-    """Every note and error is printed here. One that nobody can read doesn't stop the work."""
-    try:
-        print(f"zjh: {printable(text)}", file=sys.stderr, flush=True)
-    except OSError:
-        _to_nowhere(sys.stderr.fileno(), os.O_WRONLY)
+def can_show(text: str) -> bool:
+    """Say whether standard output's encoding has all these characters."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return text.encode(encoding, "replace").decode(encoding) == text
 
 
-class _StandardOutput(io.FileIO):
-    def write(self, data: Any, /) -> int:
-        try:
-            return super().write(data)
-        except OSError as error:
-            cause = "it is closed" if sys.__stdout__ is None else error.strerror
-            raise OSError(error.errno, cause, "standard output") from None
+def bar(share: float, width: int) -> str:
+    full, empty = "█░" if can_show("█░") else "#."
+    return (full * round(share * width)).ljust(width, empty)
 
 
-@contextmanager
-def standard_streams() -> Iterator[None]:
-    """Both are UTF-8 whatever the locale, and a failed write to standard output names it."""
-    before = sys.stdout, sys.stderr
-    # A closed descriptor is filled, or the next file to be opened would get what is meant for it.
-    if sys.stdout is None:
-        _to_nowhere(1, os.O_RDONLY)
-    if sys.stderr is None:
-        _to_nowhere(2, os.O_WRONLY)
-        sys.stderr = open(2, "w", closefd=False)  # noqa: SIM115
-    if sys.stdout is sys.__stdout__ and not os.isatty(1):
-        unbuffered = getattr(sys.stdout, "write_through", False)
-        raw = _StandardOutput(1, "w", closefd=False)
-        sys.stdout = io.TextIOWrapper(io.BufferedWriter(raw), line_buffering=unbuffered)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    try:
-        yield
-    finally:
-        if sys.stdout is not before[0]:
-            with suppress(OSError):  # reported already, when it was flushed
-                sys.stdout.close()
-        sys.stdout, sys.stderr = before
-
-
-def _to_nowhere(descriptor: int, mode: int) -> None:
-    nowhere = os.open(os.devnull, mode)
-    if nowhere != descriptor:
-        os.dup2(nowhere, descriptor)
-        os.close(nowhere)
+def _discard(stream: TextIO) -> None:
+    """Python would try the failed write again as it exits, and change the exit status."""
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())

@@ -1,4 +1,4 @@
-"""A progress bar on standard error, for long runs on a terminal."""
+"""The one progress bar: on standard error, for long runs on a terminal."""
 
 import sys
 import time
@@ -7,8 +7,8 @@ from contextlib import ExitStack, contextmanager
 
 _DELAY_SECONDS = 0.5
 
-# Takes the share of the work that is done, and a few words to put beside the bar.
-Report = Callable[[float, str], None]
+# Takes the share of the work that is done, or None if unknown, and words to put beside the bar.
+Report = Callable[[float | None, str], None]
 
 
 @contextmanager
@@ -19,7 +19,7 @@ def progress_bar(wanted: bool) -> Iterator[Report]:
     due = time.monotonic() + _DELAY_SECONDS
     show: Report | None = None
 
-    def report(share: float, words: str) -> None:
+    def report(share: float | None, words: str) -> None:
         nonlocal show
         if show is None and time.monotonic() >= due:
             show = stack.enter_context(_bar())
@@ -36,5 +36,7 @@ def _bar() -> Iterator[Report]:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=1)
-        yield lambda share, words: bar.update(task, completed=share, description=words)
+        task = bar.add_task("", total=None)
+        yield lambda share, words: bar.update(
+            task, total=None if share is None else 1, completed=share, description=words
+        )
