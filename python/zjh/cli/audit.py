@@ -6,8 +6,10 @@ import argparse
 import json
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 
+from zjh.cli.flags import with_flags
 from zjh.cli.inputs import add_input_arguments, input_sources, reading_options
 from zjh.cli.options import UsageError, add_lang, add_ranking
 from zjh.cli.progress import progress
@@ -63,6 +65,8 @@ def run(args: argparse.Namespace) -> int:
                 report = audit_sources(sources, settings, options, advance)
         except RepeatedFileError as error:
             raise UsageError(str(error)) from None
+        deals = report.deals.listed
+        deals[:] = [replace(deal, message=with_flags(deal.message)) for deal in deals]
         if draw and (warning := draw(report)):
             note(warning)
     if args.json:
