@@ -29,6 +29,7 @@ nav:
       - docs/protocol.md
       - docs/server.md
       - docs/seals.md
+      - docs/disputes.md
   - Logs:
       - docs/files.md
       - docs/formats.md
