@@ -160,12 +160,12 @@ def test_load_takes_names_and_codecs():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "not valid JSON"),
+        ("", "is empty"),
         ("[" * 60_000, "not valid JSON"),
         ("[1, 2]", "one JSON object"),
-        ('{"As": 1, "As": 2}', "As twice"),
+        ('{"As": 1, "As": 2}', "'As' is given twice"),
         ('{"As": {"n": 1}}', "must pair"),
-        (" " * 100_000, "at most 64 KB"),
+        (" " * 100_000, "over 64 KB"),
     ],
     ids=["empty", "deep", "list", "repeated key", "nested", "huge"],
 )
