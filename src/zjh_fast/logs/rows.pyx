@@ -92,6 +92,7 @@ cdef class RowKernel:
         self.reader, self.inspector = HandReader(notation), Inspector(notation)
         self.width, self.is_lines = len(layout.names), layout.is_lines
         self.last_key_column = max(layout.deal_columns, default=-1)
+        reserve(&self.others, 0)
         for columns in layout.seats:
             self.add_seat(tuple(columns), layout.listed)
         for column, role in layout.roles.items():
@@ -159,7 +160,7 @@ cdef class RowKernel:
         cdef uint64_t dealt, absent = ~self.notation.deck
         cdef uint8_t cards[3]
         cdef uint8_t seat
-        while row < batch.length:
+        while row < batch.length - batch.is_unended:  # such a line may have a complaint
             line = value_at(batch, 0, row)
             if line.kind != TEXT:
                 break
