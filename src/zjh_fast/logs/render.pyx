@@ -3,6 +3,7 @@
 
 cimport cython
 from cpython.buffer cimport PyBuffer_FillInfo
+from cpython.ref cimport Py_DECREF
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memmove
@@ -56,6 +57,7 @@ cdef class Text:
 
     def __getbuffer__(self, Py_buffer* view, int flags):
         PyBuffer_FillInfo(view, self, self.buffer.data, self.buffer.size, True, flags)
+        Py_DECREF(None)  # which Cython had put in `view.obj`
 
 
 @cython.final
@@ -177,8 +179,10 @@ cdef class Renderer:
         return 0
 
     cdef inline int write_as_text(self, Buffer* out, const Value* value) except -1 nogil:
-        cdef Span text = span_in(value)
-        if value.kind != TEXT:
+        cdef Span text
+        if value.kind == TEXT:
+            text = span_in(value)
+        else:
             self.shown.size = 0
             show(&self.shown, value)
             text = Span(self.shown.data, self.shown.data + self.shown.size)
