@@ -90,8 +90,9 @@ def _grow(node: Field, values: list[Any], options: Options) -> None:
     objects = [item for item in items if type(item) is dict]
     prefix = fold(f"{node.name}.") if node.name else ""
     kept = [name[len(prefix) :].split(".")[0] for name in options.keep if _is_under(name, prefix)]
-    is_asked_for = any(_is_under(name, prefix) for name in options.named)
     keys = Counter(chain.from_iterable(objects))
+    asked = {fold(name)[len(prefix) :] for name in options.named if _is_under(name, prefix)}
+    is_asked_for = bool(asked) and (is_listed or not _are_in_records(asked, objects, options))
     if node.name and not is_asked_for:
         if not keys or fold(node.name) in map(fold, options.keep):
             return
@@ -120,6 +121,13 @@ def _grow_by_player(node: Field, objects: list[dict[str, Any]], options: Options
     names, rest = (Field(name, node.root, None, listed_in) for name in (PLAYER, node.name))
     _grow(rest, [value for found in objects for value in found.values()], options)
     node.is_keyed, node.children = True, [names, rest]
+
+
+def _are_in_records(keys: set[str], objects: list[dict[str, Any]], options: Options) -> bool:
+    """Say whether the keys are those of a record by player, as `cards` is in `seats.cards`."""
+    records = (value for found in objects for value in found.values() if type(value) is dict)
+    inner, outer = (set(map(fold, chain(*dicts))) for dicts in (records, objects))
+    return keys <= inner - outer and _is_by_player(objects, False, options.notation)
 
 
 def _is_under(name: str, prefix: str) -> bool:
