@@ -115,16 +115,18 @@ cdef class DelimitedParser(Parser):
 
     cdef inline Record split(self, Span text) noexcept nogil:
         """Split the row that opens `text` into `cells`. An empty line or a comment has none."""
-        cdef Record record = Record(WHOLE, 0, 1, text, NULL)
+        cdef Record record
         cdef Span rest = text
         cdef Cell cell
         cdef Py_ssize_t delimiter = 1
         cdef bint is_cut = size_of(text) > LINE_LIMIT + 2
+        record.outcome, record.count, record.lines, record.following = WHOLE, 0, 1, NULL
+        record.text = text
         if is_cut:
             rest.end = text.start + LINE_LIMIT + 2
         if starts_with(rest, b"\xef\xbb\xbf"):  # where two files were joined
             rest.start += 3
-        if is_remark(rest) or starts_with(rest, b"\n"):
+        if is_remark(rest) or starts_with(rest, b"\n") or starts_with(rest, b"\r"):
             rest.end = line_end(rest.start, rest.end)
             record.outcome = MAY_BE_COMMENT if self.hides_a_row(rest) else WHOLE
             rest.start, delimiter = rest.end, 0
@@ -134,6 +136,8 @@ cdef class DelimitedParser(Parser):
                 return unclosed(record, text, self.ended, not (self.ended or is_cut))
             if record.count < MOST_COLUMNS:
                 self.cells[record.count] = cell
+            elif record.lines > 1:  # stray quotes that pair up from line to line
+                return unclosed(record, text, self.ended, False)
             record.count += 1
             delimiter = delimiter_at(self, rest)
             rest.start += delimiter
@@ -246,10 +250,8 @@ cdef inline Outcome take_cell(
             rest.start = at
             lines[0] += breaks
             return WHOLE
-        if at == rest.end and breaks and size_of(after) < 4:
-            return UNFINISHED  # it may be the first bytes of a wide delimiter
-        if breaks:
-            return BAD_QUOTE
+        if breaks:  # the text may stop in the first bytes of a wide delimiter or space
+            return UNFINISHED if at == rest.end else BAD_QUOTE
         # The quotes were part of the text, as in: "Big" Joe
     cell.text = Span(rest.start, cell_end(parser, rest[0]))
     cell.quoted = False

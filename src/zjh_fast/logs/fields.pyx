@@ -7,8 +7,9 @@ from libc.stdlib cimport free
 
 from zjh_fast.columns.values cimport LIST, NOTHING, OBJECT, TEXT, Value, set_items, span_in
 from zjh_fast.logs.batch cimport MOST_COLUMNS, Batch
-from zjh_fast.logs.buffer cimport Buffer, append
+from zjh_fast.logs.buffer cimport Buffer, append, reserve
 from zjh_fast.logs.notation cimport Notation
+from zjh_fast.logs.shown cimport show
 from zjh_fast.logs.strays cimport FOR_CARDS, Inspector, describe_save
 from zjh_fast.logs.textset cimport TextSet, free_texts, number_of
 from zjh_fast.text.spans cimport Span, same, span_of, text_of
@@ -42,6 +43,7 @@ cdef class Flattener:
     cdef bint watches
     cdef Inspector inspector
     cdef TextSet keys_met
+    cdef Buffer shown_key
     cdef readonly list left_out  # of (line, name)
     cdef Batch batch
     cdef Py_ssize_t row
@@ -51,6 +53,7 @@ cdef class Flattener:
         cdef Node node
         self.names, self.keys, self.left_out = [], [], []
         self.roots, self.watches, self.inspector = roots, watches, Inspector(notation)
+        reserve(&self.shown_key, 0)
         nodes = list(nodes)
         for name, key, node.column, node.first_child, node.children, node.is_keyed in nodes:
             is_in_order = len(self.keys) < node.first_child <= len(nodes) - node.children
@@ -67,6 +70,7 @@ cdef class Flattener:
 
     def __dealloc__(self):
         free(self.nodes.data)
+        free(self.shown_key.data)
         free_texts(&self.keys_met)
 
     def flatten(self, Batch nested not None):
@@ -105,19 +109,24 @@ cdef class Flattener:
         """Put the value's part for child number n at `out[n * step]`."""
         cdef const Value* items = value.content.items
         cdef Value* parts
+        cdef Span key
         cdef Py_ssize_t at, child = -1
         if value.kind == OBJECT and node.is_keyed:
             return self.spread_keyed(value, out, out + step)
         if value.kind == OBJECT:
             for at in range(0, <Py_ssize_t>value.size, 2):
-                child = self.find(node, items + at, child + 1)
+                if items[at].kind == TEXT:
+                    key = span_in(items + at)
+                else:
+                    self.show_key(items + at, &key)
+                child = self.find(node, key, child + 1)
                 if child < 0:
-                    self.leave_out(node, items + at, items + at + 1)
+                    self.leave_out(node, &key, items + at + 1)
                 elif out[child * step].kind == NOTHING:
                     out[child * step] = items[at + 1]
                 else:
                     with gil:
-                        self.complain(f"the key {quote(self.name(node, items + at))} is repeated")
+                        self.complain(f"the key {quote(self.name(node, &key))} is repeated")
         elif value.kind == LIST and not node.is_keyed:
             parts = self.take(node.children * <Py_ssize_t>value.size)
             for child in range(node.children):
@@ -141,14 +150,19 @@ cdef class Flattener:
         set_items(values, LIST, parts + room, count)
         return 0
 
-    cdef inline Py_ssize_t find(
-        self, const Node* node, const Value* key, Py_ssize_t likely
-    ) noexcept nogil:
+    cdef int show_key(self, const Value* key, Span* text) except -1 nogil:
+        """The key of an Arrow map may have any type, as a seat's number has."""
+        self.shown_key.size = 0
+        show(&self.shown_key, key)
+        text[0] = Span(self.shown_key.data, self.shown_key.data + self.shown_key.size)
+        return 0
+
+    cdef inline Py_ssize_t find(self, const Node* node, Span key, Py_ssize_t likely) noexcept nogil:
         """Keys nearly always come in the same order, so the search begins at the likely child."""
         cdef Py_ssize_t _
-        for _ in range(node.children if key.kind == TEXT else 0):
+        for _ in range(node.children):
             likely *= likely < node.children
-            if same(self.child(node, likely).key, span_in(key)):
+            if same(self.child(node, likely).key, key):
                 return likely
             likely += 1
         return -1
@@ -162,13 +176,12 @@ cdef class Flattener:
                 raise ZjhError("the lists of objects are too long for so many different keys")
         return <Value*>self.batch.store.take_zeros(count * sizeof(Value))
 
-    cdef int leave_out(
-        self, const Node* node, const Value* key, const Value* value
-    ) except -1 nogil:
+    cdef int leave_out(self, const Node* node, const Span* key, const Value* value) except -1 nogil:
+        """With no `key`, the value is the node's own, and is not the object that was expected."""
         if value.kind == NOTHING:
             return 0
         cdef uint32_t known = self.keys_met.count
-        cdef Span name = span_in(key) if key != NULL and key.kind == TEXT else node.key
+        cdef Span name = node.key if key == NULL else key[0]
         self.loose_cards += self.inspector.cards_in(value, FOR_CARDS)
         if self.inspector.met_saved_game:
             with gil:
@@ -184,11 +197,11 @@ cdef class Flattener:
                 self.left_out.append((self.batch.line(self.row), self.name(node, key)))
         return 0
 
-    cdef str name(self, const Node* node, const Value* key):
+    cdef str name(self, const Node* node, const Span* key):
         parent = self.names[node - <const Node*>self.nodes.data]
-        if key == NULL or key.kind != TEXT:
+        if key == NULL:
             return parent
-        return f"{parent}.{text_of(span_in(key))}" if parent else text_of(span_in(key))
+        return f"{parent}.{text_of(key[0])}" if parent else text_of(key[0])
 
     cdef int complain(self, str complaint) except -1:
         self.batch.complaints.setdefault(self.row, complaint)

@@ -6,20 +6,19 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memmove
 
-from zjh_fast.columns.values cimport LIST, Value, as_python
+from zjh_fast.columns.values cimport LIST, NOTHING, Value, as_python
 from zjh_fast.logs.batch cimport BATCH_ROWS, Batch, line_of, value_at
 from zjh_fast.logs.buffer cimport Buffer, append, reserve
 from zjh_fast.logs.hands cimport (
     BAD_ROW, EMPTY_ROW, SHIFTED_ROW, Hand, Hands, count_of, describe_repeat, hands_in, is_stand_in,
     item_for, take_cards,
 )
-from zjh_fast.logs.keys cimport MISSING, NESTED, SOUND, add_to_key, seat_in
+from zjh_fast.logs.keys cimport MISSING, SOUND, add_to_key, seat_in
 from zjh_fast.logs.textset cimport TextSet, bytes_held, free_texts, number_of
 from zjh_fast.lookup cimport MAX_SEATS
 from zjh_fast.text.spans cimport Span, same
 
-from zjh_fast.errors import quote
-from zjh_fast.options import option
+from zjh_fast.logs.deal_faults import DealFaults
 
 
 cdef enum:
@@ -55,13 +54,15 @@ cdef class Grouper:
     cdef TextSet keys
     cdef Buffer deal_by_key  # of uint32_t
     cdef int64_t orphan_line  # of the row before, if its deal is unknown; else -1
+    cdef Buffer places  # of uint32_t: where each hand that is being given is held
 
     # These describe the batch in hand.
     cdef Batch batch
-    cdef object layout
+    cdef object words
     cdef dict row_faults
     cdef Buffer key_columns  # of Py_ssize_t
     cdef Py_ssize_t seat_column, seats_to_a_row, most_seats
+    cdef Py_ssize_t unended_row  # the last, if the text stops at the end of its id; else -1
 
     def __cinit__(self, *, bint gather, bint mark, error):
         self.gather, self.mark, self.error = gather, mark, error
@@ -71,6 +72,7 @@ cdef class Grouper:
         reserve(&self.deals, 0)
         reserve(&self.key, 0)
         reserve(&self.current_key, 0)
+        reserve(&self.key_columns, 0)
 
     def __dealloc__(self):
         free(self.held.data)
@@ -79,6 +81,7 @@ cdef class Grouper:
         free(self.current_key.data)
         free(self.deal_by_key.data)
         free(self.key_columns.data)
+        free(self.places.data)
         free_texts(&self.keys)
 
     @property
@@ -89,18 +92,14 @@ cdef class Grouper:
     def push(self, Hands hands not None, layout, Py_ssize_t most_seats):
         """Take the hands of one batch, which still has the columns of `layout`."""
         cdef const Hand* rows = hands_in(hands)
-        cdef Py_ssize_t column, start = 0, end, count = count_of(hands)
-        (self.batch,), self.layout = hands.batches, layout
+        cdef Py_ssize_t start = 0, end, count = count_of(hands), held_before = self.held_count
+        cdef uint32_t batch = len(self.batches)
+        (self.batch,) = hands.batches
         if self.batch.ranked == NULL or self.held_count + count >= 1 << 32:
             raise ValueError("the batch has no ranking, or too many hands are held")
         self.batches.append(self.batch)
         self.row_faults = {deal: message for deal, _, message in hands.faults}
-        self.key_columns.size, self.seats_to_a_row = 0, len(layout.seats)
-        for column in layout.deal_columns:
-            append(&self.key_columns, &column, sizeof(column))
-        self.seat_column = -1 if layout.seat_column is None else layout.seat_column
-        self.most_seats = MAX_SEATS if self.seat_column >= 0 else min(most_seats, MAX_SEATS)
-        cdef uint32_t batch = len(self.batches) - 1
+        self.follow(layout, most_seats)
         with nogil:
             while start < count:
                 end = start + 1
@@ -108,34 +107,51 @@ cdef class Grouper:
                     end += 1
                 self.take_row(rows + start, end - start, batch)
                 start = end
+        if self.held_count == held_before:  # no hand names it
+            self.batches.pop()
 
     def release(self, bint is_last, bint in_input_order=False):
-        """Yield the deals that are known to be whole, and forget them."""
+        """Yield the deals that are known to be whole, and forget them.
+
+        With `in_input_order`, all the faults come first, and then the hands as their rows lay.
+        """
         cdef Py_ssize_t whole = self.deal_count if is_last or self.current < 0 else self.current
+        cdef bint may_grow = self.gather and (self.keys.count or self.current >= 0) and not is_last
+        if whole == 0 or may_grow:
+            return
         cdef Py_ssize_t count = self.held_count
         if whole < self.deal_count:
             count = self.deal(whole).first
-        if self.gather and (self.keys.count or self.current >= 0) and not is_last:
-            return
         batches = tuple(self.batches)
         order = self.order_by_deal(whole, count)
         cdef Py_ssize_t deal = 0, at = 0
         cdef Hands hands
-        cdef list faults = []
         while deal < whole:
             hands = Hands(batches)
-            self.collect(hands, <const uint32_t*><char*>order, &deal, &at, whole, in_input_order)
+            self.collect(hands, <const uint32_t*><char*>order, &deal, &at, whole)
             if in_input_order:
-                faults += hands.faults
-            else:
-                yield hands
+                self.take_back(hands)
+            yield hands  # even with nothing in it, so that Ctrl-C is heard
         at = 0
-        while in_input_order and (faults or at < count):
+        while in_input_order and at < count:
             hands = Hands(batches)
-            hands.faults, faults = faults, []
             at = self.copy_judged(hands, at, count)
             yield hands
         self.forget(whole, count)
+
+    cdef int follow(self, layout, Py_ssize_t most_seats) except -1:
+        """Note the columns of the batch in hand."""
+        cdef Py_ssize_t column, last_row = self.batch.length - 1
+        self.words = DealFaults(layout, self.error)
+        self.key_columns.size, self.seats_to_a_row = 0, len(layout.seats)
+        for column in layout.deal_columns:
+            append(&self.key_columns, &column, sizeof(column))
+        self.seat_column = -1 if layout.seat_column is None else layout.seat_column
+        self.most_seats = MAX_SEATS if self.seat_column >= 0 else min(most_seats, MAX_SEATS)
+        self.unended_row, column = -1, max(layout.deal_columns, default=0) + 1
+        if self.batch.is_unended and value_at(self.batch, column, max(last_row, 0)).kind == NOTHING:
+            self.unended_row = last_row
+        return 0
 
     cdef inline Deal* deal(self, Py_ssize_t number) noexcept nogil:
         return <Deal*>self.deals.data + number
@@ -165,7 +181,7 @@ cdef class Grouper:
         cdef bint is_bad = hands.cards[0] > EMPTY_ROW or not has_key or self.orphan_line >= 0
         if is_bad and not deal.is_spoiled:
             with gil:
-                self.spoil_by(number, hands, has_key)
+                self.spoil(number, hands, self.cause(hands, has_key))
         self.orphan_line = -1 if has_key or self.gather else line_of(self.batch, hands.row)
         if deal.is_spoiled:
             return 0
@@ -182,9 +198,10 @@ cdef class Grouper:
                 return False
             if outcome != SOUND:
                 with gil:
-                    self.refuse_key(row, column[0], outcome)
+                    self.refuse_key(row, column[0])
             column += 1
-        if row.cards[0] == SHIFTED_ROW:  # its id may be some other cell
+        # The id of such a row may be some other cell, or the start of a longer id.
+        if row.cards[0] == SHIFTED_ROW or (row.cards[0] == BAD_ROW and row.row == self.unended_row):
             return same(contents(&self.key), contents(&self.current_key))
         return True
 
@@ -212,11 +229,7 @@ cdef class Grouper:
         """The deal that a row with no id spoils. Any gathered deal might have lost its hand."""
         if self.gather and row.cards[0] != EMPTY_ROW:
             with gil:
-                raise self.error(
-                    f"{self.cause(row, False)}. Any deal may have lost this row's hand, so none "
-                    f"can be judged; mend the row or, if each deal's rows are adjacent, give "
-                    f"{option('gather', False)}"
-                )
+                raise self.words.lost_id(self.cause(row, False))
         if self.gather or self.current < 0:
             self.current_key.size = 0
             self.current = self.begin()
@@ -232,7 +245,7 @@ cdef class Grouper:
                 seat = seat_in(self.seat_value(hands + at))
             if not 0 <= seat < self.most_seats or deal.seats_taken >> seat & 1:
                 with gil:
-                    return self.clash(number, hands + at, self.describe_seat(hands + at, seat))
+                    return self.refuse_seat(number, hands + at, seat)
             hands[at].seat = seat
             deal.seats_taken |= 1 << seat
             if not take_cards(&deal.cards, hands[at].cards):
@@ -263,35 +276,29 @@ cdef class Grouper:
 
     cdef int collect(
         self, Hands hands, const uint32_t* order, Py_ssize_t* number, Py_ssize_t* at,
-        Py_ssize_t whole, bint is_kept,
+        Py_ssize_t whole,
     ) except -1:
-        """Add and judge the next deals that begin in one input. `is_kept` notes the results."""
-        cdef Buffer places = Buffer(NULL, 0, 0)
-        cdef Py_ssize_t index, batch = self.hand(order[at[0]]).batch
+        """Add and judge the next deals that begin in one input. `number` and `at` move on."""
+        cdef Py_ssize_t batch = self.hand(order[at[0]]).batch
         origin = self.batches[batch].origin
-        try:
-            while number[0] < whole and count_of(hands) < HANDS_AT_ONCE:
-                batch = self.hand(order[at[0]]).batch
-                if self.batches[batch].origin is not origin:
-                    break
-                with nogil:
-                    while number[0] < whole and self.hand(order[at[0]]).batch == batch:
-                        self.give(hands, number[0], order + at[0], &places)
-                        at[0] += self.deal(number[0]).size
-                        number[0] += 1
+        self.places.size = 0
+        while number[0] < whole and count_of(hands) < HANDS_AT_ONCE:
+            batch = self.hand(order[at[0]]).batch
+            if self.batches[batch].origin is not origin:
+                break
             with nogil:
-                hands.judge()
-                for index in range(count_of(hands) if is_kept else 0):
-                    self.hand((<uint32_t*>places.data)[index])[0] = hands_in(hands)[index]
-                    self.hand((<uint32_t*>places.data)[index]).deal *= -1
-        finally:
-            free(places.data)
+                while number[0] < whole and self.hand(order[at[0]]).batch == batch:
+                    self.give(hands, number[0], order + at[0])
+                    at[0] += self.deal(number[0]).size
+                    number[0] += 1
+        with nogil:
+            hands.judge()
         return 0
 
     cdef inline int give(
-        self, Hands hands, Py_ssize_t number, const uint32_t* order, Buffer* places
+        self, Hands hands, Py_ssize_t number, const uint32_t* order
     ) except -1 nogil:
-        """Add one deal's hands, by seat, and note the place at which each is held."""
+        """Add one deal's hands, by seat."""
         cdef Deal* deal = self.deal(number)
         cdef uint32_t by_seat[MAX_SEATS]
         cdef Py_ssize_t at
@@ -300,29 +307,37 @@ cdef class Grouper:
             with gil:
                 self.report(hands, number, self.hand(order[0]))
             for at in range(deal.size if self.mark else 0):
-                self.give_hand(hands, order[at], places).cards[0] = BAD_ROW
+                self.give_hand(hands, order[at]).cards[0] = BAD_ROW
             return 0
         for at in range(deal.size):
             if not is_stand_in(self.hand(order[at])):
                 by_seat[self.hand(order[at]).seat] = order[at]
         while deal.seats_taken >> seat:
             if deal.seats_taken >> seat & 1:
-                self.give_hand(hands, by_seat[seat], places)
+                self.give_hand(hands, by_seat[seat])
             seat += 1
         return 0
 
-    cdef inline Hand* give_hand(
-        self, Hands hands, uint32_t place, Buffer* places
-    ) except NULL nogil:
+    cdef inline Hand* give_hand(self, Hands hands, uint32_t place) except NULL nogil:
         cdef Hand* hand = <Hand*>reserve(&hands.buffer, sizeof(Hand))
         hand[0] = self.hand(place)[0]
         hand.deal += self.deals_before + 1
         hands.buffer.size += sizeof(Hand)
-        append(places, &place, sizeof(place))
+        append(&self.places, &place, sizeof(place))
         return hand
 
+    cdef void take_back(self, Hands hands) noexcept:
+        """Move judged hands back to their places, where a negative deal marks them."""
+        cdef const uint32_t* places = <const uint32_t*>self.places.data
+        cdef Py_ssize_t at
+        with nogil:
+            for at in range(count_of(hands)):
+                self.hand(places[at])[0] = hands_in(hands)[at]
+                self.hand(places[at]).deal *= -1
+        hands.buffer.size = 0
+
     cdef Py_ssize_t copy_judged(self, Hands hands, Py_ssize_t at, Py_ssize_t count) except -1:
-        """Add the next hands that `collect` has judged, which it marks by a negative deal."""
+        """Add the next hands that `take_back` has marked."""
         with nogil:
             while at < count and count_of(hands) < HANDS_AT_ONCE:
                 if self.hand(at).deal < 0:
@@ -355,56 +370,39 @@ cdef class Grouper:
         hands.faults.append((self.deals_before + number + 1, *self.faults.pop(number, empty)))
         return 0
 
-    cdef int spoil_by(self, Py_ssize_t number, const Hand* row, bint has_key) except -1:
-        self.deal(number).is_spoiled = True
-        self.faults[number] = (line_of(self.batch, row.row), self.cause(row, has_key))
-        return 0
-
     cdef str cause(self, const Hand* row, bint has_key):
         if row.cards[0] > EMPTY_ROW:
             return self.row_faults[row.deal]
-        if has_key:
-            before = f"{self.batch.origin.place} {self.orphan_line}"
-            return f"{self.where(row)}: the bad row on {before} may belong to this deal"
-        return (
-            f"{self.where(row)}: the deal column {self.key_name()} is empty; each row needs its "
-            "id, and a word such as NULL or NA is none"
-        )
+        if not has_key:
+            return f"{self.where(row)}: {self.words.empty_id()}"
+        cause = self.words.after_lost_id(self.batch.origin.place, self.orphan_line)
+        return f"{self.where(row)}: {cause}"
 
-    cdef int clash(self, Py_ssize_t number, const Hand* hand, tuple fault) except -1:
-        """A card or a seat that repeats far apart is more likely to be an id that is used again."""
-        cause, is_repeat = fault
-        if is_repeat and self.deal(number).lay_apart:
-            raise self.error(
-                f"{self.where(hand)}: {cause}, in a deal whose rows lie apart. If the ids in "
-                f"{self.key_name()} are used again, name more columns, as in "
-                f"{option('deal_column', 'room+game')}; or if each deal's rows are adjacent, give "
-                f"{option('gather', False)}"
-            )
+    cdef int spoil(self, Py_ssize_t number, const Hand* hand, str message) except -1:
         self.deal(number).is_spoiled = True
-        self.faults[number] = (line_of(self.batch, hand.row), f"{self.where(hand)}: {cause}")
+        self.faults[number] = (line_of(self.batch, hand.row), message)
         return 0
 
-    cdef int refuse_key(self, const Hand* row, Py_ssize_t column, int outcome) except -1:
-        shown = quote(as_python(value_at(self.batch, column, row.row)))
-        opening = f"{self.where(row)}: the deal column {quote(self.layout.names[column])} holds"
-        if outcome == NESTED:
-            raise self.error(f"{opening} {shown}, and not one id; write a record for each row")
-        raise self.error(
-            f"{opening} {shown}, a long id that a spreadsheet or a float has rounded, so different "
-            "deals may share it; export the log again with the ids as text"
-        )
+    cdef int clash(self, Py_ssize_t number, const Hand* hand, str cause) except -1:
+        """A card or a seat that repeats far apart is more likely to be an id that is used again."""
+        if self.deal(number).lay_apart:
+            raise self.words.reused_ids(f"{self.where(hand)}: {cause}")
+        return self.spoil(number, hand, f"{self.where(hand)}: {cause}")
 
-    cdef tuple describe_seat(self, const Hand* hand, int64_t seat):
+    cdef int refuse_key(self, const Hand* row, Py_ssize_t column) except -1:
+        value = as_python(value_at(self.batch, column, row.row))
+        raise self.words.unusable_id(self.where(row), column, value)
+
+    cdef int refuse_seat(self, Py_ssize_t number, const Hand* hand, int64_t seat) except -1:
         if self.seat_column < 0:
-            return f"the deal has more than the {self.most_seats} seats that one deck can serve", 1
-        place = f"the seat column {quote(self.layout.names[self.seat_column])}"
+            return self.clash(number, hand, self.words.too_many_seats(self.most_seats))
         if 0 <= seat < MAX_SEATS:
-            return f"{place} gives seat {seat} to two hands", True
-        shown = quote(as_python(self.seat_value(hand)))
-        return f"{place} holds {shown}, and a seat is a number from 0 to {MAX_SEATS - 1}", False
+            return self.clash(number, hand, self.words.seat_taken(seat))
+        cause = self.words.not_a_seat(as_python(self.seat_value(hand)), MAX_SEATS - 1)
+        return self.spoil(number, hand, f"{self.where(hand)}: {cause}")
 
-    cdef tuple describe_last(self, Py_ssize_t number, const Hand* last):
+    cdef str describe_last(self, Py_ssize_t number, const Hand* last):
+        """Name the card that the last hand repeats. Those before it have a seat each."""
         cdef Hand hands[MAX_SEATS]
         cdef const Hand* hand = self.hand(self.deal(number).first)
         cdef Py_ssize_t count = 0
@@ -413,13 +411,10 @@ cdef class Grouper:
                 hands[count] = hand[0]
                 count += 1
             hand += 1
-        return describe_repeat(hands, count), True
+        return describe_repeat(hands, count)
 
     cdef str where(self, const Hand* hand):
         return self.batch.origin.where(line_of(self.batch, hand.row))
-
-    cdef str key_name(self):
-        return quote("+".join([self.layout.names[column] for column in self.layout.deal_columns]))
 
 
 cdef inline Span contents(const Buffer* buffer) noexcept nogil:

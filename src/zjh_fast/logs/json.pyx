@@ -115,14 +115,14 @@ cdef class JsonParser(Parser):
 
     cdef int give_up(self, Batch batch, Span text, const Cursor* cursor) except -1:
         """A damaged record can be stepped over if it has a line to itself."""
+        cdef bint is_cut = cursor.end < text.end
+        text.end = cursor.end  # how much more than the limit has come depends on the blocks
         cdef const uint8_t* end = line_end(text.start, text.end)
-        cdef Span following = Span(end, text.end)
-        while size_of(following) and following.start[0] in b"\r\n":
-            following.start += 1
-        cdef bint has_lines = size_of(following) and following.start[0] in b' \t"]}'
+        cdef const uint8_t* following = past_line_ends(end, text.end)
+        cdef bint has_lines = following < text.end and following[0] in b' \t"]}'
         if cursor.is_too_deep:
             cause = f"the JSON is nested deeper than the limit of {<int>DEEPEST}"
-        elif cursor.end < text.end and cursor.end - cursor.at < LONGEST_WORD:
+        elif is_cut and cursor.end - cursor.at < LONGEST_WORD:
             cause = f"the record is longer than the limit of {self.limit >> 20} MiB"
         elif cursor.line > self.line and (has_lines or self.in_array):
             self.line = cursor.line
@@ -185,10 +185,20 @@ cdef class JsonParser(Parser):
 
 
 cdef inline bint may_go_on(const Cursor* cursor, bint is_sound, const Value* value) noexcept nogil:
-    """Whether more text could change the outcome, as it could for `12`, `tru` or `"ab`."""
+    """Whether more text could change the outcome, as it could for `12`, `tru` or `"ab`.
+
+    Damage also waits for the start of the next line, which shows whether the record goes on there.
+    """
     if is_sound and value.kind in (OBJECT, LIST):
         return False
-    return not cursor.is_too_deep and line_end(cursor.at, cursor.end) == cursor.end
+    cdef const uint8_t* end = line_end(cursor.at, cursor.end)
+    return (end if is_sound else past_line_ends(end, cursor.end)) == cursor.end
+
+
+cdef inline const uint8_t* past_line_ends(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    while at < end and at[0] in b"\r\n":
+        at += 1
+    return at
 
 
 cdef str shown(Span text):

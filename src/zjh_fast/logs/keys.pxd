@@ -1,10 +1,10 @@
 # What a row's values say of its deal and its seat.
 
-from libc.math cimport fabs, floor
+from libc.math cimport fabs, floor, isnan
 from libc.stdint cimport int64_t, uint8_t
 
 from zjh_fast.columns.values cimport (
-    INTEGER, LIST, LITERAL, NOTHING, OBJECT, REAL, TEXT, Value, span_in
+    BYTES, INTEGER, LIST, LITERAL, NOTHING, OBJECT, REAL, TEXT, Value, span_in
 )
 from zjh_fast.logs.buffer cimport Buffer, append
 from zjh_fast.logs.shown cimport show
@@ -16,8 +16,7 @@ from zjh_fast.text.spans cimport Span, is_utf8, size_of, trimmed
 cdef enum Key:
     SOUND
     MISSING
-    ROUNDED  # a long number that has lost its last digits
-    NESTED
+    UNUSABLE  # a list or an object, or a long number that has lost its last digits
 
 cdef enum:
     LONGEST_WHOLE = 18  # digits
@@ -25,7 +24,7 @@ cdef enum:
 
 cdef inline int add_to_key(Buffer* key, const Value* value) except -1 nogil:
     """Add one part of an id. 7, 7.0 and "7" are the same, and bytes are taken as they are."""
-    cdef Span text = span_in(value)
+    cdef Span text
     cdef int64_t whole = whole_number_in(value)
     cdef uint8_t mark = 0xFE  # no text holds this byte
     if whole >= 0:
@@ -33,20 +32,21 @@ cdef inline int add_to_key(Buffer* key, const Value* value) except -1 nogil:
         append(key, &whole, sizeof(whole))
         return SOUND
     if value.kind in (LIST, OBJECT):
-        return NESTED
-    if value.kind == NOTHING or (value.kind == REAL and value.content.real != value.content.real):
+        return UNUSABLE
+    if value.kind == NOTHING or (value.kind == REAL and isnan(value.content.real)):
         return MISSING
     if value.kind == REAL and fabs(value.content.real) >= 1e15:
-        return ROUNDED
-    if value.kind in (TEXT, LITERAL):
-        text = without_point(trimmed(text))
-        if means_nothing(text) or not is_utf8(text):
-            return MISSING
-        if has_exponent(text):
-            return ROUNDED
+        return UNUSABLE
     if value.kind in (INTEGER, REAL):
         show(key, value)
+        if value.kind == REAL and value.content.real == floor(value.content.real):
+            key.size -= 2  # a negative whole number's .0
     else:
+        text = span_in(value) if value.kind == BYTES else without_point(trimmed(span_in(value)))
+        if value.size == 0 or (value.kind != BYTES and (means_nothing(text) or not is_utf8(text))):
+            return MISSING
+        if value.kind != BYTES and has_exponent(text):
+            return UNUSABLE
         append(key, text.start, size_of(text))
     append(key, b"\xff", 1)  # which no text holds, and so keeps the parts of a compound id apart
     return SOUND
@@ -88,13 +88,17 @@ cdef inline Span without_point(Span text) noexcept nogil:
     cdef const uint8_t* at = text.start
     if size_of(text) < 3 or (text.end - 2)[0] != b"." or (text.end - 1)[0] != b"0":
         return text
+    at += at[0] == b"-"
     while is_digit(at[0]):
         at += 1
     return Span(text.start, at) if at == text.end - 2 else text
 
 
 cdef inline bint has_exponent(Span text) noexcept nogil:
-    """Such as 2.02603E+15, which is how a spreadsheet saves a long number."""
+    """Such as 2.02603E+15 or 2.0260301E15, as a spreadsheet or Java saves a long number."""
+    cdef bint has_point = size_of(text) > 1 and text.start[1] == b"."
     while text.start < text.end and text.start[0] in b"0123456789.,":
         text.start += 1
+    if has_point and size_of(text) == 3 and text.start[0] in b"eE":
+        return text.start[1] in b"23" or (text.start[1] == b"1" and text.start[2] in b"56789")
     return size_of(text) == 4 and text.start[0] in b"eE" and text.start[1] == b"+"

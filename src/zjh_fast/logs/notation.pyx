@@ -5,13 +5,13 @@ cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memchr
 
-from zjh_fast.lookup cimport MAX_CARDS, SUITED_CARDS
-from zjh_fast.numbering cimport card_numbered, number_cards
 from zjh_fast.logs.numbers cimport is_all_zeros, number_gap_at, take_number
 from zjh_fast.logs.search cimport has_numbered_hand, has_written_hand
 from zjh_fast.logs.separators cimport (
     BRACKET, COMMA, PACKED, SPACE, TAB, VERSUS, Gap, ends_with_pipe, find_separator, has_punctuation
 )
+from zjh_fast.lookup cimport MAX_CARDS, SUITED_CARDS
+from zjh_fast.numbering cimport card_numbered, number_cards
 from zjh_fast.text.cards cimport (
     JACK_OR_JOKER, MIXED_STYLES, NO_CARD, NO_FAULT, NOT_A_CARD, describe_fault, read_cards,
     read_long_spelling, styles_in,
@@ -164,7 +164,7 @@ cdef Reading read_numbers(
     cdef const uint8_t* start = text.start
     cdef Py_ssize_t gap
     cdef uint64_t number
-    cdef int card, cards, at
+    cdef int card, cards, digits, at
     cdef const Numbering* numbering = &notation.numbering
     while text.start < text.end:
         gap = number_gap_at(text)
@@ -172,14 +172,13 @@ cdef Reading read_numbers(
         if gap:
             continue
         reading.fault_at = text.start - start
-        if not take_number(&text, notation.hexadecimal, &number) or (
-            text.start < text.end and not number_gap_at(text)
-        ):
+        digits = take_number(&text, notation.hexadecimal, &number)
+        if digits == 0 or (text.start < text.end and not number_gap_at(text)):
             reading.fault = NOT_A_CARD
             break
         # Six hexadecimal digits that are not one card's number are a hand, at a byte a card.
         cards = 1
-        if notation.hexadecimal and text.start - start - reading.fault_at == 6:
+        if notation.hexadecimal and digits == 6:
             cards += 2 * (number < 256 or card_numbered(numbering, number) == NO_CARD)
         for at in range(cards):
             card = card_numbered(numbering, number >> 16 - 8 * at & 255 if cards > 1 else number)

@@ -6,8 +6,8 @@ from zjh_fast.logs.separators cimport wide_separator
 from zjh_fast.text.spans cimport Span, size_of, space_at, starts_with
 
 
-cdef inline bint take_number(Span* text, bint hexadecimal, uint64_t* number) noexcept nogil:
-    """Step over the number that opens `text`, and say whether there was one."""
+cdef inline int take_number(Span* text, bint hexadecimal, uint64_t* number) noexcept nogil:
+    """Step over the number that opens `text`, and return how many digits it has."""
     cdef int base = 16 if hexadecimal else 10, digits = 0
     number[0] = 0
     if starts_with(text[0], b"0x") or starts_with(text[0], b"0X"):
@@ -19,7 +19,7 @@ cdef inline bint take_number(Span* text, bint hexadecimal, uint64_t* number) noe
         text.start += 1
         while starts_with(text[0], b"0"):
             text.start += 1
-    return digits > 0
+    return digits
 
 
 cdef inline bint is_all_zeros(Span text) noexcept nogil:

@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from zjh_fast.logs.numbers cimport take_number
 from zjh_fast.numbering cimport Numbering, card_numbered
-from zjh_fast.text.cards cimport NO_CARD, NO_FAULT, Reading, read_cards
+from zjh_fast.text.cards cimport JACK_OR_JOKER, NO_CARD, NO_FAULT, Reading, read_cards
 from zjh_fast.text.characters cimport is_digit, is_letter
 from zjh_fast.text.spans cimport Span, size_of
 
@@ -34,12 +34,13 @@ cdef inline bint has_written_hand(Span text, bint jokers, bint ids_count) noexce
 cdef inline bint opens_hand(Span text, bint jokers) noexcept nogil:
     cdef uint8_t ids[3]
     cdef Reading reading = read_cards(text.start, size_of(text), ids, 3, jokers)
-    if reading.fault != NO_FAULT and reading.count >= 3:  # leave out the word that is no card
+    if reading.fault not in (NO_FAULT, JACK_OR_JOKER) and reading.count >= 3:
+        # Leave out the word that is no card.
         text.end = text.start + reading.fault_at
         while size_of(text) and is_in_word((text.end - 1)[0]) and is_in_word(text.end[0]):
             text.end -= 1
         reading = read_cards(text.start, size_of(text), ids, 3, jokers)
-    if reading.fault != NO_FAULT or reading.count < 3:
+    if reading.fault not in (NO_FAULT, JACK_OR_JOKER) or reading.count < 3:  # SJ is a card anyhow
         return False
     if reading.count > 3 and reading.word_starts & 15 == 1 and text.start[0] < 0x80:
         return False  # a longer run of letters and digits

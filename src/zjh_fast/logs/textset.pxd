@@ -12,7 +12,7 @@ cdef struct Slot:
     uint32_t hashed
     uint32_t number_from_one
 
-# `ends` and `texts` are the two buffers of an Arrow array of strings. All zeros is an empty set.
+# All zeros is an empty set. Its texts must take less than 4 GiB.
 cdef struct TextSet:
     Buffer ends  # of uint32_t: text i is texts[ends[i]:ends[i + 1]]
     Buffer texts
@@ -56,11 +56,6 @@ cdef inline Py_ssize_t number_of(TextSet* known, Span text) except -1 nogil:
                 return known.slots[at].number_from_one - 1
         at = (at + 1) & mask
     known.slots[at] = Slot(hashed, known.count + 1)
-    return add_text(known, text)
-
-
-cdef inline Py_ssize_t add_text(TextSet* known, Span text) except -1 nogil:
-    """Give a text the next number, with no look at those before it. The set can't be empty."""
     append(&known.texts, text.start, size_of(text))
     cdef uint32_t end = <uint32_t>known.texts.size
     append(&known.ends, &end, sizeof(end))
