@@ -1,7 +1,7 @@
 """Files of deals: sound deals or a FileFormatError, however the bytes arrive, and sound output.
 
 The first three bytes of an input choose the options and where a pipe pauses. The rest is the file.
-JSON Lines are also read as an Arrow frame and as Parquet, and a sheet's XML is put in a workbook.
+A sheet's XML is put in a workbook.
 """
 
 import csv
@@ -13,14 +13,13 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 
 import zjh
-from zjh.files.inputs import Inputs
-from zjh.files.options import make_options
-from zjh.files.parquet_writer import ParquetWriter
-from zjh.files.writers import CsvWriter, Writer
+from zjh.logs.options import make_options
+from zjh.logs.pipeline import Log
+from zjh.logs.sinks.parquet import ParquetWriter
+from zjh.logs.sinks.text import CsvWriter, JsonLinesWriter
 
 OPTIONS = [
     {},
@@ -35,20 +34,21 @@ OPTIONS = [
     {"delimiter": "，"},
     {"delimiter": " "},
     {"quotes": False},
-    {"deal_column": 1, "gather": True},
-    {"deal_column": "1+2", "gather": True},
+    {"deal_column": 1, "gather": False},
+    {"deal_column": "1+2"},
     {"deal_column": 1, "seat_column": 2},
-    {"split_lists": True},
-    {"split_lists": True, "seat_column": "players.seat"},
+    {"split_lists": False, "keep": "x,late"},
+    {"seat_column": "players.seat"},
+    {"pattern": r"(?P<id>\d+)[,;|](?P<hands>.*)"},
     {"ranking": zjh.Ranking(jokers=2, lowest_rank="4")},
 ]
 ENCODINGS = [None, "utf-8", "gb18030", "utf-16", "big5", "cp1252"]
-WRITERS = {"csv": partial(CsvWriter, bom=False), "jsonl": Writer, "parquet": ParquetWriter}
+WRITERS = {"csv": partial(CsvWriter, bom=False), "jsonl": JsonLinesWriter, "parquet": ParquetWriter}
 # The insides of these are parsed by other libraries.
 NOT_OURS = (b"PK\x03\x04", b"PAR1")
 WORKBOOK = Path(__file__).parents[1] / "tests/files/samples/workbooks/long-id.xlsx"
 
-_FILES = [
+FILES = [
     "As Kh Qd\n2c 3d 5h, As Ah Ad\r\n# note\n黑桃456，方块145 vs ♠A K Q\n",
     'id,a,b,note\n1,As Kh Qd,2c 3d 5h,"x,""y""\nz"\n2,,4c 4d 4h,=1+1\n',
     "局号;玩家;手牌\n7;张三;黑桃A 红桃K 方块Q\n7;李四;梅花456\n8;张三;2c3c4c\n",
@@ -63,36 +63,26 @@ _FILES = [
     '{"g": 1, "players": [{"seat": 4, "cards": "As Kh Qd"}, {"seat": 1, "cards": "4c 4d 5h"}]}\n',
     '{"g": 1, "hand": [{"suit": "s", "rank": 9}, {"suit": "h", "rank": 9}, null], "n": [1.10]}\n',
     '{"g": 1, "s": 0, "a": [2, 3, 4]}\n{"g": 2, "s": 0, "a": [17, 18, 19]}\n',
+    '{"data": {"list": [{"id": 1, "hands": {"ann": "As Kh Qd", "bo": "2c 3d 5h"}}]}}',
+    "12:00:01 INFO deal 7 east=As Kh Qd west=2c 3d 5h\n",
     '<row r="2"><c r="A2"><v>7</v></c><c t="inlineStr"><is><t>As Kh Qd</t></is></c></row>'
     '<row><c t="e"><v>#N/A</v></c><c t="str"><f>A1</f><v>4c 4d 5h</v></c></row>',
 ]
 SEEDS = [
     *(
         bytes([at, (at + n) % 8, 7]) + text.encode()
-        for n, text in enumerate(_FILES)
+        for n, text in enumerate(FILES)
         for at in range(len(OPTIONS))
     ),
-    *(b"\0\0\5" + _FILES[2].encode(name) for name in ("gb18030", "utf-16", "utf-16-be", "utf-32")),
-    b"\0\0\5" + gzip.compress(_FILES[1].encode(), mtime=0),
+    *(b"\0\0\5" + FILES[2].encode(name) for name in ("gb18030", "utf-16", "utf-16-be", "utf-32")),
+    b"\0\0\5" + gzip.compress(FILES[1].encode(), mtime=0),
 ]
 WORDS = [
     *"♠♥♣♦，；｜、：＃（）\ufeff\u3000\xa0\u2028𠀀",
     *["As Kh Qd", "2c3d5h", "黑桃", "红桃", "10", "0x", "\r\n", '""', " vs ", "# ", "//", "sep="],
     *["hand", "hands", "card1", "deal", "seat", "player", "result", "手牌", "局号", "座位", "牌1"],
     *["null", "true", "NaN", "1e999", "1.0", "\\ud800", "\\u0000", "[]", "{}", b"\x81\x30\x81\x30"],
-    *[
-        "RJ",
-        "大王",
-        '"players"',
-        '"suit"',
-        '"rank"',
-        ";=",
-        "<c>",
-        "</c>",
-        "<f/>",
-        "<v/>",
-        ' r="C9"',
-    ],
+    *["RJ", "大王", '"players"', '"suit"', '"rank"', ";=", "<c>", "</c>", "<f/>", "<v/>"],
 ]
 
 
@@ -110,15 +100,14 @@ class Pipe:
 
 
 def read(source, options):
-    """A (deal, seat, line, cards, other columns) for each hand; None if the file is refused."""
+    """A (deal, seat, cards, line, other columns) for each hand; None if the file is refused."""
     hands = []
     try:
         for chunk in zjh.read_deals(source, **options):
-            fields = [field.tolist() for field in (chunk.deal, chunk.seat, chunk.line, chunk.cards)]
+            fields = [field.tolist() for field in (chunk.deal, chunk.seat, chunk.cards, chunk.line)]
             hands += zip(*fields, *chunk.columns.values(), strict=True)
             assert all(bad.message.encode() for bad in chunk.bad)
-    except (zjh.FileFormatError, zjh.CardError) as error:
-        assert isinstance(error, zjh.FileFormatError) or isinstance(source, pa.Table)
+    except zjh.FileFormatError as error:
         assert str(error).encode()
         return None
     return hands
@@ -133,25 +122,15 @@ def as_workbook(rows):
     return file.getvalue()
 
 
-def as_frame(content):
-    """The frame and its Parquet file, if the content is JSON Lines that have such forms."""
-    try:
-        frame = pa.Table.from_pylist([json.loads(line) for line in content.splitlines()])
-        pq.write_table(frame, file := io.BytesIO())
-    except (ValueError, TypeError, AttributeError, OverflowError, RuntimeError):
-        return None
-    return frame, file.getvalue()
-
-
 def written(content, options, form, keep_types=False):
     """The rows that `zjh eval` writes, as lists."""
     file = io.BytesIO()
     with ExitStack() as stack:
-        inputs = Inputs(io.BytesIO(content), make_options(**options, keep_types=keep_types), stack)
-        writer = WRITERS[form](file, inputs, "en")
+        log = Log(io.BytesIO(content), make_options(**options, keep_types=keep_types), stack)
+        writer = WRITERS[form](file, log, "en")
         stack.callback(writer.close)
-        for step in inputs.steps(writer.forms):
-            writer.write(step)
+        for hands in log.deals(natives=writer.natives):
+            writer.write(writer.encode(hands))
         writer.finish()
     if form == "parquet":
         table = pq.ParquetFile(file).read(use_threads=False)
@@ -167,13 +146,12 @@ def written(content, options, form, keep_types=False):
 def check_deals(hands):
     places = [(deal, seat) for deal, seat, *_ in hands]
     assert places == sorted(set(places))
-    dealt = [(deal, card) for deal, _, _, cards, *_ in hands for card in cards]
+    dealt = [(deal, card) for deal, _, cards, *_ in hands for card in cards]
     assert len(set(dealt)) == len(dealt)
-    assert all(card < 54 for _, card in dealt)
 
 
 def check_results(rows, hands):
-    expected = [(deal, seat, str(zjh.Hand(c, jokers=True))) for deal, seat, _, c, *_ in hands]
+    expected = [(deal, seat, str(zjh.Hand(c, jokers=True))) for deal, seat, c, *_ in hands]
     assert [(int(deal), int(seat), hand) for deal, seat, hand, *_ in rows] == expected
 
 
@@ -189,15 +167,6 @@ def check_output(hands, content, options, form):
     check_results(written(content, options, form, keep_types=True), hands)
 
 
-def check_frame(frame, options):
-    hands = read(frame, options)
-    if hands:
-        check_deals(hands)
-        results = zjh.evaluate(frame, **{"gather": False, "split_lists": False, **options})
-        rows = zip(*(column.to_pylist() for column in results.columns[:3]), strict=True)
-        check_results(sorted(rows), hands)
-
-
 def check(data):
     (option, flags, cut), content = data[:3].ljust(3), data[3:]
     if content.startswith(NOT_OURS):
@@ -208,16 +177,12 @@ def check(data):
         "skip_bad": bool(flags & 1),
         "notify": str.encode,
     }
-    contents = [as_workbook(content) if content.startswith(b"<row") else content]
-    if content.startswith(b"{") and (typed := as_frame(content)):
-        check_frame(typed[0], options)
-        contents.append(typed[1])
-    for content in contents:
-        hands = read(io.BytesIO(content), options)
-        piped = read(Pipe(blocks_of(content, cut)), options)
-        # A guess at the encoding rests on what has arrived, so only a named one must agree.
-        if options["encoding"] not in (None, "utf-16"):
-            assert piped == hands
-        if hands:
-            check_deals(hands)
-            check_output(hands, content, options, list(WRITERS)[(flags >> 1 & 3) % len(WRITERS)])
+    content = as_workbook(content) if content.startswith(b"<row") else content
+    hands = read(io.BytesIO(content), options)
+    piped = read(Pipe(blocks_of(content, cut)), options)
+    # A guess at the encoding rests on what has arrived, so only a named one must agree.
+    if options["encoding"] not in (None, "utf-16"):
+        assert piped == hands
+    if hands:
+        check_deals(hands)
+        check_output(hands, content, options, list(WRITERS)[(flags >> 1 & 3) % len(WRITERS)])

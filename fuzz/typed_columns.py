@@ -1,13 +1,14 @@
 """Typed columns, and the joining of their rows into deals.
 
 The first byte of an input chooses the options, and the rest is JSON Lines. The same records must
-give the same hands from JSON, from Python's objects and from Arrow, and each winner must be the
-evaluator's.
+give the same hands from JSON, from Python's objects, from Arrow and from Parquet, and each winner
+must be the evaluator's. Gathered rows must give what they give when they are sorted and streamed.
 """
 
 import io
 import itertools
 import json
+from collections import Counter
 
 import pandas as pd
 import pyarrow as pa
@@ -33,20 +34,13 @@ SEEDS = [
         (2, '{"id":"x","a":["As Kh Qd"]}\n{"id":"x","a":[]}\n{"id":null,"a":["2c 3d 5h"]}\n'),
         (3, '{"id":1,"a":"As Kh Qd","b":4}\n{"id":1,"a":"2c 3d 5h","b":0}\n'),
         (4, '{"a":[[49,45,12],[78,79,5]],"b":[{"uid":1},{"uid":2}]}\n'),
+        (1, '{"id":1,"a":{"ann":"As Kh Qd"}}\n{"id":1,"a":{"bo":"2c 3d 5h"}}\n'),
         (5, '{"a":["BJ","As","Ah"],"b":{"x":[true,"\\n"]}}\n'),
     ]
 ]
 WORDS = [
-    "null",
-    "[]",
-    "[[",
-    "]]",
-    '"As"',
-    '"2c 3d 5h",',
-    '"suit":',
-    '"rank":',
-    '{"id":1,"a":',
-    "}\n",
+    *["null", "[]", "[[", "]]", '"As"', '"2c 3d 5h",', '"suit":', '"rank":', '{"id":1,"a":', "}\n"],
+    '{"id":2,"a":"9s 9h 9d","b":1}\n',
 ]
 
 
@@ -83,6 +77,15 @@ def check_winners(rows, ranking):
         assert winners == list(evaluator.showdown(hands))
 
 
+def check_gathering(records, gathered, options):
+    """Deals are numbered as they begin, so a sort by that leaves their numbers as they are."""
+    ids = [record["id"] for record in records]
+    if all(type(key) is int for key in ids):
+        adjacent = sorted(records, key=lambda record: ids.index(record["id"]))
+        streamed = hands_of(pd.DataFrame(adjacent, dtype=object), options | {"gather": False})
+        assert streamed is None or Counter(streamed) == Counter(gathered)
+
+
 def check(data):
     options = OPTIONS[(data or b"\0")[0] % len(OPTIONS)]
     hands_of(io.BytesIO(data[1:]), options)
@@ -92,6 +95,8 @@ def check(data):
     if found is None:
         return
     check_winners(found, options.get("ranking", "classic"))
+    if "deal_column" in options and "gather" not in options:
+        check_gathering(records, found, options)
     zjh.parse_hands([record["a"] for record in records], errors="mark")
     if text.count("{") == len(records) + text.count('{"suit"') and "[[[" not in text:
         assert hands_of(io.StringIO(text), options) in (found, None)
@@ -100,6 +105,7 @@ def check(data):
         pq.write_table(table, file := io.BytesIO())
     except (pa.ArrowException, OverflowError):
         return
-    hands_of(io.BytesIO(file.getvalue()), options)
+    in_arrow = hands_of(pa.concat_tables([table, table])[len(table) :], options)
+    assert hands_of(io.BytesIO(file.getvalue()), options) == in_arrow
     if json.dumps(table.to_pylist()) == json.dumps(records):
-        assert hands_of(pa.concat_tables([table, table])[len(table) :], options) in (found, None)
+        assert in_arrow in (found, None)

@@ -11,9 +11,9 @@ import pytest
 from leak_meter import SEES_THE_C_HEAP, leaks
 
 import zjh
-from zjh.files.inputs import Inputs
-from zjh.files.options import make_options
-from zjh.files.writers import CsvWriter, Writer
+from zjh.logs.options import make_options
+from zjh.logs.pipeline import Log
+from zjh.logs.sinks.text import CsvWriter, JsonLinesWriter
 from zjh_fast.lookup import Lookup
 
 ev = zjh.Evaluator()
@@ -179,26 +179,31 @@ def read(content, **options):
 
 def render(content, as_json):
     with ExitStack() as stack:
-        inputs, out = Inputs(io.BytesIO(content), make_options(notify=len), stack), io.BytesIO()
-        writer = Writer(out, inputs, "en") if as_json else CsvWriter(out, inputs, "en", None)
-        return [writer.write(step) for step in inputs.steps(writer.forms)]
+        log, out = Log(io.BytesIO(content), make_options(notify=len), stack), io.BytesIO()
+        writer = JsonLinesWriter(out, log, "en") if as_json else CsvWriter(out, log, "en", None)
+        return [writer.write(writer.encode(hands)) for hands in log.deals()]
 
 
 def test_files():
     lines = "As Kh Qd, 2c 3d 5h\n黑桃456\n".encode()
-    table = '局号,手牌,备注\n1,As Kh Qd,"a,b"\n1,黑桃456,=1\n'.encode("gb18030")
+    table = '局号,手牌,备注\n1,As Kh Qd,"a,b"\n1,黑桃456,=1\n'.encode()
     calls = [
         partial(read, lines + b"As As As\n\xff\n", encoding="utf-8", skip_bad=True),
         partial(read, table + b"2,As,x\n3\n", skip_bad=True),
         partial(read, b'{"id": 1, "hands": ["As Kh Qd", "2c 3d 5h"]}\n'),
+        partial(read, b'{"id": 1, "hands": {"ann": "As Kh Qd"}}\n{"id": [\n', skip_bad=True),
+        partial(read, table + b"2,As,x\n", deal_column=1, skip_bad=True),
+        partial(read, table + b"2,As,x\n", deal_column=1, skip_bad=True, gather=False),
         partial(read, b"1 2 3, 17 18 19\n", codec=zjh.Codec.preset("wanghu")),
+        partial(read, table.decode().encode("gb18030"), encoding="gb18030"),
         partial(render, table, as_json=False),
         partial(render, table, as_json=True),
         lambda: next(zjh.read_deals(io.BytesIO(lines))),  # left unfinished
         failing(read, lines + b"As Kh\n"),
+        failing(read, table + b",2c 3d 5h,x\n", deal_column=1),
         failing(read, table + b'2,As Kh Qd,"never closed'),
     ]
-    assert not leaks(calls, 1_800)
+    assert not leaks(calls, 2_100)
 
 
 def test_games():
