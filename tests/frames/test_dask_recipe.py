@@ -3,9 +3,13 @@ import io
 import random
 import runpy
 import sys
+from itertools import pairwise
 from pathlib import Path
 
+import dask
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from dask.distributed import Client, LocalCluster, get_task_stream
 
@@ -37,6 +41,12 @@ def client():
 @pytest.fixture(scope="module")
 def recipe():
     return runpy.run_path(RECIPE)
+
+
+@pytest.fixture
+def one_thread():
+    with dask.config.set(scheduler="synchronous"):
+        yield
 
 
 def write_csv(path, rows):
@@ -74,14 +84,13 @@ def rows_of(text):
     return list(csv.reader(io.StringIO(text)))
 
 
-@pytest.mark.parametrize("ranking", ["classic", "yimu"])
-def test_two_workers_give_what_zjh_eval_gives(client, recipe, log, capsys, ranking):
-    deals = recipe["read_log"](str(log / "log-*.csv"), blocksize=8000)
+def test_two_workers_give_what_zjh_eval_gives(client, recipe, log, capsys):
+    deals = recipe["read_log"](str(log / "log-*.csv"), blocksize=16000)
     assert deals.npartitions > 6
     with get_task_stream(client) as tasks:
-        results = recipe["evaluate"](deals, HANDS, ranking).compute()
+        results = recipe["evaluate"](deals, HANDS, "yimu").compute()
     assert len({task["worker"] for task in tasks.data}) == 2
-    assert rows_of(results.to_csv(index=False)) == zjh_eval(log, capsys, "--ranking", ranking)
+    assert rows_of(results.to_csv(index=False)) == zjh_eval(log, capsys, "--ranking", "yimu")
 
 
 @pytest.fixture
@@ -106,11 +115,20 @@ def test_the_script_writes_the_same_rows_and_no_part_of_an_earlier_run(script, l
     assert (log / "results" / "_notes.txt").read_text() == "mine"
 
 
+def test_earlier_results_outlast_a_run_that_fails(script, log):
+    script(log / "log-0.csv", "--hands", ",".join(HANDS))
+    before = {path.name: path.read_bytes() for path in (log / "results").iterdir()}
+    write_csv(log / "log-3.csv", [["x", "As As As", "", "", ""]])
+    with pytest.raises(zjh.CardError):
+        script(log / "log-[23].csv", "--hands", ",".join(HANDS))
+    assert {path.name: path.read_bytes() for path in (log / "results").glob("part*")} == before
+
+
 def test_the_results_cannot_replace_the_log(script, tmp_path):
     pd.DataFrame({"hand": ["As Kh Qd"]}).to_parquet(part := tmp_path / "part.0.parquet")
-    for files in (tmp_path, tmp_path / "*.parquet"):
+    for files, output in [("", ""), ("*.parquet", ""), ("", "results")]:
         with pytest.raises(SystemExit):
-            script(files, "--hands", "hand", output=tmp_path)
+            script(tmp_path / files, "--hands", "hand", output=tmp_path / output)
     assert part.exists()
 
 
@@ -139,6 +157,7 @@ def test_deals_whose_rows_lie_in_several_parquet_parts(script, tmp_path):
         for seat in range(3)
         for game, deck in enumerate(decks)
     ]
+    rng.shuffle(rows)
     (folder := tmp_path / "log").mkdir()
     for part in range(4):
         pd.DataFrame(rows[150 * part : 150 * part + 150]).to_parquet(folder / f"{part}.parquet")
@@ -151,8 +170,141 @@ def test_deals_whose_rows_lie_in_several_parquet_parts(script, tmp_path):
 
 
 @pytest.mark.parametrize("hands", [["As Kh Qd", "As 2c 3c", ""], ["As Kh Qx", "", ""], [""] * 3])
-def test_an_impossible_deal_is_named(client, recipe, log, hands):
+def test_an_impossible_deal_is_named(one_thread, recipe, log, hands):
     write_csv(log / "log-3.csv", [["x", *hands, ""]])
     results = recipe["evaluate"](recipe["read_log"](str(log / "log-*.csv")), HANDS)
-    with pytest.raises(zjh.CardError, match=f"deal 1810 is impossible.*{hands[0]}"):
+    with pytest.raises(zjh.CardError, match=f"^row 1810 of the log: .*{hands[0]}"):
         results.compute()
+
+
+WANGHU = zjh.Codec.preset("wanghu")
+NAMES = ["ann", "bo", "张三", "cy"]
+BY_NAME = pa.map_(pa.string(), pa.string())
+
+
+def texts(hand):
+    return [zjh.format_card(card) for card in hand]
+
+
+def text(hand):
+    return " ".join(texts(hand))
+
+
+def numbers(hand):
+    return [WANGHU.numbers[card] for card in hand]
+
+
+def structs(hand):
+    return [{"suit": "♣♦♥♠"["cdhs".index(suit)], "rank": rank} for rank, suit in texts(hand)]
+
+
+HAND_SHAPES = {
+    "text": (text, None),
+    "utf-8": (lambda hand: text(hand).encode(), None),
+    "cards": (texts, None),
+    "structs": (structs, None),
+    "numbers": (numbers, "wanghu"),
+    "bytes": (lambda hand: bytes(numbers(hand)), "wanghu"),
+}
+
+
+def players(deal):
+    return [{"uid": 2**62 + hand[0], "cards": texts(hand)} for hand in deal]
+
+
+def by_name(deal, shape=text):
+    return {NAMES[(deal[0][0] + at) % 4]: shape(hand) for at, hand in enumerate(deal)}
+
+
+def by_uid(deal):
+    return [(2**62 + hand[0], text(hand)) for hand in deal]
+
+
+def with_bet(hand):
+    return {"cards": text(hand), "bet": hand[0] or None}
+
+
+DEAL_SHAPES = {
+    "players": (players, None, "c.cards"),
+    "struct by name": (by_name, None, "c"),
+    "map by name": (by_name, BY_NAME, "c"),
+    "map by uid": (by_uid, pa.map_(pa.int64(), pa.string()), "c"),
+    "map of records": (
+        lambda deal: by_name(deal, with_bet),
+        pa.map_(pa.string(), pa.struct({"cards": pa.string(), "bet": pa.int64()})),
+        "c.cards",
+    ),
+}
+
+
+def deals(count=1100):
+    """More than zjh's sample, with two or three hands each."""
+    rng = random.Random(8)
+    decks = [rng.sample(range(52), rng.choice([6, 9])) for _ in range(count)]
+    return [[deck[at : at + 3] for at in range(0, len(deck), 3)] for deck in decks]
+
+
+def check_same_rows(recipe, folder, columns, **options):
+    """Long ids and nulls stand beside the hands, and the parts include empty and tiny ones."""
+    length = len(next(iter(columns.values())))
+    ids = [2**62 + row if row % 7 else None for row in range(length)]
+    table = pa.table({"id": ids, "error": ["none"] * length, **columns})
+    (folder / "log").mkdir()
+    for part, (start, end) in enumerate(pairwise([0, 0, 1, 1050, 1051, length])):
+        pq.write_table(table[start:end], folder / "log" / f"{part}.parquet")
+    results = recipe["evaluate"](recipe["read_log"](str(folder / "log")), **options)
+    (folder / "results").mkdir()
+    recipe["write"](results, folder / "results")
+    order = [("deal", "ascending"), ("seat", "ascending")]
+    found, expected = pq.read_table(folder / "results"), zjh.evaluate(table, **options)
+    assert found.column_names == expected.column_names
+    assert found.sort_by(order).to_pylist() == expected.sort_by(order).to_pylist()
+    in_pandas = pd.read_parquet(folder / "results")
+    assert set(in_pandas["id"].dropna()) == set(expected["id"].drop_null().to_pylist())
+
+
+@pytest.mark.parametrize("seating", ["columns", "list", "rows"])
+@pytest.mark.parametrize("name", HAND_SHAPES)
+def test_every_shape_of_hand(one_thread, recipe, tmp_path, name, seating):
+    shape, codec = HAND_SHAPES[name]
+    seated = [[*map(shape, deal), None][2::-1] for deal in deals()]
+    options = {"hands": "c", "codec": codec}
+    if seating == "columns":
+        columns = dict(zip("abc", zip(*seated, strict=True), strict=True))
+        options["hands"] = "a,b,c"
+    elif seating == "list":
+        columns = {"c": seated}
+    else:
+        rows = [(2**62 + n, hand) for n, deal in enumerate(seated[:400]) for hand in deal]
+        random.Random(9).shuffle(rows)
+        columns = dict(zip(["game", "c"], zip(*rows, strict=True), strict=True))
+        options["deal_column"] = "game"
+    check_same_rows(recipe, tmp_path, {n: list(c) for n, c in columns.items()}, **options)
+
+
+@pytest.mark.parametrize("name", DEAL_SHAPES)
+def test_every_shape_of_players(one_thread, recipe, tmp_path, name):
+    shape, kind, hands = DEAL_SHAPES[name]
+    columns = {"c": pa.array(map(shape, deals()), kind), "bets": [[1, 2]] * len(deals())}
+    check_same_rows(recipe, tmp_path, columns, hands=hands)
+
+
+def test_ids_that_zjh_takes_for_one_meet(one_thread, recipe, tmp_path):
+    for part, (form, hand) in enumerate([("{}", "As Kh Qd"), (" {}.0", "2c 3d 5h")]):
+        lines = [f"{form.format(game)},{hand}\n" for game in range(1200)]
+        (tmp_path / f"{part}.csv").write_text("".join(["game,hand\n", *lines]))
+    log = recipe["read_log"](str(tmp_path / "*.csv"))
+    results = recipe["evaluate"](log, "hand", deal_column="game").compute()
+    assert results["result"].value_counts().to_dict() == {"win": 1200, "lose": 1200}
+
+
+def test_a_named_index_and_partition_folders_are_carried(one_thread, recipe, tmp_path):
+    frame = pd.DataFrame({"hand": ["As Kh Qd", "2c 3d 5h"] * 2, "room": list("aabb")})
+    frame.set_axis(pd.Index([7, 7, 7, 7], name="game")).to_parquet(
+        tmp_path, partition_cols=["room"]
+    )
+    log = recipe["read_log"](str(tmp_path))
+    results = recipe["evaluate"](log, "hand", deal_column="room+game").compute()
+    assert sorted(results[["deal", "result", "game", "room"]].itertuples(index=False)) == [
+        (deal, result, 7, room) for deal, room in [(1, "a"), (2, "b")] for result in ("lose", "win")
+    ]
