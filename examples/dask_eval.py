@@ -81,7 +81,7 @@ def gathered(log: dd.DataFrame, names: list[str]) -> dd.DataFrame:
 
 def plain_ids(ids: dd.Series) -> dd.Series:
     """To zjh, "7", " 7" and "7.0" are one id."""
-    if not pd.api.types.is_string_dtype(ids.dtype):
+    if ids.dtype.type is not str:
         return ids
     return ids.str.strip().str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
 
