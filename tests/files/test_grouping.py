@@ -1,5 +1,6 @@
 """Rows are joined into deals in one way, whatever their format and wherever they lie."""
 
+import io
 import json
 import random
 
@@ -131,3 +132,17 @@ def test_an_endless_deal_is_not_held():
     content = "game,hand,note\n1,As Kh Qd,\n" + f"1,,{'x' * 1000}\n" * 25_000 + "2,As Kh Qd,\n"
     run = evaluate(content, "--deal-column", "game", "--no-gather")
     assert (run.status, run.places) == (0, [(1, 0), (2, 0)])
+
+
+def test_a_row_that_lost_a_delimiter_has_lost_its_id():
+    content = "game,who,hand\n" + "".join(f"{n},ann,As Kh Qd\n" for n in range(9))
+    run = evaluate(content + "8bo,9s 9h 9d\n", "--deal-column", "game", "--skip-bad")
+    assert_refused(run, "line 11", "Any deal may have lost this row's hand")
+
+
+@pytest.mark.parametrize("hand", ["As Kh Qd", "As Kh"])
+def test_a_late_save_in_a_cell_is_never_carried(hand):
+    save = 'saved {""format"": ""zjh-table"", ""secret"": ""0be3""}'
+    content = "hand,note\n" + "As Kh Qd,fine\n" * 1100 + f'{hand},"{save}"\n'
+    with pytest.raises(zjh.FileFormatError, match="line 1102: this is a saved game"):
+        zjh.evaluate(io.StringIO(content), hands="hand", errors="mark")

@@ -351,6 +351,9 @@ cdef class RowKernel:
         """Deal with a row that has a fault, or no hand."""
         if row.trouble == NO_TROUBLE and self.last_key_column >= 0 and is_ordinary(batch, row):
             return stand_in(row, EMPTY_ROW)
+        cdef Row rest = row[0]  # a marked row is carried too, so it must hold no save
+        if not self.check_others(batch, &rest) and rest.trouble == SAVED_GAME:
+            row[0] = rest
         with gil:
             return self.report(hands, batch, row)
 
@@ -375,7 +378,10 @@ cdef class RowKernel:
             stand_in(row, EMPTY_ROW)
         else:
             self.refuse(hands, row, message)
-            if row.trouble == STRAY_CELL and self.last_key_column > 0:
+            is_short = value_at(batch, self.width - 1, row.number).kind == NOTHING
+            if (row.trouble == STRAY_CELL and self.last_key_column > 0) or (
+                row.trouble == STRAY_HAND and is_short and batch.origin.kind == "grid"
+            ):
                 stand_in(row, SHIFTED_ROW)
         return 0
 

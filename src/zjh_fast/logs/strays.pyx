@@ -126,13 +126,12 @@ cdef inline bint are_cards(Inspector inspector, Span data) noexcept nogil:
 
 
 cdef bint names_saved_game(Span text) noexcept nogil:
-    """Whether the text is the name of a save's format, or is JSON with that name in it."""
-    if not starts_with(text, b"{"):
-        text.end = text.start + size_of(text) * (size_of(text) <= 9)
+    """Whether the text is the name of a save's format, or has that name in quotes."""
+    cdef bint may_open = size_of(text) <= 9
     while size_of(text):
-        if starts_with(text, b"zjh-game") or starts_with(text, b"zjh-table"):
+        if may_open and (starts_with(text, b"zjh-game") or starts_with(text, b"zjh-table")):
             return True
-        text.start += 1
+        may_open, text.start = text.start[0] in b"\"'", text.start + 1
     return False
 
 
