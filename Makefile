@@ -4,6 +4,7 @@ VENV ?= .venv
 BASE ?= HEAD
 BIN := $(abspath $(VENV))/bin
 CORE := $(shell find src -name '*.pyx' -o -name '*.px[di]' -o -name '*.[ch]')
+CORE += python/zjh/table/betting.py python/zjh/table/settlement.py
 
 # Setting up is shown only if it fails.
 QUIETLY := > $(VENV)/setup.log 2>&1 || { cat $(VENV)/setup.log; exit 1; }

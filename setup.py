@@ -10,6 +10,8 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 CORE = Path("src/zjh_fast")
+# The betting rules are plain Python, and are compiled too, under other names. See their .pxd files.
+RULES = [Path(f"python/zjh/table/{name}.py") for name in ("betting", "settlement")]
 KERNELS = CORE / "batch" / "kernels"
 # Cython's run-time support, such as memoryviews, is compiled once here and not into each module.
 RUNTIME = "zjh_fast._runtime"
@@ -18,6 +20,7 @@ LEVELS = {
     **dict.fromkeys(("_runtime", "counter", "deal", "explain", "pairs", "shown"), "-O1"),
     **dict.fromkeys(("cardobjects", "codec", "jsontext", "lists", "lookup", "names"), "-O2"),
     **dict.fromkeys(("notation", "records", "results", "typed", "values"), "-O2"),
+    **dict.fromkeys(("betting", "dealing", "settlement", "style", "vector"), "-O2"),
 }
 # Sanitized and fuzzed builds keep their products apart from the ordinary ones.
 BUILD = os.environ.get("ZJH_BUILD_DIR", "build")
@@ -34,8 +37,9 @@ def flags(module: str) -> list[str]:
 
 def extension(module: Path) -> Extension:
     kernels = sorted(KERNELS.glob("*.c")) if module.stem == "runner" else []
+    place = CORE / "play" / module.name if module in RULES else module
     return Extension(
-        ".".join(module.relative_to(CORE.parent).with_suffix("").parts),
+        ".".join(place.relative_to(CORE.parent).with_suffix("").parts),
         sources=[path.as_posix() for path in (module, *kernels)],
         depends=[path.as_posix() for path in sorted(CORE.rglob("*.h"))],
         include_dirs=[CORE.as_posix()],
@@ -74,7 +78,7 @@ class BuildCore(build_ext):
 if __name__ == "__main__":
     runtime = Extension(RUNTIME, sources=[], extra_compile_args=flags("_runtime"))
     setup(
-        ext_modules=[*map(extension, sorted(CORE.rglob("*.pyx"))), runtime],
+        ext_modules=[*map(extension, [*sorted(CORE.rglob("*.pyx")), *RULES]), runtime],
         cmdclass={"build_ext": BuildCore},
         options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},
     )

@@ -103,3 +103,34 @@ def simulate(games: int) -> Run:
     rules = zjh.Rules.preset("yimu")
     bots = [zjh.Bot(rules)] * 4
     return lambda: zjh.simulate(rules, bots, STACKS[:4], games=games, seed=1, progress=False).games
+
+
+@hot_path("load_finished_game", 20)
+def loads(count: int) -> Run:
+    game = game_in_its_fourth_round()
+    while not game.is_over:
+        game.fold(game.actor)
+    record = json.loads(game.to_json())
+    return lambda: len([zjh.Game.from_dict(record) for _ in range(count)])
+
+
+@hot_path("simulate_with_styles", 3000)
+def simulate_in_core(games: int) -> Run:
+    rules = zjh.Rules.preset("yimu")
+    styles = [zjh.Style.preset(name) for name in ("tight", "loose", "aggressive")] * 2
+    options = {"games": games, "seed": 1, "threads": 1, "progress": False}
+    return lambda: zjh.simulate(rules, styles, STACKS, **options).games
+
+
+@hot_path("vector_env_step", 10_000)
+def vector_steps(count: int) -> Run:
+    steps, style = 20, zjh.Style.preset("loose")
+    env = zjh.VectorEnv(zjh.Rules.preset("yimu"), STACKS, count // steps, seed=1, threads=1)
+
+    def run() -> int:
+        env.reset(seed=1)
+        for _ in range(steps):
+            env.step(style.act(env))
+        return steps * len(env.actor)
+
+    return run

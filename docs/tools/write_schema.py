@@ -11,9 +11,8 @@ from msgspec import UNSET, Meta, UnsetType
 import zjh
 from zjh.codes import Code
 from zjh.table import saved
-from zjh.table.betting import Reason
 from zjh.table.checks import PlayerId
-from zjh.table.moves import ARGUMENT_NAMES, ActionKind
+from zjh.table.moves import ARGUMENT_NAMES, ActionKind, Reason
 from zjh.table.rule_types import Amount, Count
 from zjh.table.updates import Update
 from zjh_fast.ranking import _CHOICES

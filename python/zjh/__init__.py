@@ -30,6 +30,7 @@ __all__ = [
     "Codec",
     "DealChunk",
     "DuplicateCardError",
+    "Estimate",
     "Evaluator",
     "Event",
     "FileFormatError",
@@ -49,7 +50,9 @@ __all__ = [
     "SeatView",
     "Simulation",
     "Strategy",
+    "Style",
     "Table",
+    "VectorEnv",
     "VerificationError",
     "View",
     "ZjhError",
@@ -84,9 +87,12 @@ _LAZY_MODULES = {
     "zjh.frames.hands": ("parse_hands",),
     "zjh.strategy.bot": ("Bot",),
     "zjh.strategy.environment": ("pettingzoo_env",),
-    "zjh.strategy.simulation": ("PolicyError", "Simulation", "simulate"),
+    "zjh.strategy.figures": ("Estimate", "Simulation"),
+    "zjh.strategy.simulation": ("PolicyError", "simulate"),
     "zjh.strategy.solved": ("Strategy",),
     "zjh.strategy.solver": ("solve",),
+    "zjh.strategy.style": ("Style",),
+    "zjh.strategy.vector": ("VectorEnv",),
     "zjh.table.moves": ("LegalAction",),
     "zjh.table.events": ("Event",),
     "zjh.table.game": ("Game",),
@@ -111,9 +117,12 @@ if TYPE_CHECKING:
     from zjh.frames.hands import parse_hands
     from zjh.strategy.bot import Bot
     from zjh.strategy.environment import pettingzoo_env as pettingzoo_env
-    from zjh.strategy.simulation import PolicyError, Simulation, simulate
+    from zjh.strategy.figures import Estimate, Simulation
+    from zjh.strategy.simulation import PolicyError, simulate
     from zjh.strategy.solved import Strategy
     from zjh.strategy.solver import solve
+    from zjh.strategy.style import Style
+    from zjh.strategy.vector import VectorEnv
     from zjh.table.events import Event
     from zjh.table.game import Game
     from zjh.table.moves import LegalAction

@@ -1,4 +1,6 @@
-"""From a number to the deal that it stands for."""
+"""The hands of a deal, from the number that stands for it or from a save."""
+
+from libc.stdint cimport uint64_t
 
 from zjh_fast.hand cimport Hand
 
@@ -25,3 +27,19 @@ def hands_from(list cards, seats):
         own = cards[place], cards[place + players], cards[place + 2 * players]
         hands[seat] = Hand(own, jokers=True)
     return tuple(hands)
+
+
+def hands_of_deal(list hands, dict ids, deck):
+    """The hands of a valid deal whose cards are names in `ids`, as in a save, or else None."""
+    cdef uint64_t one = 1, left = (one << len(deck)) - 1 << <int>deck[0]
+    cdef list dealt = [], own
+    for names in hands:
+        if type(names) is not list or len(names) != 3:
+            return None
+        own = [ids.get(name) if type(name) is str else None for name in <list>names]
+        for card in own:
+            if card is None or not left >> <int>card & 1:
+                return None
+            left ^= one << <int>card
+        dealt.append(Hand(own, jokers=True))
+    return tuple(dealt)

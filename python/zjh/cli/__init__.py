@@ -24,6 +24,7 @@ _COMMANDS = {
     "play": "play against bots in the terminal",
     "replay": "tell a saved game step by step",
     "verify": "check the receipt of a sealed deal",
+    "simulate": "measure a room's rake, length of game and seats",
     "solve": "find the equilibrium of a two-player game",
 }
 

@@ -17,6 +17,10 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_other_rules(parser: argparse.ArgumentParser, flag: str, purpose: str) -> None:
+    parser.add_argument(flag, type=noting_files(parser, _rules), metavar="NAME|FILE", help=purpose)
+
+
 def _rules(text: str) -> Rules:
     try:
         return _rules_in(text) if names_a_file(text) else Rules.preset(text)

@@ -146,7 +146,7 @@ def _following(events: Iterable[Event], node: int, position: Position) -> Iterat
 def _leading_to(view: View, node: int, position: Position) -> Iterator[_Place]:
     """The nodes at which no more has happened than the view shows."""
     betting = position.betting
-    if betting.turn <= view.turn and betting.stake <= view.stake and betting.pot <= view.pot:
+    if betting.turn <= view.turn and betting.stake <= view.stake and sum(betting.paid) <= view.pot:
         yield node, position
         for _, place in _moves(node, position):
             yield from _leading_to(view, *place)

@@ -5,14 +5,17 @@ from typing import Any
 
 from zjh.errors import CardError, DuplicateCardError, RulesError
 from zjh.table.checks import listed
+from zjh.table.rules import Rules
 from zjh_fast.category import Category
 from zjh_fast.codec import Codec, codec_for
+from zjh_fast.deal import hands_of_deal
 from zjh_fast.evaluator import Evaluator
 from zjh_fast.hand import Hand, card_name, check_in_deck
 from zjh_fast.ranking import Ranking
 
 CATEGORY_NAMES = tuple(category.name.lower() for category in Category)
 _NAMES = tuple(map(card_name, Ranking(jokers=2).deck))
+_IDS = {name: card for card, name in enumerate(_NAMES)}
 
 
 def checked_codec(codec: Codec | str, ranking: Ranking) -> Codec:
@@ -24,12 +27,17 @@ def checked_codec(codec: Codec | str, ranking: Ranking) -> Codec:
 
 
 def checked_hands(
-    hands: Iterable[Any], players: int, ranking: Ranking, codec: Codec | None
+    hands: Iterable[Any], players: int, rules: Rules, codec: Codec | None
 ) -> tuple[Hand, ...]:
     """A known deal: one hand to a seat, all from the ranking's deck, and no card twice."""
-    checked = tuple(
-        _hand_of(seat, cards, ranking, codec) for seat, cards in enumerate(listed("hands", hands))
-    )
+    hands, ranking = listed("hands", hands), rules.ranking
+    if (
+        codec is None
+        and len(hands) == players
+        and (quick := hands_of_deal(hands, _IDS, rules._deck))
+    ):
+        return quick
+    checked = tuple(_hand_of(seat, cards, ranking, codec) for seat, cards in enumerate(hands))
     if len(checked) != players:
         raise RulesError(f"{players} players need {players} hands, not {len(checked)}")
     holders: dict[int, int] = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from zjh.table.betting import Betting
+from zjh.table.betting import BY_ALL_IN, BY_COMPARE, BY_VOID, Betting
 from zjh.table.cards import CATEGORY_NAMES, hand_to_json
 from zjh.table.rules import Rules
 from zjh_fast.category import Category
@@ -16,7 +16,7 @@ Seats = Collection[int]
 
 
 class DealtCards:
-    """The only holder of a game's hands.
+    """The only way from a game's hands to its viewers.
 
     Views and events get hands as `seats_shown_to` and `events_showing` say, and those start from
     nothing and add what a viewer has been granted.
@@ -34,31 +34,14 @@ class DealtCards:
         self._reveal_event: int | None = None
         self._shown_later: dict[int, int] = {}  # event: the seat that showed its hand in it
 
-    def copy(self) -> DealtCards:
-        twin = DealtCards.__new__(DealtCards)
-        twin.__dict__ = self.__dict__.copy()
-        twin._first_seen, twin._shown_later = self._first_seen.copy(), self._shown_later.copy()
-        return twin
-
-    def compare(self, challenger: int, target: int, event: int) -> int:
-        """The loser, who in a tie is the challenger. It is remembered that the two hands met."""
+    def compare(self, challenger: int, target: int, loser: int, event: int) -> None:
+        """Remember that two hands met."""
         self._compared += ((challenger, target),)
-        outcome = self._evaluator.compare(self.all_hands[challenger], self.all_hands[target])
-        loser = target if outcome > 0 else challenger
         if self._rules.loser_sees_own_hand:
             self.show_own(loser, event)
-        return loser
-
-    def showdown(self, seats: list[int]) -> list[int]:
-        """The winners among `seats`, in the same order."""
-        places = self._evaluator.showdown([self.all_hands[seat] for seat in seats])
-        return [seats[place] for place in places]
 
     def category(self, seat: int) -> Category:
         return self._evaluator.category(self.all_hands[seat])
-
-    def categories(self) -> list[Category]:
-        return [self._evaluator.category(hand) for hand in self.all_hands]
 
     def show_own(self, seat: int, event: int) -> None:
         self._first_seen.setdefault(seat, event)
@@ -67,14 +50,15 @@ class DealtCards:
     def reveal(self, betting: Betting, collectors: Sequence[int], event: int) -> None:
         """End the game: everyone sees the hands that its end and its bonuses make public."""
         self._reveal_event = self.last_showing = event
-        if betting.reason == "void":
+        if betting.reason == BY_VOID:
             return
         public = [*collectors]
-        if betting.reason in ("compare", "all_in"):
+        if betting.reason in (BY_COMPARE, BY_ALL_IN):
             public += self._compared[-1]
-        if len(betting.seats_in) > 1 or self._rules.show_at_end == "in":
-            public += betting.seats_in
-        self._public = betting.order if self._rules.show_at_end == "all" else tuple(public)
+        seats, is_in = range(betting.seats), betting.is_in
+        if betting.players_in > 1 or self._rules.show_at_end == "in":
+            public += [seat for seat in seats if is_in[seat]]
+        self._public = tuple(seats if self._rules.show_at_end == "all" else public)
 
     def show_to_all(self, seat: int, event: int) -> None:
         self._shown_later[event], self.last_showing = seat, event

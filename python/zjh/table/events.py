@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import Literal
 
 from msgspec.structs import replace
 
 from zjh.table import wire
-from zjh.table.betting import Reason
 from zjh.table.cards import hand_to_json
 from zjh.table.dealt import Hands
-from zjh.table.moves import ActionKind
+from zjh.table.moves import ActionKind, Reason
+from zjh.table.results import TransferKind
 from zjh.table.rule_types import Amount, Count
-from zjh.table.settlement import Result, TransferKind
 from zjh_fast.codec import Codec
 
 EventKind = Literal[
@@ -85,45 +83,3 @@ class Event(wire.Sent, frozen=True):
 def showing(event: Event, hands: Hands, codec: Codec | None) -> Event:
     """Add to a public event the hands that it shows to one viewer."""
     return replace(event, hands=hands, codec=codec) if any(hands) else event
-
-
-@lru_cache(maxsize=256)
-def opening(order: tuple[int, ...], ante: int) -> tuple[Event, ...]:
-    """Return the public events with which a game starts."""
-    deal = Event(0, "deal", 0, 1, ante, order[-1], 0, None, None, None, (None,) * len(order))
-    antes = (
-        replace(deal, index=n, kind="ante", seat=s, amount=ante) for n, s in enumerate(order, 1)
-    )
-    return deal, *antes
-
-
-def add_sequel(
-    log: list[Event], kind: EventKind, seat: int | None = None, reason: Reason | None = None
-) -> None:
-    """Record what follows from the latest step, in that step's turn and round."""
-    last = log[-1]
-    log.append(
-        Event(
-            len(log),
-            kind,
-            last.turn,
-            last.round,
-            last.stake,
-            seat,
-            0,
-            None,
-            None,
-            reason,
-            last.hands,
-        )
-    )
-
-
-def add_ending(log: list[Event], result: Result) -> None:
-    add_sequel(log, "reveal")
-    reveal = log[-1]
-    for kind, seat, amount, collector in result.transfers:
-        log.append(
-            replace(reveal, index=len(log), kind=kind, seat=seat, amount=amount, target=collector)
-        )
-    log.append(replace(reveal, index=len(log), kind="end", reason=result.reason))

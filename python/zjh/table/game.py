@@ -11,18 +11,19 @@ from msgspec.structs import replace
 
 from zjh.errors import FileFormatError, ZjhError, quote, whole_number
 from zjh.table import saved
-from zjh.table.betting import Betting, Reason
 from zjh.table.cards import checked_codec, checked_hands, hand_to_json
 from zjh.table.checks import PlayerId, checked_players, meta_text
 from zjh.table.dealt import DealtCards
-from zjh.table.events import Event, EventReason, add_ending, add_sequel, opening, showing
-from zjh.table.legality import actors_actions, check_running, checked_seat, legal_actions, price_of
+from zjh.table.events import Event, showing
+from zjh.table.forms import checked_stacks, form_for
+from zjh.table.legality import check_running, checked_seat, price_of
 from zjh.table.locks import Lock, locked
-from zjh.table.moves import LegalAction, StepKind, check_dated, needs_turn, read_message
+from zjh.table.moves import LegalAction, check_dated, needs_turn, read_message
+from zjh.table.play import Play
 from zjh.table.refusals import refusal
 from zjh.table.rules import Rules, checked_rules
-from zjh.table.settlement import Result, settle
 from zjh.table.shuffle import deal_hands
+from zjh.table.story import Story
 from zjh.table.views import View, public_view, with_hand
 from zjh.table.wire import optional_codec
 from zjh_fast.codec import Codec
@@ -31,10 +32,8 @@ from zjh_fast.hand import Hand
 if TYPE_CHECKING:
     from zjh.table.seals import Seal, SealedDeal
 
-_UNFINISHED = Result()
 
-
-class Game:
+class Game(Play):
     """A game between seats 0, 1, ... that hold `stacks`. It starts with the antes paid.
 
     The cards are `hands` (by seat) if given, or else shuffled with `rng` (a generator or a seed),
@@ -57,144 +56,49 @@ class Game:
         meta: dict[str, Any] | None = None,
         codec: Codec | str | None = None,
     ) -> None:
-        self._lock = Lock()
-        self._betting = betting = Betting(checked_rules(rules), stacks, dealer)
-        seats = len(betting.order)
+        stacks = checked_stacks(checked_rules(rules), stacks)
+        form, seats = form_for(rules, stacks), len(stacks)
+        betting = form.start(stacks, dealer)
         self._players = None if players is None else checked_players(players, seats)
         self._meta = meta_text(meta)
-        codec = None if codec is None else checked_codec(codec, rules.ranking)
+        self._codec = None if codec is None else checked_codec(codec, rules.ranking)
         self._number: int | None = None  # at a table
-        if hands is None:
-            dealt = deal_hands((betting.dealer, *betting.order[:-1]), rng, rules._deck)
-        else:
-            dealt = checked_hands(hands, seats, rules.ranking, codec)
-        self._cards = DealtCards(rules, dealt, codec)
         self._sealed: SealedDeal | None = None
-        self._result = _UNFINISHED
-        self._history: list[tuple[int | None, StepKind, int]] = []  # with the stake or target
-        self._log = list(opening(betting.order, betting.ante))  # the events, without any hand
-        if betting.actor is None:
-            self._finish()
+        self._told: Story | None = None
+        if hands is None:
+            dealt = deal_hands((betting.dealer, *betting.order[: seats - 1]), rng, rules._deck)
         else:
-            self._legal = actors_actions(betting, betting.actor, {})
+            dealt = checked_hands(hands, seats, rules, self._codec)
+        super().__init__(form, betting, dealt)
 
-    def __repr__(self) -> str:
-        state = "over" if self.is_over else f"seat {self.actor} to act, pot {self.pot}"
-        return f"<Game of {len(self.stacks)} players, round {self.round}, {state}>"
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_told": None}
 
-    @locked
     def __copy__(self) -> Game:
         """A game of its own, to try moves on. A shallow copy would move this game's chips."""
         twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__.copy()
-        twin._betting, twin._cards = self._betting.copy(), self._cards.copy()
-        twin._history, twin._log = self._history[:], self._log[:]
-        twin._lock = Lock()
+        twin.__setstate__(self.__getstate__() | {"_lock": Lock()})
         return twin
-
-    # What everyone may know
-
-    @property
-    def rules(self) -> Rules:
-        """The rules of this game."""
-        return self._betting.rules
-
-    @property
-    def dealer(self) -> int:
-        """The dealer's seat."""
-        return self._betting.dealer
-
-    @property
-    def actor(self) -> int | None:
-        """The seat whose turn it is, or None once the game is over."""
-        return self._betting.actor
-
-    @property
-    def turn(self) -> int:
-        """How many turns have ended."""
-        return self._betting.turn
-
-    @property
-    def round(self) -> int:
-        """The actor's n-th turn is in round n."""
-        return self._betting.round
-
-    @property
-    def ante(self) -> int:
-        """The chips that each player paid to be dealt in."""
-        return self._betting.ante
-
-    @property
-    def stake(self) -> int:
-        """What a call costs a blind player."""
-        return self._betting.stake
-
-    @property
-    @locked
-    def pot(self) -> int:
-        """The chips paid so far, or 0 once they have been paid out."""
-        return self._betting.pot
-
-    @property
-    @locked
-    def stacks(self) -> tuple[int, ...]:
-        """The chips that each seat has now. After the end, they include the payout."""
-        return tuple(self._betting.stacks)
-
-    @property
-    def starting_stacks(self) -> tuple[int, ...]:
-        """The stacks before the antes."""
-        return self._betting.starting_stacks
-
-    @property
-    def is_over(self) -> bool:
-        """Whether the game has ended."""
-        return self._betting.actor is None
-
-    @property
-    @locked
-    def reason(self) -> Reason | None:
-        """What ended the game, or None while it is running."""
-        return self._result.reason
-
-    @property
-    @locked
-    def winners(self) -> tuple[int, ...]:
-        """The winning seats, ascending; empty until the game is over."""
-        return self._result.winners
-
-    @property
-    @locked
-    def payoffs(self) -> tuple[int, ...]:
-        """Net chips by seat; empty until the game is over. With `rake` they sum to zero."""
-        return self._result.payoffs
-
-    @property
-    @locked
-    def rake(self) -> int:
-        """The chips that the house took; 0 until the game is over."""
-        return self._result.rake
 
     @property
     def seal(self) -> Seal | None:
         """What the server promised before a sealed deal."""
         return None if self._sealed is None else self._sealed.seal
 
-    def legal_actions(self) -> tuple[LegalAction, ...]:
-        """What the actor may do. A view lists its viewer's, such as a look out of turn."""
-        return self._legal
-
     # What one viewer may know
 
     def view(self, viewer: int | None) -> View:
         """The game as a seat sees it, or with None as a spectator does."""
         with self._lock:
-            viewer, public = self._checked_viewer(viewer), self._public_view()
+            viewer, story = self._checked_viewer(viewer), self._story()
+            public = self._public_view(story)
             seats = list(public.seats)
-            for seat in self._cards.seats_shown_to(viewer):
-                seats[seat] = with_hand(seats[seat], self._cards)
+            for seat in story.cards.seats_shown_to(viewer):
+                seats[seat] = with_hand(seats[seat], story.cards)
             legal = self._legal_for(viewer)
-        return replace(public, viewer=viewer, seats=tuple(seats), legal_actions=legal)
+        view = replace(public, viewer=viewer, seats=tuple(seats), legal_actions=legal)
+        vars(view)["ranking"] = self._form.rules.ranking
+        return view
 
     def events(self, viewer: int | None, since: int = 0) -> list[Event]:
         """What has happened, as the viewer may know it, from the event whose index is `since`."""
@@ -202,29 +106,38 @@ class Game:
         if since < 0:
             raise ZjhError(f"since must be at least 0, not {quote(since)}")
         with self._lock:
-            events, cards = self._log[since:], self._cards
+            story = self._story()
+            events, cards = story.log[since:], story.cards
             for index, seats in cards.events_showing(viewer, since):
-                events[index - since] = showing(self._log[index], cards.only(seats), cards.codec)
+                events[index - since] = showing(story.log[index], cards.only(seats), cards.codec)
         return events
 
     @locked
     def receipt(self, viewer: int | None) -> dict[str, Any]:
         """The proof of a sealed deal, for `zjh.verify`. It opens only the hands in their view."""
-        shown = self._cards.seats_shown_to(self._checked_viewer(viewer))
+        cards = self._story().cards
+        shown = cards.seats_shown_to(self._checked_viewer(viewer))
         if self._sealed is None:
             raise refusal("not_sealed")
-        return self._sealed.receipt(self._cards.only(shown))
+        return self._sealed.receipt(cards.only(shown))
 
-    def _public_view(self) -> View:
-        return public_view(self._betting, self._result, self._number, len(self._log))
+    def _story(self) -> Story:
+        """Return the events so far. Hold the lock while using them."""
+        story = self._told
+        if story is None:
+            cards = DealtCards(self._form.rules, self._hands, self._codec)
+            story = self._told = Story(self._betting, cards)
+        elif story.steps_told == len(self._steps):
+            return story
+        story.catch_up(self._steps, self._betting, self._result)
+        return story
+
+    def _public_view(self, story: Story) -> View:
+        rules, event_count = self._form.rules, len(story.log)
+        return public_view(rules, self._betting, self._result, self._number, event_count)
 
     def _checked_viewer(self, viewer: int | None) -> int | None:
         return None if viewer is None else checked_seat(self._betting, viewer)
-
-    def _legal_for(self, seat: int | None) -> tuple[LegalAction, ...]:
-        if seat is None:
-            return ()
-        return self._legal if seat == self._betting.actor else legal_actions(self._betting, seat)
 
     # Actions
 
@@ -237,24 +150,24 @@ class Game:
         """
         with self._lock:
             if type(seat) is int and seat == self._betting.actor:
-                for action in self._legal:
+                for action in self._legal or ():
                     if action is message:  # our own offer needs no checking
                         number = action.min_stake or action.target or 0
-                        return self._play(seat, action.kind, action.cost, number)
+                        return self._play(seat, action.kind, number, action.cost)
             self._apply(checked_seat(self._betting, seat), message)
 
     def _apply(self, seat: int, message: object, *, at_table: bool = False) -> None:
         betting = self._betting
         kind, number, turn = read_message(message)
-        if turn is not None and turn != betting.turn and needs_turn(betting.rules, kind):
+        if turn is not None and turn != betting.turn and needs_turn(self.rules, kind):
             check_running(betting)
             raise refusal("stale_turn", sent=turn, turn=betting.turn)
         if at_table and isinstance(message, dict) and (turn is None or "game" not in message):
-            check_dated(message, kind, betting.rules, in_turn=seat == betting.actor)
-        price = price_of(betting, self._legal_for(seat), seat, kind, number)
+            check_dated(message, kind, self.rules, in_turn=seat == betting.actor)
+        price = price_of(self._form, betting, seat, kind, number)
         if type(message) is LegalAction and message.cost != price:
             raise refusal("stale_action", seat=seat, offered=message.cost, cost=price)
-        self._play(seat, kind, price, number)
+        self._play(seat, kind, number, price)
 
     def look(self, seat: int) -> None:
         """See one's own cards, and pay more from now on. The turn goes on."""
@@ -288,83 +201,6 @@ class Game:
         """After the end, make one's hand public."""
         self._act(seat, "show")
 
-    @locked
-    def forfeit(self, seat: int) -> None:
-        """Fold for a player who has left or timed out, at any moment.
-
-        Does nothing if they are already out or the game is over.
-        """
-        seat = checked_seat(self._betting, seat)
-        if not self.is_over and seat in self._betting.seats_in:
-            self._act(seat, "forfeit")
-
-    @locked
-    def void(self) -> None:
-        """End a running game with no winner, and give back what was paid."""
-        betting = self._betting
-        check_running(betting)
-        self._history.append((None, "void", 0))
-        add_sequel(self._log, "void")
-        self._log[-1] = replace(self._log[-1], turn=betting.turn, round=betting.round)
-        betting.void()
-        self._finish()
-
-    def _act(self, seat: int, kind: StepKind, number: int = 0) -> None:
-        with self._lock:
-            if type(seat) is int and seat == self._betting.actor:
-                legal = self._legal
-            else:
-                seat = checked_seat(self._betting, seat)
-                legal = self._legal_for(seat)
-            self._play(seat, kind, price_of(self._betting, legal, seat, kind, number), number)
-
-    def _play(self, seat: int, kind: StepKind, price: int, number: int) -> None:
-        """Carry out a legal step, and log it with whatever cards it brings into play."""
-        betting, log = self._betting, self._log
-        turn, round_ = betting.turn, betting.round
-        self._history.append((seat, kind, number))
-        reason: EventReason | None = None
-        if kind == "timeout":
-            kind, reason = "forfeit", "timeout"
-        forfeits = kind == "leave" and seat in betting.seats_in
-        betting.play(seat, kind, price, number)
-        stake, hidden = betting.stake, log[0].hands
-        if betting.duel is None:
-            log.append(
-                Event(len(log), kind, turn, round_, stake, seat, price, None, None, reason, hidden)
-            )
-            if kind == "look":
-                self._cards.show_own(seat, len(log) - 1)
-            elif kind == "show":
-                return self._cards.show_to_all(seat, len(log) - 1)
-            elif forfeits:
-                add_sequel(log, "forfeit", seat)
-        while betting.duel is not None:
-            target = betting.duel[1]
-            loser = self._cards.compare(seat, target, len(log))
-            betting.decide(loser)
-            log.append(
-                Event(len(log), kind, turn, round_, stake, seat, price, target, loser, None, hidden)
-            )
-            price = 0
-        if betting.actor is None:
-            self._finish()
-        else:
-            self._legal = actors_actions(betting, betting.actor, {})
-
-    def _finish(self) -> None:
-        betting, cards, log = self._betting, self._cards, self._log
-        self._legal = ()
-        winners = [] if betting.reason == "void" else betting.seats_in
-        if len(winners) > 1:
-            add_sequel(log, "showdown", reason=betting.reason)
-            winners = cards.showdown(winners)
-        categories = cards.categories() if betting.rules.bonus else ()
-        self._result = result = settle(betting, winners, categories)
-        betting.stacks[:] = result.stacks
-        cards.reveal(betting, result.collectors, len(log))
-        add_ending(log, result)
-
     # For the server's eyes only
 
     @property
@@ -380,7 +216,7 @@ class Game:
 
     def all_hands(self) -> tuple[Hand, ...]:
         """Every seat's hand, for the server's records. Never send this to a client."""
-        return self._cards.all_hands
+        return self._hands
 
     def to_json(self) -> str:
         """The rules, the deal and the actions. It holds every card: keep it on the server."""
@@ -413,15 +249,21 @@ class Game:
             game._number = it.table_game
             if it.seal is not None:
                 game._restore_seal(it.seal)
-            for count, step in enumerate(it.actions, 1):
-                try:
-                    number = saved.read_step(step)
-                    # A forfeit that does nothing is never saved, so it is checked like the rest.
-                    game.void() if step.seat is None else game._act(step.seat, step.kind, number)
-                except ZjhError as error:
-                    raise FileFormatError(f"step {count} is impossible: {error}") from error
-        game._cards.codec = codec and checked_codec(codec, rules.ranking)
+            game._replay(it.actions)
+        game._codec = codec and checked_codec(codec, rules.ranking)
         return game
+
+    def _replay(self, steps: list[saved.Step]) -> None:
+        form, betting, seats = self._form, self._betting, self._betting.seats
+        try:
+            for step in steps:
+                seat, kind, number = step.seat or 0, step.kind, saved.read_step(step)
+                if seat >= seats:
+                    checked_seat(betting, seat)
+                # A forfeit that does nothing is never saved, so it is checked like the rest.
+                self._play(seat, kind, number, price_of(form, betting, seat, kind, number))
+        except ZjhError as error:
+            raise FileFormatError(f"step {len(self._steps) + 1} is impossible: {error}") from error
 
     @locked
     def _to_saved(self) -> saved.SavedGame:
@@ -435,7 +277,7 @@ class Game:
             stacks=self.starting_stacks,
             dealer=self.dealer,
             hands=[hand_to_json(hand) for hand in self.all_hands()],
-            actions=[saved.write_step(*step) for step in self._history],
+            actions=[saved.write_step(step[0], step[1], step[2]) for step in self._steps],
             seal=None if self._sealed is None else self._sealed.to_record(),
         )
 

@@ -2,21 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import asdict, force_setattr
 
 from zjh.errors import is_whole_number, quote
+from zjh.table import betting
 from zjh.table.refusals import refusal
 from zjh.table.rules import Rules
 
 ActionKind = Literal["look", "call", "raise_to", "compare", "all_in", "shove", "fold", "show"]
 # What a saved game lists: the players' actions, and the server's.
 StepKind = Literal[ActionKind, "forfeit", "timeout", "leave", "void"]
+Reason = Literal["fold", "compare", "all_in", "cap", "max_rounds", "shove", "void"]
+# A step that was played: its seat, kind, stake or target, price, turn and round, and the target and
+# the loser of each of its comparisons.
+Step = tuple[int, StepKind, int, int, int, int, Sequence[tuple[int, int]]]
 
 PLAYER_KINDS: tuple[ActionKind, ...] = get_args(ActionKind)
 STEP_KINDS: tuple[StepKind, ...] = get_args(StepKind)
+# The numbers that `betting` has for the kinds, and the reasons by their numbers there.
+CODES: dict[StepKind, int] = {
+    kind: betting.FORFEIT if kind == "timeout" else getattr(betting, kind.upper())
+    for kind in STEP_KINDS
+}
+KINDS: tuple[ActionKind, ...] = tuple(sorted(PLAYER_KINDS, key=CODES.__getitem__))
+REASONS: tuple[Reason | None, ...] = (None, *get_args(Reason))
 # The kinds that take a number, and its name in a message.
 ARGUMENT_NAMES = {"raise_to": "stake", "compare": "target"}
 

@@ -55,9 +55,9 @@ def _check_seat(sitter: Sitter, game: Game | None) -> None:
     if game is None:
         raise FileFormatError(f"seat {quote(sitter.seat)} is given, but no game")
     seat = checked_seat(game._betting, sitter.seat)
-    if sitter.sitting_out and not game.is_over and seat in game._betting.seats_in:
+    if sitter.sitting_out and not game.is_over and game._betting.is_in[seat]:
         raise FileFormatError(f"seat {seat} is sitting out, yet still in the game")
-    if seat in game._betting.left:
+    if game._betting.has_left[seat]:
         raise FileFormatError(f"seat {seat} has left the game with its chips, yet has a chair")
 
 
@@ -67,7 +67,7 @@ def _check_seating(seated: Chairs, game: Game) -> None:
     seats = [sitter.seat for sitter in seated if sitter.seat is not None]
     if seats != sorted(players):
         raise FileFormatError(f"seats must rise with the chairs, but they are {seats}")
-    if not game.is_over and len(seats) + len(game._betting.left) < len(game.stacks):
+    if not game.is_over and len(seats) + sum(game._betting.has_left) < len(game.stacks):
         raise FileFormatError(
             f"the game has {len(game.stacks)} seats, but only {seats} have players"
         )

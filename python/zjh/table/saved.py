@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import marshal
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
 import msgspec
@@ -224,6 +226,20 @@ def checked_list(record: Record, name: str) -> list[Any]:
 
 def read_rules(value: object, version: int) -> Rules:
     """Read rules in full: a default in place of a lost field would change the game silently."""
+    try:
+        exact = marshal.dumps(value, 2)  # unlike ==, it tells True from 1 and 1.0
+    except ValueError:
+        return _read_rules(value, version)
+    return _remembered_rules(exact, version)
+
+
+@lru_cache(maxsize=64)
+def _remembered_rules(exact: bytes, version: int) -> Rules:
+    """The games of a log share a few rooms, and reading rules costs more than replaying a game."""
+    return _read_rules(marshal.loads(exact), version)
+
+
+def _read_rules(value: object, version: int) -> Rules:
     with reading("rules"):
         record = checked_object(_upgraded(value, version, ADDED_TO_RULES), FIELDS)
         with reading("ranking"):
@@ -234,17 +250,21 @@ def read_rules(value: object, version: int) -> Rules:
         return Rules.from_dict(record | {"ranking": ranking})
 
 
-def write_step(seat: int | None, kind: StepKind, number: int) -> Step:
+def write_step(seat: int, kind: StepKind, number: int) -> Step:
     stake, target = (
         (number if kind == "raise_to" else None),
         (number if kind == "compare" else None),
     )
-    return Step(seat=seat, kind=kind, stake=stake, target=target)
+    return Step(seat=None if kind == "void" else seat, kind=kind, stake=stake, target=target)
 
 
 def read_step(step: Step) -> int:
     """Return the step's stake or target, or else 0."""
-    number = step.stake or step.target or 0
-    if step != write_step(None if step.kind == "void" else step.seat or 0, step.kind, number):
-        raise FileFormatError(f'its "seat", "stake" and "target" are not those of a {step.kind}')
-    return number
+    kind, stake, target = step.kind, step.stake, step.target
+    if (
+        (step.seat is None) != (kind == "void")
+        or (stake is None) == (kind == "raise_to")
+        or (target is None) == (kind == "compare")
+    ):
+        raise FileFormatError(f'its "seat", "stake" and "target" are not those of a {kind}')
+    return stake or target or 0

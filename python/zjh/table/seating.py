@@ -159,7 +159,7 @@ class Seating:
         game = self._game
         if game is None or sitter.seat is None:
             return sitter.chips_aside
-        in_the_game = game._betting.stacks if game.is_over else game.starting_stacks
+        in_the_game = game._betting.stacks if game.is_over else game._betting.starting_stacks
         return sitter.chips_aside + in_the_game[sitter.seat]
 
     def _players_changed(self) -> None:

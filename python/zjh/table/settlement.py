@@ -1,115 +1,66 @@
-"""Where the chips go when a game ends."""
+# cython: annotation_typing=False, infer_types=True, cdivision=True
+"""Where the chips go when a game ends. It is plain and compiled, just as `betting` is."""
 
-import operator
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from __future__ import annotations
 
-from zjh.table.betting import Betting, Reason
-from zjh_fast.category import Category
+from typing import TYPE_CHECKING
 
-TransferKind = Literal["refund", "rake", "win", "bonus"]
-# The kind, the seat (None for the rake), the chips, and who collects a bonus.
-Transfer = tuple[TransferKind, int | None, int, int | None]
+if TYPE_CHECKING:
+    from zjh.table import betting
 
 
-class Result(NamedTuple):
-    """How a game ended. The defaults describe one that has not."""
+def pay_pot(game: betting.Betting, winners: int) -> None:
+    """Pay the refunds, the rake and the winners, who are a bit for each seat. A void has none."""
+    game.winners = winners
+    count = paid_by_winners = 0
+    for seat in range(game.seats):
+        if winners >> seat & 1:
+            count += 1
+            paid_by_winners += game.paid[seat]
 
-    reason: Reason | None = None
-    winners: tuple[int, ...] = ()
-    payoffs: tuple[int, ...] = ()
-    rake: int = 0
-    stacks: Sequence[int] = ()
-    transfers: Sequence[Transfer] = ()
-    collectors: Sequence[int] = ()  # of a bonus
+    # A void game gives everything back, and a winning all-in gives back what it did not match.
+    has_refunds = not winners or (game.is_all_in and not game.room.all_in_wins_pot)
+    pot = game.pot
+    for seat in range(game.seats):
+        game.refunds[seat] = game.prizes[seat] = 0
+        if has_refunds and not game.has_left[seat]:
+            game.refunds[seat] = max(0, game.paid[seat] - paid_by_winners)
+            game.stacks[seat] += game.refunds[seat]
+            pot -= game.refunds[seat]
+    if not winners:
+        game.rake = pot  # what was paid by those who have left
+        return
 
-
-def settle(betting: Betting, winners: Sequence[int], categories: Sequence[Category] = ()) -> Result:
-    """The payout of a game that is over. `betting` is left as it is.
-
-    `winners` are in the order of play, and none for a void game. `categories` are those of the
-    hands, by seat, and matter only to a bonus.
-    """
-    stacks = betting.stacks[:]
-    transfers: list[Transfer] = []
-    pot = sum(betting.paid)
-    if betting.all_in_by is not None or not winners:
-        pot -= _refund(betting, winners, stacks, transfers)
-    before_the_pot = stacks[:]
-
-    # With no winners, what is left is what those who left a void game had paid.
-    rake = _rake(betting, winners, pot) if winners else pot
-    if rake:
-        transfers.append(("rake", None, rake, None))
-    for place, seat in enumerate(winners):
-        share, odd_chips = divmod(pot - rake, len(winners))
-        amount = share + 1 if place < odd_chips else share
-        stacks[seat] += amount
-        transfers.append(("win", seat, amount, None))
-
-    collectors = _collectors(betting, winners, categories) if categories else ()
-    for seat in collectors:
-        _collect_bonus(betting, seat, categories[seat], before_the_pot[seat], stacks, transfers)
-    payoffs = tuple(map(operator.sub, stacks, betting.starting_stacks))
-    return Result(
-        betting.reason, tuple(sorted(winners)), payoffs, rake, stacks, transfers, collectors
-    )
+    game.rake = rake_of(game, pot - paid_by_winners if game.room.rake_on_winnings else pot)
+    share, odd_chips = (pot - game.rake) // count, (pot - game.rake) % count
+    for place in range(game.seats):
+        seat = game.order[place]
+        if winners >> seat & 1:
+            game.prizes[seat] = share + 1 if odd_chips > 0 else share
+            game.stacks[seat] += game.prizes[seat]
+            odd_chips -= 1
 
 
-def _refund(
-    betting: Betting, winners: Sequence[int], stacks: list[int], transfers: list[Transfer]
-) -> int:
-    """Give back what the winner of an all-in did not match, or in a void game everything."""
-    if winners and betting.rules.all_in_wins == "pot":
-        return 0
-    matched = betting.paid[winners[0]] if winners else 0
-    refunded = 0
-    for seat in betting.order:
-        excess = betting.paid[seat] - matched
-        if excess > 0 and seat not in betting.left:
-            stacks[seat] += excess
-            refunded += excess
-            transfers.append(("refund", seat, excess, None))
-    return refunded
+def rake_of(game: betting.Betting, chips: int) -> int:
+    rate = game.room.rake_hundredths
+    rake = chips // 10_000 * rate + chips % 10_000 * rate // 10_000  # in parts, to fit 64 bits
+    return min(rake, game.room.rake_cap) if game.room.rake_cap else rake
 
 
-def _rake(betting: Betting, winners: Sequence[int], pot: int) -> int:
-    rules = betting.rules
-    if not rules.rake_percent:
-        return 0
-    if rules.rake_on == "winnings":
-        pot -= sum(betting.paid[seat] for seat in winners)
-    rake = pot * round(rules.rake_percent * 100) // 10_000
-    return rake if rules.rake_cap is None else min(rake, rules.rake_cap)
-
-
-def _collectors(
-    betting: Betting, winners: Sequence[int], categories: Sequence[Category]
-) -> list[int]:
-    rules = betting.rules
-    if not winners or (rules.bonus_to == "winner" and len(winners) > 1):
-        return []
-    seats = winners if rules.bonus_to == "winner" else betting.order
-    return [seat for seat in seats if categories[seat] in rules.bonus and seat not in betting.left]
-
-
-def _collect_bonus(
-    betting: Betting,
-    collector: int,
-    category: Category,
-    own_stack: int,
-    stacks: list[int],
-    transfers: list[Transfer],
-) -> None:
-    rules = betting.rules
-    bonus = rules.bonus[category] * (betting.ante if rules.bonus_unit == "antes" else 1)
-    if rules.bonus_matched == "start":
-        own_stack = betting.starting_stacks[collector]
-    if rules.bonus_matched and not rules.credit:
-        bonus = min(bonus, own_stack)
-    for seat in betting.order:
-        if seat != collector and seat not in betting.left:
-            amount = bonus if rules.credit else min(bonus, stacks[seat])
-            stacks[seat] -= amount
-            stacks[collector] += amount
-            transfers.append(("bonus", seat, amount, collector))
+def collect_bonus(game: betting.Betting, seat: int, category: int) -> bool:
+    """Pay a seat its bonus, and return whether it has one. Ask each in the order of play."""
+    if not game.room.bonus[category] or not game.winners or game.has_left[seat]:
+        return False
+    if not game.room.bonus_to_holders and game.winners != 1 << seat:
+        return False
+    bonus = game.room.bonus[category] * (game.ante if game.room.bonus_in_antes else 1)
+    if game.room.bonus_matches_start and not game.room.credit:
+        bonus = min(bonus, game.starting_stacks[seat])
+    if game.room.bonus_matches_rest and not game.room.credit:
+        bonus = min(bonus, game.starting_stacks[seat] - game.paid[seat] + game.refunds[seat])
+    for payer in range(game.seats):
+        if payer != seat and not game.has_left[payer]:
+            amount = bonus if game.room.credit else min(bonus, game.stacks[payer])
+            game.stacks[payer] -= amount
+            game.stacks[seat] += amount
+    return True

@@ -117,7 +117,7 @@ class Table(Seating):
             return self._cursor()
 
     def _cursor(self) -> tuple[int, int]:
-        return self._games_dealt, 0 if self._game is None else len(self._game._log)
+        return self._games_dealt, 0 if self._game is None else len(self._game._story().log)
 
     def updates(self, since: Since = None) -> dict[PlayerId | None, str]:
         """Return the message for each player at the table, and under None that for spectators.

@@ -11,6 +11,7 @@ from zjh.table.events import Event
 from zjh.table.game import Game
 from zjh.table.legality import any_out_of_turn
 from zjh.table.refusals import refusal
+from zjh.table.story import Story
 from zjh.table.views import View
 from zjh.table.wire import encode, encode_each
 
@@ -55,13 +56,15 @@ def messages(game: Game | None, since: int) -> dict[int | None, str]:
     """
     if game is None:
         return {None: encode(Update(None, [])).decode()}
-    public, cards, actor = game._public_view(), game._cards, game._betting.actor
+    story = game._story()
+    public, cards = game._public_view(story), story.cards
     frame = Update(replace(public, viewer=_GAP, seats=_LIST, legal_actions=_GAP), _LIST)
     to_viewer, to_seats, to_actions, to_events, end = encode(frame).decode().split("\0")
     seats = encode_each(public.seats)
-    events = encode_each(game._log[since:])
+    events = encode_each(story.log[since:])
     public_seats, public_events = ",".join(seats), ",".join(events)
-    others_may_act, hands_are_news = any_out_of_turn(game._betting), cards.last_showing >= since
+    actor, others_may_act = public.actor, any_out_of_turn(game.rules, game._betting)
+    hands_are_news = cards.last_showing >= since
     open_seats: dict[int, str] = {}
     texts = {}
     for viewer, viewer_json in _VIEWERS[: len(seats) + 1]:
@@ -76,7 +79,7 @@ def messages(game: Game | None, since: int) -> dict[int | None, str]:
                 parts[seat] = open_seats[seat]
             their_seats = ",".join(parts)
             if hands_are_news:
-                their_events = _with_hands(events, game, viewer, since)
+                their_events = _with_hands(events, story, viewer, since)
         if viewer == actor or others_may_act:
             actions = encode(game._legal_for(viewer)).decode()
         texts[viewer] = (
@@ -86,11 +89,11 @@ def messages(game: Game | None, since: int) -> dict[int | None, str]:
     return texts
 
 
-def _with_hands(public_events: list[str], game: Game, viewer: int | None, since: int) -> str:
-    cards, events = game._cards, public_events[:]
+def _with_hands(public_events: list[str], story: Story, viewer: int | None, since: int) -> str:
+    cards, events = story.cards, public_events[:]
     for index, seats in cards.events_showing(viewer, since):
         hands: list[object] = [None] * len(cards.all_hands)
         for seat in seats:
             hands[seat] = cards.as_json(seat)[0]
-        events[index - since] = encode(replace(game._log[index], hands=hands)).decode()
+        events[index - since] = encode(replace(story.log[index], hands=hands)).decode()
     return ",".join(events)

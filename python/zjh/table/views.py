@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from itertools import repeat
 from typing import Final, Literal
 
 from msgspec.structs import replace
 
 from zjh.table import wire
-from zjh.table.betting import Betting, Reason
+from zjh.table.betting import Betting
 from zjh.table.cards import CATEGORY_NAMES, hand_to_json
 from zjh.table.dealt import DealtCards
-from zjh.table.moves import LegalAction
+from zjh.table.moves import REASONS, LegalAction, Reason
+from zjh.table.results import Result
 from zjh.table.rule_types import Amount, Count
-from zjh.table.settlement import Result
+from zjh.table.rules import Rules
 from zjh_fast.category import Category
 from zjh_fast.codec import Codec
 from zjh_fast.hand import Hand
@@ -55,7 +57,8 @@ class SeatView(wire.Sent, frozen=True):
         return replace(self, hand=hand, category=name, codec=None)
 
 
-class View(wire.Sent, frozen=True):
+# `Game.view` notes the room's ranking in `__dict__`, for a `Style`. It is no part of the value.
+class View(wire.Sent, frozen=True, gc=True, dict=True):
     """All that one viewer may know of a game at one moment. It has no link to the game.
 
     Attributes:
@@ -136,31 +139,24 @@ def _with_category(seat: object) -> object:
     return {**seat, "category": CATEGORY_NAMES.index(name) if name in CATEGORY_NAMES else name}
 
 
-def public_view(betting: Betting, result: Result, game: int | None, event_count: int) -> View:
+def public_view(
+    rules: Rules, betting: Betting, result: Result, game: int | None, event_count: int
+) -> View:
     """Return what everyone may know of a game. No card is within its reach."""
-    seats_in, most_bets, seats = betting.seats_in, betting.rules.max_bets, []
-    stacks, paid, looked, shoved, left = (
+    most_bets, is_over, nothing = rules.max_bets, betting.actor < 0, repeat(None)
+    seats = map(
+        SeatView,
+        range(betting.seats),
         betting.stacks,
         betting.paid,
         betting.looked,
+        betting.is_in,
+        nothing if most_bets is None else map(most_bets.__sub__, betting.bets),
+        nothing,
+        nothing,
         betting.shoved,
-        betting.left,
+        betting.has_left,
     )
-    for seat, bets in enumerate(betting.bets):
-        seats.append(
-            SeatView(
-                seat,
-                stacks[seat],
-                paid[seat],
-                looked[seat],
-                seat in seats_in,
-                None if most_bets is None else most_bets - bets,
-                None,
-                None,
-                seat in shoved,
-                seat in left,
-            )
-        )
     # Keywords would double the cost of this call, which every action makes.
     return View(
         _VERSION,
@@ -168,22 +164,22 @@ def public_view(betting: Betting, result: Result, game: int | None, event_count:
         None,
         betting.turn,
         betting.round,
-        betting.actor,
+        None if is_over else betting.actor,
         betting.dealer,
         betting.ante,
         betting.stake,
-        betting.max_stake,
-        betting.cap,
-        betting.pot,
+        betting.max_stake or None,
+        betting.cap or None,
+        0 if is_over else betting.pot,
         tuple(seats),
         (),
         event_count,
-        betting.actor is None,
-        result.reason,
+        is_over,
+        REASONS[betting.reason],
         result.winners,
         result.payoffs,
-        result.rake,
-        betting.shove_price,
+        betting.rake,
+        betting.shove_price or None,
     )
 
 

@@ -1,0 +1,1 @@
+"""Whole games without the GIL, on the compiled betting rules."""

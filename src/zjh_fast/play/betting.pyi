@@ -1,0 +1,1 @@
+# Compiled from python/zjh/table/betting.py, whose annotations are its types.

@@ -1,0 +1,1 @@
+# Compiled from python/zjh/table/settlement.py, whose annotations are its types.
