@@ -11,9 +11,18 @@ def cards_at(order, Py_ssize_t count, deck):
     Each digit of `order`, in the mixed radix 52, 51, 50, ..., takes one of the cards left.
     """
     cdef list left = list(deck), cards = []
-    for _ in range(count):
-        order, position = divmod(order, len(left))
-        cards.append(left.pop(<Py_ssize_t>position))
+    cdef Py_ssize_t size = len(left), digit, digits
+    cdef uint64_t radix, part
+    while len(cards) < count:
+        # Nine digits fit a word, so the long number is divided only once for each nine.
+        digits, radix = min(9, count - len(cards)), 1
+        for digit in range(digits):
+            radix *= size - digit
+        order, part = divmod(order, <object>radix)
+        for digit in range(digits):
+            cards.append(left.pop(part % size))
+            part //= size
+            size -= 1
     return cards
 
 

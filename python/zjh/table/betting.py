@@ -3,7 +3,7 @@
 
 This file runs as it is, on chips of any size. The build also compiles it, with the C types of
 `src/zjh_fast/play/betting.pxd`, for 64-bit chips and without the GIL. So it imports nothing of
-ours, and only `legal_actions` makes an object. No card is within its reach.
+ours, and only its last two functions make objects. No card is within its reach.
 """
 
 MOST_SEATS = 18  # the length of every list by seat
@@ -339,33 +339,6 @@ def highest_stake(game: Betting, seat: int) -> int:
     return game.stacks[seat] // (game.room.seen_factor if game.looked[seat] else 1)
 
 
-def legal_actions(game: Betting, seat: int, offer: type) -> tuple[object, ...]:
-    """Return `offer(kind, cost, target, min_stake, max_stake)` for all that a seat may do now."""
-    actions = []
-    if price(game, seat, LOOK, 0) >= 0:
-        actions.append(offer("look"))
-    if (cost := price(game, seat, CALL, 0)) >= 0:
-        actions.append(offer("call", cost))
-    for rung in range(game.room.rungs):
-        stake = game.room.stakes[rung] * game.ante
-        if (cost := price(game, seat, RAISE_TO, stake)) >= 0:
-            actions.append(offer("raise_to", cost, None, stake, stake))
-    if not game.room.rungs and (cost := price(game, seat, RAISE_TO, game.stake + 1)) >= 0:
-        actions.append(offer("raise_to", cost, None, game.stake + 1, highest_stake(game, seat)))
-    for target in range(game.seats):
-        if (cost := price(game, seat, COMPARE, target)) >= 0:
-            actions.append(offer("compare", cost, target))
-    if (cost := price(game, seat, ALL_IN, 0)) >= 0:
-        actions.append(offer("all_in", cost))
-    if (cost := price(game, seat, SHOVE, 0)) >= 0:
-        actions.append(offer("shove", cost))
-    if price(game, seat, FOLD, 0) >= 0:
-        actions.append(offer("fold"))
-    if price(game, seat, SHOW, 0) >= 0:
-        actions.append(offer("show"))
-    return tuple(actions)
-
-
 # Turns
 
 
@@ -457,3 +430,55 @@ def end(game: Betting, reason: int, ends_turn: bool) -> None:
     """Stop the betting. `settlement` then pays the best of those who are in."""
     game.reason, game.actor = reason, NOBODY
     game.turn += ends_turn
+
+
+# Listings, whose types the caller brings
+
+
+def legal_actions(game: Betting, seat: int, offer: type) -> tuple[object, ...]:
+    """Return `offer(kind, cost, target, min_stake, max_stake)` for all that a seat may do now."""
+    actions = []
+    if price(game, seat, LOOK, 0) >= 0:
+        actions.append(offer("look"))
+    if (cost := price(game, seat, CALL, 0)) >= 0:
+        actions.append(offer("call", cost))
+    for rung in range(game.room.rungs):
+        stake = game.room.stakes[rung] * game.ante
+        if (cost := price(game, seat, RAISE_TO, stake)) >= 0:
+            actions.append(offer("raise_to", cost, None, stake, stake))
+    if not game.room.rungs and (cost := price(game, seat, RAISE_TO, game.stake + 1)) >= 0:
+        actions.append(offer("raise_to", cost, None, game.stake + 1, highest_stake(game, seat)))
+    for target in range(game.seats):
+        if (cost := price(game, seat, COMPARE, target)) >= 0:
+            actions.append(offer("compare", cost, target))
+    if (cost := price(game, seat, ALL_IN, 0)) >= 0:
+        actions.append(offer("all_in", cost))
+    if (cost := price(game, seat, SHOVE, 0)) >= 0:
+        actions.append(offer("shove", cost))
+    if price(game, seat, FOLD, 0) >= 0:
+        actions.append(offer("fold"))
+    if price(game, seat, SHOW, 0) >= 0:
+        actions.append(offer("show"))
+    return tuple(actions)
+
+
+def seat_views(game: Betting, view: type) -> tuple[object, ...]:
+    """Return a `zjh.SeatView` with no hand for each seat."""
+    views = []
+    for seat in range(game.seats):
+        bets_left = game.room.max_bets - game.bets[seat] if game.room.max_bets else None
+        views.append(
+            view(
+                seat,
+                game.stacks[seat],
+                game.paid[seat],
+                game.looked[seat],
+                game.is_in[seat],
+                bets_left,
+                None,
+                None,
+                game.shoved[seat],
+                game.has_left[seat],
+            )
+        )
+    return tuple(views)

@@ -62,7 +62,9 @@ def checked_player(player: object) -> PlayerId:
 
 def checked_players(players: Iterable[Any], seats: int) -> tuple[PlayerId | None, ...]:
     """By seat, a different player or else None."""
-    checked = tuple(None if p is None else checked_player(p) for p in listed("players", players))
+    checked = tuple(listed("players", players))
+    if not {str}.issuperset(map(type, checked)):
+        checked = tuple([None if player is None else checked_player(player) for player in checked])
     if len(checked) != seats or len(set(checked) - {None}) != seats - checked.count(None):
         raise RulesError(f"{seats} seats need {seats} different players, not {quote(checked)}")
     return checked
@@ -70,13 +72,13 @@ def checked_players(players: Iterable[Any], seats: int) -> tuple[PlayerId | None
 
 def meta_text(meta: object) -> str:
     """A server's notes on a game as JSON, which nobody can change afterwards."""
-    if meta is None:
+    if meta is None or (type(meta) is dict and not meta):
         return "{}"
     if not isinstance(meta, dict):
         raise TypeError(f"meta must be a dict, not {quote(meta)}")
     _check_keys_and_depth(meta, _DEEPEST_META)
     try:
-        return json.dumps(meta, allow_nan=False, default=_plain_integer)
+        return _encode_meta(meta)
     except TypeError as error:
         raise TypeError(f"meta must hold only JSON values: {error}") from None
     except ValueError as error:
@@ -87,6 +89,9 @@ def _plain_integer(value: object) -> int:
     if not is_whole_number(value):
         raise TypeError(f"Object of type {type(value).__name__} is not JSON serializable")
     return whole_number("a number in meta", value)
+
+
+_encode_meta = json.JSONEncoder(allow_nan=False, default=_plain_integer).encode
 
 
 def _check_keys_and_depth(value: object, levels_left: int) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from zjh.table.betting import BY_ALL_IN, BY_COMPARE, BY_VOID, Betting
 from zjh.table.cards import CATEGORY_NAMES, hand_to_json
 from zjh.table.rules import Rules
+from zjh.table.wire import encode
 from zjh_fast.category import Category
 from zjh_fast.codec import Codec
 from zjh_fast.hand import Hand
@@ -24,12 +25,11 @@ class DealtCards:
 
     def __init__(self, rules: Rules, hands: tuple[Hand, ...], codec: Codec | None) -> None:
         self.all_hands, self.codec = hands, codec
-        self.last_showing = -1  # the latest event that shows anyone a hand
         self._rules = rules
         self._evaluator = rules._evaluator
         self._first_seen: dict[int, int] = {}  # seat: the event that showed it its own hand
         self._compared: tuple[tuple[int, int], ...] = ()
-        self._json: dict[int, tuple[object, str]] = {}
+        self._json: dict[int, tuple[str, str]] = {}
         self._public: tuple[int, ...] = ()
         self._reveal_event: int | None = None
         self._shown_later: dict[int, int] = {}  # event: the seat that showed its hand in it
@@ -45,11 +45,10 @@ class DealtCards:
 
     def show_own(self, seat: int, event: int) -> None:
         self._first_seen.setdefault(seat, event)
-        self.last_showing = event
 
     def reveal(self, betting: Betting, collectors: Sequence[int], event: int) -> None:
         """End the game: everyone sees the hands that its end and its bonuses make public."""
-        self._reveal_event = self.last_showing = event
+        self._reveal_event = event
         if betting.reason == BY_VOID:
             return
         public = [*collectors]
@@ -61,13 +60,19 @@ class DealtCards:
         self._public = tuple(seats if self._rules.show_at_end == "all" else public)
 
     def show_to_all(self, seat: int, event: int) -> None:
-        self._shown_later[event], self.last_showing = seat, event
+        self._shown_later[event] = seat
 
     def seats_shown_to(self, viewer: int | None) -> Seats:
         """The seats whose hands the viewer may see now."""
         if self._reveal_event is None:
             return (viewer,) if viewer is not None and viewer in self._first_seen else ()
         return self._revealed_to(viewer).union(self._shown_later.values())
+
+    def viewers_shown(self, since: int) -> Collection[int | None]:
+        """The viewers whom an event from the index `since` may show a hand."""
+        if self._reveal_event is not None:
+            return (None, *range(len(self.all_hands)))
+        return [seat for seat, event in self._first_seen.items() if event >= since]
 
     def events_showing(self, viewer: int | None, since: int) -> list[tuple[int, Seats]]:
         """Each event from the index `since` that shows the viewer hands, with whose they are."""
@@ -81,11 +86,15 @@ class DealtCards:
                 shown.append((event, (seat,)))
         return shown
 
-    def as_json(self, seat: int) -> tuple[object, str]:
-        """A seat's cards and the name of their category, kept since every update repeats them."""
+    def as_json(self, seat: int) -> tuple[str, str]:
+        """A seat's cards as JSON, and the same with their category as the fields of a seat.
+
+        They are kept, since every update repeats them.
+        """
         if seat not in self._json:
+            cards = encode(hand_to_json(self.all_hands[seat], self.codec)).decode()
             name = CATEGORY_NAMES[self.category(seat)]
-            self._json[seat] = hand_to_json(self.all_hands[seat], self.codec), name
+            self._json[seat] = cards, f'"hand":{cards},"category":"{name}"'
         return self._json[seat]
 
     def only(self, seats: Seats) -> Hands:

@@ -14,8 +14,10 @@ from zjh.table.betting import MOST_SEATS, Betting
 from zjh.table.checks import LARGEST_NUMBER, listed, number_within, savable_number
 from zjh.table.rules import Rules
 from zjh_fast.category import Category
+from zjh_fast.lookup import lookup_for
 from zjh_fast.play import betting as compiled_betting
 from zjh_fast.play import settlement as compiled_settlement
+from zjh_fast.play.dealing import copy_of
 
 # An amount times all the factors stays under 2**63, and so does any sum over the seats.
 MOST_COMPILED = 10**12
@@ -33,6 +35,8 @@ class Form:
 
     def __init__(self, rules: Rules, *, compiled: bool) -> None:
         self.rules, self.is_compiled = rules, compiled
+        self.largest_stack = _largest_stack(rules)  # for the compiled form
+        self.lookup = lookup_for(rules.ranking)
         self.has_bonus = bool(rules.bonus)
         self.betting: ModuleType = compiled_betting if compiled else betting
         self.settlement: ModuleType = compiled_settlement if compiled else settlement
@@ -53,6 +57,9 @@ class Form:
 
     def copy(self, game: Betting) -> Betting:
         """Return in this form a copy of a game that is in either form."""
+        if self.is_compiled and game.room is self._room:
+            twin: Betting = copy_of(game)
+            return twin
         return self.restored(values_of(game))
 
     def restored(self, values: Iterable[Any]) -> Betting:
@@ -77,10 +84,10 @@ def values_of(game: Betting) -> tuple[Any, ...]:
 
 def form_for(rules: Rules, stacks: Sequence[int]) -> Form:
     """Return the compiled form if no amount of such a game can overflow, or else the plain one."""
-    kept = vars(rules)  # as a cached property would be, which a frozen dataclass allows
-    if "_largest_stack" not in kept:
-        kept["_largest_stack"] = _largest_stack(rules)
-    return _form(rules, max(max(stacks), -min(stacks)) <= kept["_largest_stack"])
+    form = vars(rules).get("_plain") or _form(rules, False)
+    if -form.largest_stack <= min(stacks) and max(stacks) <= form.largest_stack:
+        return vars(rules).get("_compiled") or _form(rules, True)
+    return form
 
 
 def plain_form(rules: Rules) -> Form:
@@ -92,14 +99,14 @@ def compiled_form(rules: Rules, stacks: Sequence[int]) -> Form:
     form = form_for(rules, stacks)
     if form.is_compiled:
         return form
-    if (largest := _largest_stack(rules)) < 0:
+    if form.largest_stack < 0:
         raise RulesError(
             "the amounts of these rules could overflow the core's 64-bit chips; use smaller "
             f"amounts and factors, at most {_MOST_RUNGS} stakes, and under credit a max_rounds"
         )
     raise RulesError(
         f"a stack of {quote(max(stacks, key=abs))} could overflow the core's 64-bit chips; "
-        f"under these rules a stack may be at most {largest:,}"
+        f"under these rules a stack may be at most {form.largest_stack:,}"
     )
 
 
@@ -121,6 +128,7 @@ def checked_stacks(rules: Rules, stacks: Iterable[int]) -> tuple[int, ...]:
 
 
 def _form(rules: Rules, compiled: bool) -> Form:
+    """A frozen dataclass can keep what follows from it, as it does for a cached property."""
     kept, name = vars(rules), "_compiled" if compiled else "_plain"
     form: Form = kept.get(name) or kept.setdefault(name, Form(rules, compiled=compiled))
     return form

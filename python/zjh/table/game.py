@@ -133,8 +133,7 @@ class Game(Play):
         return story
 
     def _public_view(self, story: Story) -> View:
-        rules, event_count = self._form.rules, len(story.log)
-        return public_view(rules, self._betting, self._result, self._number, event_count)
+        return public_view(self._form, self._betting, self._result, self._number, len(story.log))
 
     def _checked_viewer(self, viewer: int | None) -> int | None:
         return None if viewer is None else checked_seat(self._betting, viewer)
@@ -159,11 +158,11 @@ class Game(Play):
     def _apply(self, seat: int, message: object, *, at_table: bool = False) -> None:
         betting = self._betting
         kind, number, turn = read_message(message)
-        if turn is not None and turn != betting.turn and needs_turn(self.rules, kind):
+        if turn is not None and turn != betting.turn and needs_turn(self._form.rules, kind):
             check_running(betting)
             raise refusal("stale_turn", sent=turn, turn=betting.turn)
         if at_table and isinstance(message, dict) and (turn is None or "game" not in message):
-            check_dated(message, kind, self.rules, in_turn=seat == betting.actor)
+            check_dated(message, kind, self._form.rules, in_turn=seat == betting.actor)
         price = price_of(self._form, betting, seat, kind, number)
         if type(message) is LegalAction and message.cost != price:
             raise refusal("stale_action", seat=seat, offered=message.cost, cost=price)
@@ -252,18 +251,6 @@ class Game(Play):
             game._replay(it.actions)
         game._codec = codec and checked_codec(codec, rules.ranking)
         return game
-
-    def _replay(self, steps: list[saved.Step]) -> None:
-        form, betting, seats = self._form, self._betting, self._betting.seats
-        try:
-            for step in steps:
-                seat, kind, number = step.seat or 0, step.kind, saved.read_step(step)
-                if seat >= seats:
-                    checked_seat(betting, seat)
-                # A forfeit that does nothing is never saved, so it is checked like the rest.
-                self._play(seat, kind, number, price_of(form, betting, seat, kind, number))
-        except ZjhError as error:
-            raise FileFormatError(f"step {len(self._steps) + 1} is impossible: {error}") from error
 
     @locked
     def _to_saved(self) -> saved.SavedGame:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from zjh.errors import FileFormatError, ZjhError
+from zjh.table import saved
 from zjh.table.betting import Betting
 from zjh.table.forms import Form, values_of
 from zjh.table.legality import check_running, checked_seat, price_of
@@ -13,6 +15,7 @@ from zjh.table.moves import CODES, REASONS, LegalAction, Reason, Step, StepKind
 from zjh.table.results import Result, settle
 from zjh.table.rules import Rules
 from zjh_fast.hand import Hand
+from zjh_fast.play.dealing import replay
 
 _UNFINISHED = Result()
 
@@ -152,14 +155,26 @@ class Play:
             return ()
         if seat == self._betting.actor:
             return self.legal_actions()
-        legal: tuple[LegalAction, ...]
-        legal = self._form.betting.legal_actions(self._betting, seat, LegalAction)
-        return legal
+        return tuple(self._form.betting.legal_actions(self._betting, seat, LegalAction))
 
     def _act(self, seat: int, kind: StepKind, number: int = 0) -> None:
         with self._lock:
             seat = checked_seat(self._betting, seat)
             self._play(seat, kind, number, price_of(self._form, self._betting, seat, kind, number))
+
+    def _replay(self, steps: list[saved.Step]) -> None:
+        """Play a save's steps: the core those that it can, and `_act` the rest or the refusal."""
+        form, betting = self._form, self._betting
+        if form.is_compiled and not betting.reason:
+            self._steps = replay(betting, form.lookup, self._hands, steps, CODES)
+            if betting.reason:
+                self._result = settle(form, betting, self._hands)
+        try:
+            for step in steps[len(self._steps) :]:
+                # A forfeit that does nothing is never saved, so it is checked like the rest.
+                self._act(step.seat or 0, step.kind, saved.read_step(step))
+        except ZjhError as error:
+            raise FileFormatError(f"step {len(self._steps) + 1} is impossible: {error}") from error
 
     def _play(self, seat: int, kind: StepKind, number: int, price: int) -> None:
         """Carry out a legal step, with the comparisons and the payout that follow from it."""

@@ -31,7 +31,7 @@ class Shape(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     """A JSON object with exactly these fields."""
 
 
-class Step(Shape, kw_only=True):
+class Step(Shape, kw_only=True, gc=False):
     """An action of a saved game. Only a void has no seat."""
 
     seat: Count | None = None
@@ -224,7 +224,7 @@ def checked_list(record: Record, name: str) -> list[Any]:
     return value
 
 
-def read_rules(value: object, version: int) -> Rules:
+def read_rules(value: Any, version: int) -> Rules:
     """Read rules in full: a default in place of a lost field would change the game silently."""
     try:
         exact = marshal.dumps(value, 2)  # unlike ==, it tells True from 1 and 1.0

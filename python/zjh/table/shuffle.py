@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Sequence
+from functools import cache
 
 from zjh.errors import whole_number
 from zjh_fast.deal import cards_at, hands_from
@@ -11,6 +12,7 @@ from zjh_fast.ranking import Ranking
 
 _HAND_SIZE = 3
 _PLAIN_DECK = Ranking().deck
+_orders = cache(math.perm)
 _SYSTEM_RANDOM = random.SystemRandom()  # it has no state
 
 
@@ -37,7 +39,7 @@ def draw_cards(
     a Fisher-Yates shuffle, and asks the operating system for randomness about once instead of once
     for each card.
     """
-    return cards_at(randomness(rng).randrange(math.perm(len(deck), count)), count, deck)
+    return cards_at(randomness(rng).randrange(_orders(len(deck), count)), count, deck)
 
 
 def deal_hands(

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from zjh.table.betting import Betting
 from zjh.table.dealt import DealtCards
 from zjh.table.events import Event, EventKind, EventReason
-from zjh.table.moves import REASONS, Reason, Step, StepKind
+from zjh.table.moves import REASONS, Reason, Step
 from zjh.table.results import Result, transfers
 
 
@@ -28,21 +28,13 @@ class Story:
         for step in steps[self.steps_told :]:
             if step[1] == "show" and not self._has_ended:  # only a show can follow the end
                 self._end(game, result)
-            self._tell(*step)
+            self._tell(step)
         self.steps_told = len(steps)
         if game.reason and not self._has_ended:
             self._end(game, result)
 
-    def _tell(
-        self,
-        seat: int,
-        kind: StepKind,
-        number: int,
-        price: int,
-        turn: int,
-        round_: int,
-        duels: Sequence[tuple[int, int]],
-    ) -> None:
+    def _tell(self, step: Step) -> None:
+        seat, kind, number, price, turn, round_, duels = step
         log, cards = self.log, self.cards
         index, hidden = len(log), log[0].hands
         stake = number if kind == "raise_to" else log[-1].stake

@@ -7,11 +7,11 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from zjh.errors import is_whole_number, quote, whole_number
+from zjh.table.dealt import DealtCards
 from zjh.table.events import Event
 from zjh.table.game import Game
 from zjh.table.legality import any_out_of_turn
 from zjh.table.refusals import refusal
-from zjh.table.story import Story
 from zjh.table.views import View
 from zjh.table.wire import encode, encode_each
 
@@ -20,6 +20,7 @@ Since = Sequence[int] | int | None
 _VIEWERS = [(None, "null"), *((seat, str(seat)) for seat in range(18))]  # as many as a deck seats
 _GAP: Any = Raw(b"\0")  # which JSON text never holds
 _LIST: Any = Raw(b"[\0]")
+_NO_HAND = '"hand":null,"category":null'
 
 
 class Update(Struct, gc=False):
@@ -63,23 +64,18 @@ def messages(game: Game | None, since: int) -> dict[int | None, str]:
     seats = encode_each(public.seats)
     events = encode_each(story.log[since:])
     public_seats, public_events = ",".join(seats), ",".join(events)
-    actor, others_may_act = public.actor, any_out_of_turn(game.rules, game._betting)
-    hands_are_news = cards.last_showing >= since
-    open_seats: dict[int, str] = {}
+    actor, others_may_act = public.actor, any_out_of_turn(game._form.rules, game._betting)
+    told_of_hands = cards.viewers_shown(since)
     texts = {}
     for viewer, viewer_json in _VIEWERS[: len(seats) + 1]:
         their_seats, their_events, actions = public_seats, public_events, "[]"
         if shown := cards.seats_shown_to(viewer):
             parts = seats[:]
             for seat in shown:
-                if seat not in open_seats:
-                    hand, category = cards.as_json(seat)
-                    opened = replace(public.seats[seat], hand=hand, category=category)
-                    open_seats[seat] = encode(opened).decode()
-                parts[seat] = open_seats[seat]
+                parts[seat] = seats[seat].replace(_NO_HAND, cards.as_json(seat)[1])
             their_seats = ",".join(parts)
-            if hands_are_news:
-                their_events = _with_hands(events, story, viewer, since)
+            if viewer in told_of_hands:
+                their_events = _with_hands(events, cards, viewer, since)
         if viewer == actor or others_may_act:
             actions = encode(game._legal_for(viewer)).decode()
         texts[viewer] = (
@@ -89,11 +85,12 @@ def messages(game: Game | None, since: int) -> dict[int | None, str]:
     return texts
 
 
-def _with_hands(public_events: list[str], story: Story, viewer: int | None, since: int) -> str:
-    cards, events = story.cards, public_events[:]
+def _with_hands(public_events: list[str], cards: DealtCards, viewer: int | None, since: int) -> str:
+    events = public_events[:]
     for index, seats in cards.events_showing(viewer, since):
-        hands: list[object] = [None] * len(cards.all_hands)
+        hands = ["null"] * len(cards.all_hands)
         for seat in seats:
             hands[seat] = cards.as_json(seat)[0]
-        events[index - since] = encode(replace(story.log[index], hands=hands)).decode()
+        to_hands = events[index - since].rpartition("[")[0]  # they are an event's last field
+        events[index - since] = f"{to_hands}[{','.join(hands)}]}}"
     return ",".join(events)

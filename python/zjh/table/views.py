@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import repeat
 from typing import Final, Literal
 
 from msgspec.structs import replace
@@ -11,10 +10,10 @@ from zjh.table import wire
 from zjh.table.betting import Betting
 from zjh.table.cards import CATEGORY_NAMES, hand_to_json
 from zjh.table.dealt import DealtCards
+from zjh.table.forms import Form
 from zjh.table.moves import REASONS, LegalAction, Reason
 from zjh.table.results import Result
 from zjh.table.rule_types import Amount, Count
-from zjh.table.rules import Rules
 from zjh_fast.category import Category
 from zjh_fast.codec import Codec
 from zjh_fast.hand import Hand
@@ -140,23 +139,10 @@ def _with_category(seat: object) -> object:
 
 
 def public_view(
-    rules: Rules, betting: Betting, result: Result, game: int | None, event_count: int
+    form: Form, betting: Betting, result: Result, game: int | None, event_count: int
 ) -> View:
     """Return what everyone may know of a game. No card is within its reach."""
-    most_bets, is_over, nothing = rules.max_bets, betting.actor < 0, repeat(None)
-    seats = map(
-        SeatView,
-        range(betting.seats),
-        betting.stacks,
-        betting.paid,
-        betting.looked,
-        betting.is_in,
-        nothing if most_bets is None else map(most_bets.__sub__, betting.bets),
-        nothing,
-        nothing,
-        betting.shoved,
-        betting.has_left,
-    )
+    is_over = betting.actor < 0
     # Keywords would double the cost of this call, which every action makes.
     return View(
         _VERSION,
@@ -171,7 +157,7 @@ def public_view(
         betting.max_stake or None,
         betting.cap or None,
         0 if is_over else betting.pot,
-        tuple(seats),
+        form.betting.seat_views(betting, SeatView),
         (),
         event_count,
         is_over,

@@ -34,6 +34,7 @@ cdef class Room:
 @cython.final
 cdef class Betting:
     cdef public Room room
+    # `dealing.overwrite` copies all from `seats` to `prizes`.
     cdef public int seats, dealer, actor, players_in, target, reason, winners
     cdef public bint is_all_in
     cdef public Chips ante, cap, max_stake, stake, pot, shove_price, rake
@@ -49,6 +50,7 @@ cpdef Chips price(Betting game, int seat, int kind, Chips number) noexcept nogil
 cpdef void play(Betting game, int seat, int kind, Chips number, Chips cost) noexcept nogil
 cpdef int decide(Betting game, int outcome) noexcept nogil
 cpdef tuple legal_actions(Betting game, int seat, offer)
+cpdef tuple seat_views(Betting game, view)
 
 cdef int seat_after(Betting game, int seat) noexcept nogil
 cdef Chips look_price(Betting game, int seat) noexcept nogil

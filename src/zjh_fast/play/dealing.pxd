@@ -53,8 +53,8 @@ cdef class Deck:
     cdef int settle(self, Betting game, const Cards* cards) noexcept nogil
 
 
-# A new game with the room and the starting stacks of this one. It needs `start`.
-cdef Betting another(Betting game)
+cpdef Betting copy_of(Betting game)
+cdef void overwrite(Betting game, Betting source) noexcept nogil  # with a game of the same room
 
 # The start of one of a seed's independent sequences of random words.
 cdef uint64_t sequence(uint64_t seed, uint64_t number) noexcept nogil

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
+from zjh_fast.hand import Hand
 from zjh_fast.lookup import Lookup
 
 @disjoint_base
@@ -21,3 +22,8 @@ class Simulator:
     ) -> Simulator: ...
     def run(self, first: int, rows: NDArray[np.float64]) -> int: ...
     def moves(self, number: int) -> list[tuple[int, int]]: ...
+
+def copy_of(game: Any) -> Any: ...
+def replay(
+    game: Any, lookup: Lookup, hands: tuple[Hand, ...], saved: list[Any], codes: dict[Any, int]
+) -> list[Any]: ...

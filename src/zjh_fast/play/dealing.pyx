@@ -7,6 +7,7 @@ from libc.stdint cimport uint32_t
 from libc.string cimport memcpy, memset
 
 from zjh_fast.equity.splitmix cimport scramble, splitmix_next, splitmix_place
+from zjh_fast.hand cimport Hand
 from zjh_fast.lookup cimport (
     MAX_HANDS,
     category_of,
@@ -156,7 +157,7 @@ cdef class Simulator:
 
         It stops at a game that has an illegal move or too many turns.
         """
-        cdef Betting game = another(self.model)
+        cdef Betting game = copy_of(self.model)
         cdef Py_ssize_t row = 0
         cdef Cards cards
         cdef uint64_t random
@@ -176,7 +177,7 @@ cdef class Simulator:
 
     def moves(self, uint64_t number):
         """Return the kind and the number of each move of one game, an illegal last one too."""
-        cdef Betting game = another(self.model)
+        cdef Betting game = copy_of(self.model)
         cdef Cards cards
         cdef uint64_t random = self.begin(game, number, &cards)
         cdef Move move
@@ -198,6 +199,43 @@ cdef class Simulator:
         return self.deck.ask(<Policy>self.seated[game.actor], game, cards, random)
 
 
+def replay(Betting game not None, Lookup lookup not None, tuple hands, list saved, dict codes):
+    """Play saved steps to the game's end, and return them as `zjh.table.moves.Step` describes.
+
+    It stops before a void and before any step that is wrong, and leaves the rest to its caller.
+    """
+    cdef Entry entries[MAX_SEATS]
+    cdef int seat, kind, target
+    cdef Chips number, cost
+    cdef long long turn, round_
+    cdef list steps = []
+    for seat in range(game.seats):
+        entries[seat] = lookup.ranked.by_hand[(<Hand?>hands.__getitem__(seat)).index]
+    for step in saved:
+        name, stake, opponent = step.kind, step.stake, step.target
+        mover, kind, number = step.seat, codes[name], 0
+        if game.actor < 0 or kind == betting.VOID or mover is None or not 0 <= mover < game.seats:
+            break
+        seat = mover
+        if (stake is None) == (kind == betting.RAISE_TO):
+            break
+        if (opponent is None) == (kind == betting.COMPARE):
+            break
+        if given := stake or opponent:
+            if not 0 < given <= game.room.largest_number:
+                break
+            number = given
+        if (cost := betting.price(game, seat, kind, number)) < 0:
+            break
+        turn, round_, duels = game.turn, game.round, ()
+        betting.play(game, seat, kind, number, cost)
+        while (target := game.target) >= 0:
+            loser = betting.decide(game, compare_entries(entries[seat], entries[target]))
+            duels += ((target, loser),)
+        steps.append((seat, name, number, cost, turn, round_, duels))
+    return steps
+
+
 cdef void record(Betting game, int category, double* row) noexcept nogil:
     cdef int place, seat
     for place in range(game.seats):
@@ -208,11 +246,19 @@ cdef void record(Betting game, int category, double* row) noexcept nogil:
     row[ENDINGS + game.reason - betting.BY_FOLD] = row[CATEGORIES + category] = 1
 
 
-cdef Betting another(Betting game):
+cpdef Betting copy_of(Betting game):
+    """Return a game of its own in the same state."""
     cdef Betting twin = Betting.__new__(Betting)
-    twin.room, twin.seats = game.room, game.seats
-    memcpy(twin.starting_stacks, game.starting_stacks, sizeof(game.starting_stacks))
+    if game is None:
+        raise TypeError("there is no game to copy")
+    twin.room = game.room
+    overwrite(twin, game)
     return twin
+
+
+cdef void overwrite(Betting game, Betting source) noexcept nogil:
+    cdef size_t size = <char*>(game.prizes + <int>MAX_SEATS) - <char*>&game.seats
+    memcpy(&game.seats, &source.seats, size)
 
 
 cdef uint64_t sequence(uint64_t seed, uint64_t number) noexcept nogil:

@@ -10,7 +10,7 @@ from libc.string cimport memcpy, memset
 from zjh_fast.equity.splitmix cimport splitmix_next
 from zjh_fast.lookup cimport MAX_CARDS
 from zjh_fast.play cimport betting
-from zjh_fast.play.dealing cimport Cards, Deck, Policy, another, sequence
+from zjh_fast.play.dealing cimport Cards, Deck, Policy, copy_of, sequence
 
 
 cdef extern from "include/bits.h" nogil:
@@ -69,20 +69,30 @@ cdef class Encoding:
 
     cdef int action(self, Betting game, Move move) noexcept nogil:
         """Return the number of a move, or -1 if it has none."""
-        cdef int action
-        cdef Move known
-        for action in range(self.actions):
-            known = self.move(game, action)
-            if known.kind == move.kind and known.number == move.number:
+        cdef int action, step = 1 if game.room.clockwise else -1
+        if move.kind == betting.COMPARE:
+            return PLAIN_ACTIONS - 1 + wrapped((<int>move.number - game.actor) * step, self.seats)
+        for action in range(self.first_raise, self.actions if move.kind == betting.RAISE_TO else 0):
+            if self.stakes[action - self.first_raise] == move.number:
                 return action
-        return -1
+        return move.kind if move.kind < PLAIN_ACTIONS else -1
 
     cdef void fill_mask(self, Betting game, int8_t* mask) noexcept nogil:
-        cdef int action
-        cdef Move move
-        for action in range(self.actions):
-            move = self.move(game, action)
-            mask[action] = betting.price(game, game.actor, move.kind, move.number) >= 0
+        cdef int action, seat = game.actor, target = seat, step = 1 if game.room.clockwise else -1
+        cdef Chips stake
+        cdef bint is_allowed = False
+        for action in range(PLAIN_ACTIONS):
+            mask[action] = betting.price(game, seat, action, 0) >= 0
+        for action in range(PLAIN_ACTIONS, self.first_raise):
+            target = wrapped(target + step, self.seats)
+            mask[action] = betting.price(game, seat, betting.COMPARE, target) >= 0
+        # From the top down: a seat that may raise to one stake may raise to the lower ones.
+        for action in range(self.actions - 1, self.first_raise - 1, -1):
+            stake = self.stakes[action - self.first_raise]
+            is_allowed = stake > game.stake and (
+                is_allowed or betting.price(game, seat, betting.RAISE_TO, stake) >= 0
+            )
+            mask[action] = is_allowed
 
     cdef void fill_observation(
         self, Betting game, int seat, uint64_t cards, float* row
@@ -149,7 +159,7 @@ cdef class Games:
         self.observation, self.action_mask = env.observation, env.action_mask
         self.payoffs, self.hands = env.payoffs, env.hands
         cdef Py_ssize_t row, count = self.actor.shape[0]
-        self.games = [another(game) for _ in range(count)]
+        self.games = [copy_of(game) for _ in range(count)]
         self.slots = <Slot*>PyMem_Malloc(count * sizeof(Slot))
         self.masks = <int8_t*>PyMem_Malloc(count * encoding.actions)
         if not self.slots or not self.masks:
