@@ -37,6 +37,7 @@ nav:
   - Odds and play:
       - docs/odds.md
       - docs/strategy.md
+      - docs/simulation.md
   - Reference:
       - docs/reference.md
       - docs/speed.md

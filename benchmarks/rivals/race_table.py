@@ -2,7 +2,7 @@
 
 No other library plays this game, so the answers can't be compared: the two do the same kind of
 work. Each deals, lists the legal actions before every action, and takes one at random. zjh also
-checks each action, keeps its events, ranks the hands and pays the pot. rlcard does none of that.
+checks each action, records it, ranks the hands and pays the pot. rlcard does none of that.
 """
 
 import json

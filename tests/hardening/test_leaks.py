@@ -214,6 +214,18 @@ def test_games():
     assert not leaks(calls, 2_000)
 
 
+def test_games_in_the_core():
+    rules, style = zjh.Rules.preset("yimu"), zjh.Style()
+    env = zjh.VectorEnv(rules, [500] * 3, 4, seed=1)
+    calls = [
+        lambda: zjh.simulate(rules, [style] * 2, [500] * 2, games=4, seed=1),
+        lambda: zjh.VectorEnv(rules, [500] * 3, 4, seed=1),
+        lambda: (env.reset(1), env.step(style.act(env))),
+        failing(env.step, [0, 0, 0, 99]),
+    ]
+    assert not leaks(calls, 500)
+
+
 def test_the_meter_sees_a_reference_kept():
     found = leaks([partial(ctypes.pythonapi.Py_IncRef, ctypes.py_object(HAND))], 1_000)
     assert found == [f"+1000 references to Hand {HAND!r}"]

@@ -149,11 +149,19 @@ def _rows(results: list[Simulation], names: list[str], say: _Translate) -> Itera
             row = [f"  {label}"]
             for column, (mean, stderr) in enumerate(figures):
                 sign = "+" if column == 2 or title.startswith("Chips") else ""
-                form = ",.2%" if are_shares else ",.2f"
+                scale, unit = (100, "%") if are_shares else (1, "")
                 has_bar = column < 2 and title != "A game"  # whose figures have different units
-                row += [f"{mean:{sign}{form}}", "" if math.isnan(stderr) else f"± {stderr:{form}}"]
+                row += [f"{mean * scale:{sign},.2f}{unit}", _error(stderr * scale, unit)]
                 row.append(_bar(mean / (1 if are_shares else largest or 1)) if has_bar else "")
             yield row
+
+
+def _error(stderr: float, unit: str) -> str:
+    """A small error gets the decimals that it needs, so that it does not read as none."""
+    if math.isnan(stderr):
+        return ""
+    decimals = max(2, -math.floor(math.log10(stderr))) if stderr else 2
+    return f"± {stderr:,.{decimals}f}{unit}"
 
 
 def _bar(share: float) -> str:
