@@ -52,6 +52,11 @@ class BuildCore(build_ext):
 
     def run(self) -> None:
         gc.set_threshold(100_000)  # Cython otherwise spends a sixth of its time collecting garbage
+        # Cython follows a change to a module's own .pxd file only if that lies beside the source.
+        typed = max(path.stat().st_mtime for path in (CORE / "play").glob("*.pxd"))
+        for stale in (Path(BUILD, "cython", source.with_suffix(".c")) for source in RULES):
+            if stale.exists() and stale.stat().st_mtime < typed:
+                stale.unlink()
         translated = cythonize(
             self.extensions,
             build_dir=f"{BUILD}/cython",

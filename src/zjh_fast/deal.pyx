@@ -19,7 +19,7 @@ def cards_at(order, Py_ssize_t count, deck):
         for digit in range(digits):
             radix *= size - digit
         order, part = divmod(order, <object>radix)
-        for digit in range(digits):
+        for _ in range(digits):
             cards.append(left.pop(part % size))
             part //= size
             size -= 1

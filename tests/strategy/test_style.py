@@ -136,7 +136,8 @@ def test_it_plays_at_a_table_and_a_seeded_one_survives_a_pickle():
     while not game.is_over:
         view = table.view(table.actor)
         twin = pickle.loads(pickle.dumps(style))
-        assert twin(view) == (answer := style(view))
+        answer = style(view)
+        assert twin(view) == answer
         table.apply(table.actor, answer)
     with pytest.raises(zjh.ZjhError, match="the actor's view"):
         style(game.view(0))

@@ -1,6 +1,7 @@
 """The compiled and the plain form of the betting rules agree, and each is used where it should be.
 
-For a longer run than the suite's: ZJH_AGREEMENT_GAMES=1000000 python -m pytest -k agree
+For a longer run than the suite's:
+ZJH_AGREEMENT_GAMES=1000000 python -m pytest -n 2 -k random_rooms
 """
 
 import copy
@@ -16,8 +17,8 @@ from random_rooms import random_hands, random_rules, random_stacks
 from zjh.table import betting, forms, results
 from zjh.table.moves import CODES, STEP_KINDS
 
-GAMES = int(os.environ.get("ZJH_AGREEMENT_GAMES", 1000))
-GAMES_IN_A_ROOM = 10
+GAMES = int(os.environ.get("ZJH_AGREEMENT_GAMES", 2000))
+GAMES_IN_A_ROOM = max(10, GAMES // 20_000)
 YIMU = zjh.Rules.preset("yimu")
 WEIGHTS = {"call": 8, "fold": 1, "look": 3, "raise_to": 2, "compare": 1, "all_in": 9, "shove": 3}
 
@@ -57,9 +58,10 @@ def play_in_step(rules, stacks, rng):
     return game.reason, prices
 
 
-def test_the_forms_agree_on_random_rooms_and_games():
+@pytest.mark.parametrize("half", [0, 1])
+def test_the_forms_agree_on_random_rooms_and_games(half):
     reasons, prices = set(), set()
-    for room in range(GAMES // GAMES_IN_A_ROOM):
+    for room in range(half, GAMES // GAMES_IN_A_ROOM, 2):
         rng = random.Random(room)
         rules = random_rules(rng)
         for _ in range(GAMES_IN_A_ROOM):
