@@ -223,7 +223,7 @@ def test_games_in_the_core():
         lambda: (env.reset(1), env.step(style.act(env))),
         failing(env.step, [0, 0, 0, 99]),
     ]
-    assert not leaks(calls, 500)
+    assert not leaks(calls, 6_000)
 
 
 def test_the_meter_sees_a_reference_kept():
