@@ -124,7 +124,7 @@ def simulate_in_core(games: int) -> Run:
 
 @hot_path("vector_env_step", 10_000)
 def vector_steps(count: int) -> Run:
-    steps, style = 20, zjh.Style.preset("loose")
+    steps, style = 25, zjh.Style.preset("loose")
     env = zjh.VectorEnv(zjh.Rules.preset("yimu"), STACKS, count // steps, seed=1, threads=1)
 
     def run() -> int:
