@@ -10,6 +10,8 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 CORE = Path("src/zjh_fast")
+# The betting rules are plain Python, and are compiled too, under other names. See their .pxd files.
+RULES = [Path(f"python/zjh/table/{name}.py") for name in ("betting", "settlement")]
 KERNELS = CORE / "batch" / "kernels"
 # Cython's run-time support, such as memoryviews, is compiled once here and not into each module.
 RUNTIME = "zjh_fast._runtime"
@@ -18,6 +20,7 @@ LEVELS = {
     **dict.fromkeys(("_runtime", "counter", "deal", "explain", "pairs"), "-O1"),
     **dict.fromkeys(("arrays", "batch", "cardobjects", "codec", "fields", "grouper"), "-O2"),
     **dict.fromkeys(("lists", "lookup", "names", "notation", "shown", "values"), "-O2"),
+    **dict.fromkeys(("betting", "dealing", "settlement", "style", "vector"), "-O2"),
 }
 # Sanitized and fuzzed builds keep their products apart from the ordinary ones.
 BUILD = os.environ.get("ZJH_BUILD_DIR", "build")
@@ -34,8 +37,9 @@ def flags(module: str) -> list[str]:
 
 def extension(module: Path) -> Extension:
     kernels = sorted(KERNELS.glob("*.c")) if module.stem == "runner" else []
+    place = CORE / "play" / module.name if module in RULES else module
     return Extension(
-        ".".join(module.relative_to(CORE.parent).with_suffix("").parts),
+        ".".join(place.relative_to(CORE.parent).with_suffix("").parts),
         sources=[path.as_posix() for path in (module, *kernels)],
         depends=[path.as_posix() for path in sorted(CORE.rglob("*.h"))],
         include_dirs=[CORE.as_posix()],
@@ -48,6 +52,11 @@ class BuildCore(build_ext):
 
     def run(self) -> None:
         gc.set_threshold(100_000)  # Cython otherwise spends a sixth of its time collecting garbage
+        # Cython follows a change to a module's own .pxd file only if that lies beside the source.
+        typed = max(path.stat().st_mtime for path in (CORE / "play").glob("*.pxd"))
+        for stale in (Path(BUILD, "cython", source.with_suffix(".c")) for source in RULES):
+            if stale.exists() and stale.stat().st_mtime < typed:
+                stale.unlink()
         translated = cythonize(
             self.extensions,
             build_dir=f"{BUILD}/cython",
@@ -74,7 +83,7 @@ class BuildCore(build_ext):
 if __name__ == "__main__":
     runtime = Extension(RUNTIME, sources=[], extra_compile_args=flags("_runtime"))
     setup(
-        ext_modules=[*map(extension, sorted(CORE.rglob("*.pyx"))), runtime],
+        ext_modules=[*map(extension, [*sorted(CORE.rglob("*.pyx")), *RULES]), runtime],
         cmdclass={"build_ext": BuildCore},
         options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},
     )

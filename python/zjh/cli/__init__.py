@@ -23,6 +23,7 @@ _COMMANDS = {
     "play": "play against bots in the terminal",
     "replay": "tell a saved game step by step",
     "verify": "check the receipt of a sealed deal",
+    "simulate": "measure a room's rake, length of game and seats",
     "solve": "find the equilibrium of a two-player game",
 }
 # The catalogue lacks the log reader's messages, and half a translation reads worse than none.

@@ -14,3 +14,8 @@ def add_rules(parser: argparse._ActionsContainer) -> None:
         metavar="NAME|FILE",
         help=f"{', '.join(PRESET_NAMES)}, or a TOML or JSON file (default: classic)",
     )
+
+
+def add_other_rules(parser: argparse.ArgumentParser, flag: str, purpose: str) -> None:
+    read = preset_or_file(parser, Rules.preset, Rules.from_dict)
+    parser.add_argument(flag, type=read, metavar="NAME|FILE", help=purpose)
