@@ -21,6 +21,8 @@ LEVELS = {
     **dict.fromkeys(("arrays", "batch", "cardobjects", "codec", "fields", "grouper"), "-O2"),
     **dict.fromkeys(("lists", "lookup", "names", "notation", "shown", "values"), "-O2"),
     **dict.fromkeys(("betting", "dealing", "settlement", "style", "vector"), "-O2"),
+    "situation": "-O2",
+    "viewing": "-O1",
 }
 # Sanitized and fuzzed builds keep their products apart from the ordinary ones.
 BUILD = os.environ.get("ZJH_BUILD_DIR", "build")
@@ -32,7 +34,9 @@ def flags(module: str) -> list[str]:
         return []
     # Python's own flags include -g, which would be most of the binaries. CFLAGS=-g keeps it.
     debugging = [] if "CFLAGS" in os.environ else ["-g0"]
-    return [LEVELS.get(module, "-O3"), "-fvisibility=hidden", *debugging]
+    # Without these, a loop that takes a minimum or a square root is not vectorized.
+    floats = ["-fno-trapping-math", "-fno-math-errno"] if module in ("learner", "network") else []
+    return [LEVELS.get(module, "-O3"), "-fvisibility=hidden", *floats, *debugging]
 
 
 def extension(module: Path) -> Extension:

@@ -33,6 +33,7 @@ __all__ = [
     "Estimate",
     "Evaluator",
     "Event",
+    "Exploit",
     "FileFormatError",
     "Game",
     "Hand",
@@ -59,6 +60,7 @@ __all__ = [
     "ZjhError",
     "audit",
     "evaluate",
+    "exploit",
     "format_card",
     "kernel",
     "odds",
@@ -71,6 +73,7 @@ __all__ = [
     "read_deals",
     "simulate",
     "solve",
+    "train",
     "verify",
 ]
 
@@ -93,6 +96,7 @@ _LAZY_MODULES = {
     "zjh.strategy.solved": ("Strategy",),
     "zjh.strategy.solver": ("solve",),
     "zjh.strategy.style": ("Style",),
+    "zjh.strategy.training": ("Exploit", "exploit", "train"),
     "zjh.strategy.vector": ("VectorEnv",),
     "zjh.table.moves": ("LegalAction",),
     "zjh.table.events": ("Event",),
@@ -123,6 +127,7 @@ if TYPE_CHECKING:
     from zjh.strategy.solved import Strategy
     from zjh.strategy.solver import solve
     from zjh.strategy.style import Style
+    from zjh.strategy.training import Exploit, exploit, train
     from zjh.strategy.vector import VectorEnv
     from zjh.table.events import Event
     from zjh.table.game import Game

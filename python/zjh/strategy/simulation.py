@@ -10,6 +10,7 @@ from threading import Lock
 from typing import Any
 
 from zjh.errors import IllegalActionError, RulesError, ZjhError, quote
+from zjh.strategy.bot import Bot
 from zjh.strategy.core import core_policy, deck_of
 from zjh.strategy.figures import Rows, Simulation, Totals, blank_rows, row_of
 from zjh.strategy.progress import progress_bar
@@ -59,12 +60,13 @@ def simulate(
     `seed` fixes the deals, whoever plays them. A policy that has a method `seeded(seed)` is
     replaced by what that returns, so that the seed fixes its choices too.
 
-    If every policy is a `Style`, the games run in the core, on `threads` threads: by default one
-    for each CPU. The result does not depend on their number.
+    If every policy is a `Style` or a `Bot`, the games run in the core, on `threads` threads: by
+    default one for each CPU. The result does not depend on their number.
 
     Raises:
         PolicyError: A policy failed, or a game reached 10,000 turns.
-        RulesError: The games would run in the core, where these amounts could overflow.
+        RulesError: The games would run in the core, where these amounts could overflow; or a bot
+            was trained for another ranking.
     """
     return simulate_rooms([rules], policies, stacks, games, seed, threads, progress)[0]
 
@@ -127,7 +129,9 @@ class _Match:
         self._rules, self._stacks = checked_rules(rules), checked_stacks(rules, stacks)
         rng = random.Random(seed)
         self._seed, self._deals, self._deck = seed, rng.getrandbits(64), deck_of(rules.ranking)
-        self._players = [_seated(seat, it, rng.getrandbits(63)) for seat, it in enumerate(policies)]
+        self._players = [
+            _seated(seat, it, rules, rng.getrandbits(63)) for seat, it in enumerate(policies)
+        ]
         in_core = tuple(filter(None, (core_policy(it, rules) for it in self._players)))
         self.simulator = None
         if len(in_core) == len(policies):
@@ -159,11 +163,13 @@ class _Match:
         return self.play(number, [lambda view, events: next(messages)] * len(self._stacks))
 
 
-def _seated(seat: int, policy: Any, seed: int) -> Policy:
+def _seated(seat: int, policy: Any, rules: Rules, seed: int) -> Policy:
     if isinstance(policy, type):
         raise TypeError(f"policy {seat} is the class {policy.__name__}; give an instance of it")
     if not callable(policy):
         raise TypeError(f"policy {seat} must be callable as (view, events), not {quote(policy)}")
+    if isinstance(policy, Bot):
+        policy = policy._in_room(rules)
     seated: Policy = policy.seeded(seed) if hasattr(policy, "seeded") else policy
     return seated
 

@@ -110,6 +110,17 @@ def compiled_form(rules: Rules, stacks: Sequence[int]) -> Form:
     )
 
 
+def nearest_room(rules: Rules) -> Any:
+    """Return a compiled `Room` of any rules, with each amount that is too large cut down."""
+    room = compiled_betting.Room()  # type: ignore[attr-defined]
+    for name, value in _room_fields(rules, True).items():
+        if isinstance(value, list):
+            setattr(room, name, [min(it, MOST_COMPILED) for it in value[:_MOST_RUNGS]])
+        else:
+            setattr(room, name, min(value, _MOST_RUNGS if name == "rungs" else MOST_COMPILED))
+    return room
+
+
 def checked_stacks(rules: Rules, stacks: Iterable[int]) -> tuple[int, ...]:
     checked = listed("stacks", stacks)
     if not 2 <= len(checked) <= rules.max_players:
