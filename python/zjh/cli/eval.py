@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import gc
 import os
 import stat
@@ -60,11 +61,11 @@ def run(args: argparse.Namespace) -> int:
         log = Log(sources, options, stack)
         writer = stack.enter_context(closing(_writer(output_format, file, log, args)))
         advance = stack.enter_context(progress(sources, wanted=not file.isatty()))
-        deals = stack.enter_context(closing(log.deals(natives=writer.natives, ahead=AHEAD1)))
+        deals = stack.enter_context(closing(log.deals(natives=writer.natives, ahead=True)))
         steps = ((hands.faults, writer.encode(hands)) for hands in deals)
-        for faults, rows in stack.enter_context(
-            closing(read_ahead(steps) if log.can_read_ahead and AHEAD2 else steps)
-        ):
+        if output_format == "parquet" and log.can_read_ahead:  # whose writing fills one thread
+            steps = stack.enter_context(closing(read_ahead(steps)))
+        for faults, rows in steps:
             writer.write(rows)
             for _, _, message in faults:
                 note(message)
@@ -76,16 +77,13 @@ def run(args: argparse.Namespace) -> int:
     return 1 if skipped else 0
 
 
-AHEAD1 = os.environ.get("A1", "0") == "1"
-AHEAD2 = os.environ.get("A2", "1") == "1"
-
-
 def _tune_interpreter(stack: ExitStack) -> None:
     """A thread that has left the core needs the GIL only briefly, and should not wait for it."""
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own maps pages afresh
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would spin at its import
     stack.callback(gc.set_threshold, *gc.get_threshold())
     gc.set_threshold(100_000)  # importing pyarrow would otherwise start many collections
+    atexit.register(gc.freeze)  # and the last ones would search all of it again
     stack.callback(sys.setswitchinterval, sys.getswitchinterval())
     sys.setswitchinterval(0.0002)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from zjh.errors import FileFormatError, quote
 from zjh.fairness.names import in_order_of
-from zjh.logs.layout.cells import fold
+from zjh.logs.layout.labels import fold
 from zjh.logs.sinks.chunks import DealChunk
 from zjh_fast.evaluator import Evaluator
 from zjh_fast.options import option

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from zjh.errors import FileFormatError, quote
-from zjh.logs.layout.cells import Classifier, is_remark
+from zjh.logs.layout.labels import undecodable
 from zjh.logs.layout.layout import Layout
-from zjh.logs.layout.naming import undecodable
 from zjh.logs.options import Options
 from zjh.logs.sources.source import Source
 from zjh_fast.logs.batch import Batch
@@ -100,6 +99,8 @@ class RowFaults:
     def _is_no_deal(self, cells: list[str], trouble: str) -> bool:
         if self._layout.is_lines and trouble == "no_hand":
             return True
+        from zjh.logs.layout.cells import Classifier, is_remark
+
         return (
             is_remark(cells, Classifier(self._options.notation)) or _trimmed(cells) == self._header
         )

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from zjh.errors import CardError, FileFormatError, quote
-from zjh.logs.layout.cells import fold
+from zjh.logs.layout.labels import fold
 from zjh.logs.layout.layout import Layout, Precedent
 from zjh.logs.libraries import library_of
 from zjh.logs.options import MAX_GATHERED_BYTES, Options

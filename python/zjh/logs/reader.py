@@ -1,4 +1,7 @@
-"""One input of any format: its source, its layout, and its rows through the row kernel."""
+"""One input of any format: its source, its layout, and its rows through the row kernel.
+
+The guesses of `layout/` are imported only where they are needed, so that plain lines start quickly.
+"""
 
 from __future__ import annotations
 
@@ -11,9 +14,6 @@ from typing import TYPE_CHECKING, Any
 
 from zjh.errors import FileFormatError, ZjhError, quote
 from zjh.logs.faults import RowFaults
-from zjh.logs.layout.cells import Classifier, Kind
-from zjh.logs.layout.columns import lay_out
-from zjh.logs.layout.fields import flattener
 from zjh.logs.layout.layout import LINES, Layout, Precedent
 from zjh.logs.libraries import library_of
 from zjh.logs.options import Options
@@ -81,6 +81,8 @@ class Reader:
         source = self._source
         if source.kind == "lines":
             return LINES
+        from zjh.logs.layout.columns import lay_out
+
         try:
             return lay_out(
                 source.header,
@@ -108,7 +110,11 @@ class Reader:
         faults = RowFaults(source, layout, options)
         kernel = RowKernel(options.notation, layout, faults.explain)
         kernel.deal, has_advised = deals_before, False
-        flat = flattener(layout.fields, options.notation, watches=not options.hands)
+        flat = None
+        if source.kind in ("records", "games"):
+            from zjh.logs.layout.fields import flattener
+
+            flat = flattener(layout.fields, options.notation, watches=not options.hands)
         ranked = cache(lambda ranking: (replace(self.origin, ranking=ranking), Evaluator(ranking)))
         with self._naming_errors():
             for batch in source.read(self._needs(wanted)):
@@ -168,6 +174,8 @@ class Reader:
             return ""
         rows = [row for row in range(len(batch)) if line in (None, batch.line(row))][:20]
         cells = chain(*(cell_texts(batch, c, rows, notation) for c in range(batch.width)))
+        from zjh.logs.layout.cells import Classifier, Kind
+
         classify = Classifier(notation)
         is_free_text = not self._source.header and (line is None or notation.numbered)
         if not (is_free_text or notation.hexadecimal or Kind.LABELLED in map(classify, cells)):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from zjh.fairness.names import column_called, stems
-from zjh.logs.layout.cells import fold
+from zjh.logs.layout.labels import fold
 from zjh_fast.text.nulls import is_null
 
 

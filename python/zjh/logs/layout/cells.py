@@ -58,16 +58,6 @@ _ROW_COUNT = re.compile(
 DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*")
 
 
-def fold(name: str) -> str:
-    """A name without the differences that people don't mean: case, width and spacing."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def listed(labels: Sequence[str], columns: Sequence[int]) -> str:
-    shown = [repr(labels[c][:40]) if labels[c] else str(c + 1) for c in columns[:20]]
-    return ", ".join(shown) + (", ..." if len(columns) > 20 else "")
-
-
 def holds_a_save(text: str) -> bool:
     """Say whether the JSON of a saved game or table is anywhere in `text`, however it is quoted."""
     return "zjh-" in text and re.search(r"format\W{1,12}zjh-(game|table)[\\\"']", text) is not None

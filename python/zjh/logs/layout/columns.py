@@ -9,18 +9,12 @@ from itertools import chain
 from typing import Any
 
 from zjh.errors import FileFormatError, quote
-from zjh.logs.layout.cells import SHEET_ERROR, Classifier, Kind, Row, fold, holds_a_save, listed
+from zjh.logs.layout.cells import SHEET_ERROR, Classifier, Kind, Row, holds_a_save
 from zjh.logs.layout.fields import Field, find_fields, flattener
 from zjh.logs.layout.kinds import column_kinds, thinned
+from zjh.logs.layout.labels import fold, listed, undecodable
 from zjh.logs.layout.layout import Layout, Precedent, Role
-from zjh.logs.layout.naming import (
-    distinct_names,
-    find,
-    find_key,
-    matching,
-    named_seats,
-    undecodable,
-)
+from zjh.logs.layout.naming import distinct_names, find, find_key, matching, named_seats
 from zjh.logs.layout.sample import grid_width, lists_of_players, rows_of
 from zjh.logs.layout.seats import (
     PLAYERS_NAME,

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
 
-from zjh.logs.layout.cells import Classifier, Kind, fold
+from zjh.logs.layout.cells import Classifier, Kind
 from zjh.logs.layout.kinds import check_width
+from zjh.logs.layout.labels import fold
 from zjh.logs.layout.seats import names_a_seat
 from zjh.logs.options import SAMPLE_ROWS, Options
 from zjh_fast.columns.cardobjects import is_card_object

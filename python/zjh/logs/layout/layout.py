@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from zjh.logs.layout.cells import fold
-from zjh.logs.layout.fields import Field
-from zjh.logs.layout.seats import (
-    Seat,
-)
+from zjh.logs.layout.labels import fold
+
+if TYPE_CHECKING:
+    from zjh.logs.layout.fields import Field
+    from zjh.logs.layout.seats import Seat
 
 # How the row kernel looks at a column beside the hands.
 Role = Literal[

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
-from zjh.errors import FileFormatError, quote
-from zjh.logs.layout.cells import Kind, fold, listed
+from zjh.errors import FileFormatError
+from zjh.logs.layout.cells import Kind
+from zjh.logs.layout.labels import fold, listed
 from zjh.logs.layout.seats import Seat, in_threes
 from zjh_fast.options import option
-
-_UNDECODED = "[\ud800-\udfff]"
 
 
 def matching(name: str, labels: Sequence[str]) -> list[int]:
@@ -83,14 +81,3 @@ def distinct_names(labels: Sequence[str]) -> tuple[str, ...]:
             name = f"{base}_{copy}"
         names[name] = None
     return tuple(names)
-
-
-def undecodable(text: str) -> str | None:
-    """Return the message for a text that has bytes that could not be decoded, or else None."""
-    if not re.search(_UNDECODED, text):
-        return None
-    shown = re.sub(_UNDECODED, "\ufffd", text.strip()[:200])
-    return (
-        f"{quote(shown)} has bytes that could not be decoded; if the file is not damaged, "
-        f"name its encoding with {option('encoding')} (such as gb18030, big5 or cp1252)"
-    )

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from zjh.logs.layout.cells import Classifier, Kind, Row, fold
+from zjh.logs.layout.cells import Classifier, Kind, Row
 from zjh.logs.layout.fields import Field
 from zjh.logs.layout.kinds import column_kinds, thinned
+from zjh.logs.layout.labels import fold
 from zjh.logs.layout.seats import (
     CARD_NUMBER,
     PLAYERS_NAME,

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from zjh.errors import FileFormatError
-from zjh.logs.layout.cells import HAND_KINDS, Kind, fold, listed
+from zjh.logs.layout.cells import HAND_KINDS, Kind
+from zjh.logs.layout.labels import fold, listed
 from zjh_fast.options import option
 
 Seat = tuple[int, ...]  # a column for the hand, for each card, or for each rank and each suit

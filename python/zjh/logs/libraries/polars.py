@@ -14,7 +14,7 @@ from zjh_fast.columns.values import Column, ObjectColumn
 
 _SEARCHED = (pl.String, pl.Categorical, pl.Enum, pl.Binary, pl.Object)
 # Each part is made while the next is read, from arrays that are still in the processor's cache.
-ROWS_AT_ONCE = int(__import__("os").environ.get("RAO", 1 << 17))
+ROWS_AT_ONCE = 1 << 17
 
 
 def columns(frame: pl.DataFrame) -> list[tuple[Any, Any]]:

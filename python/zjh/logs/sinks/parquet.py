@@ -71,8 +71,13 @@ class ParquetWriter:
 
     def _open(self, table: Any) -> Any:
         fields = [f.with_type(pa.string()) if f.type == pa.null() else f for f in table.schema]
-        ids = ["deal", *(f.name for f in fields[6:] if _is_varied(table[f.name]))]
-        counted = [name for name in ids if table[name].type in (pa.int32(), pa.int64())]
+        ids = [
+            "deal",
+            "seat",
+            "strength",
+            *(f.name for f in fields[6:] if _is_varied(table[f.name])),
+        ]
+        counted = [name for name in ids if pa.types.is_integer(table[name].type)]
         writer = pq.ParquetWriter(
             self._sink,
             pa.schema(fields),

@@ -12,8 +12,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from zjh.errors import FileFormatError
-from zjh.logs.layout.cells import DATE, Classifier, Kind, Row, fold, is_remark
+from zjh.logs.layout.cells import DATE, Classifier, Kind, Row, is_remark
 from zjh.logs.layout.kinds import column_kinds, thinned
+from zjh.logs.layout.labels import fold
 from zjh.logs.layout.seats import seats_by_rank_and_suit
 from zjh.logs.options import MAX_TITLE_ROWS, Options
 from zjh_fast.options import option

@@ -10,8 +10,8 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from zjh.errors import FileFormatError, quote
-from zjh.logs.layout.cells import fold
 from zjh.logs.layout.fields import texts_of
+from zjh.logs.layout.labels import fold
 from zjh.logs.layout.seats import PLAYERS_NAME
 from zjh.logs.options import Options
 from zjh.logs.sources.source import Source, source_of

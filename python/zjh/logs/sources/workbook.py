@@ -12,7 +12,8 @@ from zipfile import ZipFile
 
 from zjh.errors import FileFormatError, quote
 from zjh.extras import require
-from zjh.logs.layout.cells import Classifier, Kind, Row, fold
+from zjh.logs.layout.cells import Classifier, Kind, Row
+from zjh.logs.layout.labels import fold
 from zjh.logs.options import BLOCK_BYTES, SAMPLE_ROWS, Options
 from zjh.logs.sources import hidden_cells
 from zjh.logs.sources.header import divide
