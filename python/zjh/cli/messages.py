@@ -8,7 +8,7 @@ import re
 from functools import cache
 
 from zjh.table.refusals import WORDS
-from zjh_fast.chinese import FOREIGN_MESSAGES, MESSAGES
+from zjh_fast.chinese import FOREIGN_MESSAGES, MESSAGES, TEXTS
 
 # These placeholders hold a message of their own. Any other holds a value, which is kept as it is.
 _NESTED = ("cause", "more", "subject")
@@ -31,7 +31,7 @@ def in_chinese(message: str) -> str:
 @cache
 def _forms() -> list[tuple[re.Pattern[str], str]]:
     """The form with the most words of its own comes first, since it is the most particular."""
-    refusals = {english: chinese for _, english, chinese in WORDS.values()}  # of a save's steps
+    refusals = {english: TEXTS[english] for _, english in WORDS.values()}  # of a save's steps
     forms = MESSAGES | FOREIGN_MESSAGES | refusals
     ordered = sorted(forms, key=lambda english: -len(re.sub(r"{\w+}", "", english)))
     return [(_pattern_of(english), forms[english]) for english in ordered]

@@ -4,54 +4,30 @@ import argparse
 import json
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 
 from rich.cells import cell_len
 
 from zjh.cli.options import UsageError, add_lang
 from zjh.cli.rules_option import add_other_rules, add_rules
+from zjh.cli.terminal import can_show
 from zjh.errors import RulesError, quote
 from zjh.strategy.figures import Estimate, Simulation
 from zjh.strategy.simulation import simulate_rooms
 from zjh.strategy.style import STYLE_NAMES, Style
 from zjh.table.rules import Rules
+from zjh_fast.category import Category
+from zjh_fast.language import Language, phrase
 
 _BAR_WIDTH = 10
-_CHINESE = {
-    "Games: {games:,}. Seed: {seed}. Chips for each player: {chips:,}.": (
-        "局数：{games:,}。种子：{seed}。每人筹码：{chips:,}。"
-    ),
-    "Each figure is a mean for one game, ± its standard error.": "各项均为每局的平均值 ± 标准误。",
-    "difference": "差值",
-    "A game": "每局",
-    "rake": "抽水",
-    "pot": "底池",
-    "turns": "手数",
-    "Chips won, by player": "各玩家输赢",
-    "Chips won, by order of play": "各位次输赢",
-    "dealer": "庄家",
-    "How games end": "结束方式",
-    "fold": "弃牌",
-    "compare": "比牌",
-    "all in": "孤注一掷",
-    "cap": "封顶",
-    "max rounds": "轮数封顶",
-    "shove": "全压",
-    "What the winner held": "赢家牌型",
-    "high card": "单张",
-    "pair": "对子",
-    "straight": "顺子",
-    "flush": "金花",
-    "straight flush": "顺金",
-    "leopard": "豹子",
-    "tight": "保守",
-    "loose": "宽松",
-    "aggressive": "激进",
-    "blind": "闷牌",
-}
+# The names of figures and styles that the report says.
+_NAMES = (
+    *(phrase("rake"), phrase("pot"), phrase("turns"), phrase("fold"), phrase("compare")),
+    *(phrase("all in"), phrase("cap"), phrase("max rounds"), phrase("shove")),
+    *(phrase("tight"), phrase("loose"), phrase("aggressive"), phrase("blind")),
+)
 
-_Translate = Callable[[str], str]
 _Section = tuple[str, bool, dict[str, Estimate]]  # its title, whether it holds shares, its figures
 
 
@@ -90,10 +66,7 @@ def run(args: argparse.Namespace) -> int:
         parts = zip(("rules", "vs", "difference"), map(Simulation.to_dict, results), strict=False)
         print(json.dumps({"players": names, "chips": chips, **dict(parts)}))
         return 0
-
-    def say(text: str) -> str:
-        return _CHINESE[text] if args.lang == "zh" else text
-
+    say = Language(args.lang)
     heading = say("Games: {games:,}. Seed: {seed}. Chips for each player: {chips:,}.")
     print(heading.format(games=args.games, seed=results[0].seed, chips=chips))
     print(say("Each figure is a mean for one game, ± its standard error."))
@@ -102,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _styles(text: str) -> list[str]:
-    known = {word: name for name in STYLE_NAMES for word in (name, _CHINESE[name])}
+    known = {word: name for name in STYLE_NAMES for word in (name, Language("zh")(name))}
     words = re.sub("[,，、]", " ", text.lower()).split()
     for word in words or [text]:
         if word not in known:
@@ -117,24 +90,29 @@ def _usual_chips(rooms: Sequence[Rules]) -> int:
     return min(wanted, *(rules.max_buy_in or wanted for rules in rooms))
 
 
-def _sections(result: Simulation, names: Sequence[str], say: _Translate) -> list[_Section]:
+def _sections(result: Simulation, names: Sequence[str], say: Language) -> list[_Section]:
     def in_words(figures: dict[str, Estimate]) -> dict[str, Estimate]:
         return {say(name.replace("_", " ")): figure for name, figure in figures.items()}
 
     players = [f"{seat} {say(name)}" for seat, name in enumerate(names)]
     won = map(Estimate, result.mean, result.stderr)
     places = [*map(str, range(1, len(names))), say("dealer")]
+    held = {say.category(Category[name.upper()]): it for name, it in result.winning_hands.items()}
     game = {"rake": result.rake, "pot": result.pot, "turns": result.turns}
     return [
-        ("A game", False, in_words(game)),
-        ("Chips won, by player", False, dict(zip(players, won, strict=True))),
-        ("Chips won, by order of play", False, dict(zip(places, result.places, strict=True))),
-        ("How games end", True, in_words(result.endings)),
-        ("What the winner held", True, in_words(result.winning_hands)),
+        (phrase("A game"), False, in_words(game)),
+        (phrase("Chips won, by player"), False, dict(zip(players, won, strict=True))),
+        (
+            phrase("Chips won, by order of play"),
+            False,
+            dict(zip(places, result.places, strict=True)),
+        ),
+        (phrase("How games end"), True, in_words(result.endings)),
+        (phrase("What the winner held"), True, held),
     ]
 
 
-def _rows(results: list[Simulation], names: list[str], say: _Translate) -> Iterator[list[str]]:
+def _rows(results: list[Simulation], names: list[str], say: Language) -> Iterator[list[str]]:
     """A label, and then for each result a mean, its error and a bar."""
     if len(results) > 1:
         yield from ([], ["", "--rules", "", "", "--vs", "", "", say("difference")])
@@ -166,7 +144,8 @@ def _error(stderr: float, unit: str) -> str:
 
 def _bar(share: float) -> str:
     """A loss is drawn in a lighter shade."""
-    return ("█" if share > 0 else "░") * round(abs(share) * _BAR_WIDTH)
+    gain, loss = "█░" if can_show("█░") else "#-"
+    return (gain if share > 0 else loss) * round(abs(share) * _BAR_WIDTH)
 
 
 def _aligned(rows: list[list[str]]) -> Iterator[str]:

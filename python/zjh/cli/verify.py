@@ -9,35 +9,19 @@ from zjh.errors import ZjhError, quote
 from zjh.seals.verifier import LARGEST_RECEIPT, VerificationError, Verified, verify
 from zjh.table.cards import hand_to_json
 from zjh.table.seals import checked_seed
+from zjh_fast.language import Language, phrase
 
-_WORDS = {
-    "en": {
-        "valid": "The receipt matches seal {serial}, for game {game}.",
-        "seat": "  seat {seat}, {player}: {hand}",
-        "closed": "not opened",
-        "seeded": "Dealt by the seeds of {}.",
-        "yours": "Your seed took part.",
-        "limits": "Not proved: that the server kept the cards secret, or paid out rightly.",
-    },
-    "zh": {
-        "valid": "凭证与第 {serial} 次封牌相符（第 {game} 局）。",
-        "seat": "  座位 {seat}，{player}：{hand}",
-        "closed": "未公开",
-        "seeded": "发牌所用的种子来自 {}。",
-        "yours": "你的种子参与了发牌。",
-        "limits": "不能证明：服务器没有泄露牌面，以及结算无误。",
-    },
-}
-_CAUSES_IN_CHINESE = {
-    "malformed": "凭证或封牌记录的格式有误",
-    "seal": "凭证不属于这次封牌",
-    "rules": "规则与封牌记录不符",
-    "seat": "座位与封牌记录不符",
-    "seed": "种子与承诺不符",
-    "left_out": "有种子没有参与发牌，服务器因此可以挑选牌局",
-    "deck": "牌堆与封牌记录不符，或不是一副完整的牌",
-    "card": "牌与封存的不符",
-    "closed": "凭证没有公开你自己的牌",
+# By code: the gist of each error, since its details are always in English.
+_CAUSES = {
+    "malformed": phrase("the receipt or the seal is malformed"),
+    "seal": phrase("the receipt is for another seal"),
+    "rules": phrase("the rules are not the seal's"),
+    "seat": phrase("the seat is not the seal's"),
+    "seed": phrase("a seed is not the one that was pledged"),
+    "left_out": phrase("a seed was left out, so the server could choose among deals"),
+    "deck": phrase("the deck is not the sealed one, or is not whole"),
+    "card": phrase("a card is not the sealed one"),
+    "closed": phrase("the receipt does not open your own hand"),
 }
 
 
@@ -51,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    say = Language(args.lang)
     if args.receipt == args.seal == "-":
         raise UsageError("only one of the receipt and the seal can come from standard input")
     try:
@@ -59,12 +44,13 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             print(json.dumps({"valid": False, "code": error.code, "message": str(error)}))
             return 1
-        cause = f"验证失败，{_CAUSES_IN_CHINESE[error.code]}" if args.lang == "zh" else "not valid"
+        cause = say("not valid, since {}", say(_CAUSES[error.code]))
+        cause = cause if say.is_chinese else "not valid"
         raise ZjhError(f"{cause}: {error}") from error
     if args.json:
         print(json.dumps(_as_json(proved)))
     else:
-        print(*_as_lines(proved, args.lang), sep="\n")
+        print(*_as_lines(proved, say), sep="\n")
     return 0
 
 
@@ -92,11 +78,23 @@ def _as_json(proved: Verified) -> dict[str, object]:
     }
 
 
-def _as_lines(proved: Verified, lang: str) -> list[str]:
-    words, seal = _WORDS[lang], proved.seal
-    lines = [words["valid"].format(serial=seal.serial, game=seal.game)]
+def _as_lines(proved: Verified, say: Language) -> list[str]:
+    seal = proved.seal
+    lines = [
+        say(
+            "The receipt matches seal {serial}, for game {game}.",
+            serial=seal.serial,
+            game=seal.game,
+        )
+    ]
     for seat, (player, hand) in enumerate(zip(seal.players, proved.hands, strict=True)):
-        cards = hand.format("chinese" if lang == "zh" else "ascii") if hand else words["closed"]
-        lines.append(words["seat"].format(seat=seat, player=quote(player), hand=cards))
-    seeded = words["seeded"].format(", ".join(map(quote, proved.seeded)))
-    return [*lines, seeded, words["yours"], words["limits"]]
+        cards = hand.format(say.card_style) if hand else say("not opened")
+        lines.append(
+            say("  seat {seat}, {player}: {hand}", seat=seat, player=quote(player), hand=cards)
+        )
+    return [
+        *lines,
+        say("Dealt by the seeds of {}.", ", ".join(map(quote, proved.seeded))),
+        say("Your seed took part."),
+        say("Not proved: that the server kept the cards secret, or paid out rightly."),
+    ]
