@@ -373,7 +373,6 @@ TEXTS = {
     "check the receipt of a sealed deal": "验证封存发牌的凭证",
     "a JSON file; - for stdin": "JSON 文件；写 - 则读标准输入",
     "the seal, as it was sent before the deal": "发牌前收到的封牌记录",
-    "your own seed, to check that it took part": "你自己的种子，用于检查它是否参与了发牌",
     "print the result as JSON": "以 JSON 输出结果",
     # Help: zjh solve
     "find the equilibrium of a two-player game": "求两人牌局的均衡策略",
@@ -622,10 +621,9 @@ FOREIGN_MESSAGES = {
     "{what}: line {line} column {column} (char {offset})": "第 {line} 行第 {column} 列（字符位置 {offset}）有语法错误（{what}）",
     "{what} (at line {line}, column {column})": "第 {line} 行第 {column} 列有语法错误（{what}）",
     "{what} (at end of document)": "文件末尾有语法错误（{what}）",
-    "{cause} - at `{path}`": "{cause}（位于 {path}）",
-    "Expected `{type}`, got `{found}`": "应当是 {type}，却是 {found}",
-    "Expected `{type}` >= {least}": "应当是至少为 {least} 的 {type}",
-    "Invalid enum value {value}": "不能是 {value}",
-    "Object missing required field `{name}`": "缺少字段 {name}",
-    "Object contains unknown field `{name}`": "无法识别字段 {name}",
+    "expected `{type}`, not {value}": "应当是 {type}，却是 {value}",
+    "expected `{type}` >= {least}, not {value}": "应当是至少为 {least} 的 {type}，却是 {value}",
+    "invalid enum value {value}": "不能是 {value}",
+    "object missing required field `{name}`": "缺少字段 {name}",
+    "object contains unknown field `{name}`": "无法识别字段 {name}",
 }

@@ -125,7 +125,7 @@ FILES = {
         ("play --rules ranking.toml", "a23 必须是文本"),
         ("play --rules missing.toml", "不存在"),
         ("replay game.json --seat 丙", "玩家是 '甲', '乙'"),
-        ("replay dealer.json", "第 1 行：牌局存档：应当是 int，却是 str（位于 $.dealer）"),
+        ("replay dealer.json", "第 1 行：牌局存档：dealer：应当是 int，却是 'x'"),
         ("replay card.json", "0号位的手牌"),
         ("replay step.json", "第 1 步不可能发生：现在轮到1号位"),
         ("replay rule.json", '规则：缺少字段 "seen_factor"'),
