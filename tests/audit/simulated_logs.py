@@ -3,8 +3,9 @@
 import numpy as np
 
 import zjh
-from zjh.fairness.auditor import Auditor, Settings
-from zjh.fairness.deals import Deals
+from zjh.fairness.auditor import Auditor
+from zjh.fairness.deals import Cells, Deals
+from zjh.fairness.settings import Settings
 
 RIGGED_SEAT = 2
 CLASSIC = zjh.Ranking()
@@ -83,25 +84,38 @@ def seat_players(rng, deals, seats, players):
     ]
 
 
+class SimulatedDeals(Deals):
+    """A (deals, seats, 3) array, with texts of the same shape. Each deal has its own id."""
+
+    file = "simulated"
+
+    def __init__(self, cards, ranking=CLASSIC, **columns):
+        deals, seats, _ = cards.shape
+        numbers, positions = np.arange(1, deals + 1).repeat(seats), np.tile(range(seats), deals)
+        hands = np.ascontiguousarray(cards).reshape(-1, 3)
+        super().__init__(ranking, hands, numbers, positions.astype(np.uint8))
+        self._columns = columns
+        self.player_column = "player_column" if "player_column" in columns else None
+
+    def line(self, hand):
+        return int(self.deal[hand])
+
+    def has_column(self, name):
+        return name in self._columns
+
+    def cells(self, name, argument, *, whole=False):
+        return Cells(np.arange(len(self.deal)), self._columns[name].ravel())
+
+    def record_hashes(self):
+        return self.deal[self.starts].astype(np.uint64)
+
+
 def audit(cards, names=None, groups=None, ranking=CLASSIC, **settings):
     """The report on a (deals, seats, 3) array, with no file in between."""
-    deals, seats, _ = cards.shape
-    numbers = np.arange(1, deals + 1).repeat(seats)
     columns = {"player_column": names, "group_column": groups}
     given = {key: texts for key, texts in columns.items() if texts is not None}
-    chunk = zjh.DealChunk(
-        cards=cards.reshape(-1, 3),
-        deal=numbers,
-        line=numbers,
-        seat=np.tile(np.arange(seats), deals),
-        columns={key: texts.ravel() for key, texts in given.items()},
-        hand_columns=(),
-        column_numbers=dict.fromkeys(given, 0),
-        bad=[],
-        ranking=ranking,
-    )
-    auditor = Auditor(Settings(row_per_hand=True, **{key: key for key in given}, **settings))
-    auditor.add_deals([Deals(chunk, row_per_hand=True)])
+    auditor = Auditor(Settings(**{key: key for key in given}, **settings))
+    auditor.add_deals(SimulatedDeals(cards, ranking, **given))
     return auditor.report(["simulated"])
 
 

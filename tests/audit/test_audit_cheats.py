@@ -8,11 +8,14 @@ import pytest
 from power_study import flagged
 from scipy import stats
 from simulated_games import RULES, games
-from simulated_logs import RIGGED_SEAT, arranged, audit, best_at_the_table, fair
+from simulated_logs import RIGGED_SEAT, SimulatedDeals, arranged, audit, best_at_the_table, fair
 
 import zjh
 from zjh.fairness import exact
+from zjh.fairness.checks.best_hand import judge_best_hand
 from zjh.fairness.checks.peeking import Decision, decisions_in
+from zjh.fairness.checks.rates import Budget
+from zjh.fairness.counts import Counter
 
 DECKS = {
     "jokers": zjh.Ranking(jokers=2),
@@ -53,8 +56,10 @@ def test_the_chance_of_the_best_hand_allows_for_ties_and_for_several_hands():
     """Over every way to seat some hands, each name holds a best one exactly as often as is fair."""
     hands = [zjh.parse_cards(text) for text in ("As Kh 9d", "Ah Kd 9c", "2c 4d 7h", "3c 4h 8s")]
     cards = np.array(list(permutations(hands)), dtype=np.uint8)
-    names = names_by_seat(24, "ann", "bot", "bot", "")
-    found = audit(cards, names, ranking=zjh.Ranking.preset("yimu")).best_hand
+    # An audit would count these cards only once.
+    deals, counter = SimulatedDeals(cards, zjh.Ranking.preset("yimu")), Counter()
+    counter.add(deals, np.tile(np.int32([0, 1, 1, -1]), 24), deals.shown, deals.face_down)
+    found = judge_best_hand({"player": counter.counts(["ann", "bot"])}, Budget(0.01, 1, 2))
     rates = {name: (r.trials, r.observed, r.expected) for name, r in by_name(found.players).items()}
     assert rates == {"ann": (24, 12, pytest.approx(12)), "bot": (24, 20, pytest.approx(20))}
 

@@ -14,7 +14,7 @@ import simulated_logs
 import reference
 import zjh
 from zjh.cli import main
-from zjh.fairness import counts
+from zjh.fairness import auditor
 from zjh.fairness.wording.words import format_p
 
 NAMES = np.array([zjh.format_card(card) for card in range(52)], dtype=object)
@@ -141,7 +141,7 @@ def test_a_log_of_shown_hands_is_biased_and_says_so(audit):
         (
             '{"who": ["张三", "李四"], "hands": ["As Kh Qd", "2c 3c 4c"]}\n'
             '{"who": ["李四"], "hands": ["9s 9h 2d"]}\n'
-            '{"who": "NULL", "hands": ["9s 9h 2d", "Jc 8d 4h"]}\n'
+            '{"who": "NULL", "hands": ["8s 8h 2d", "Jc 8d 4h"]}\n'
             '{"who": [null, "王五"], "hands": ["9s 9h 2d", "Jc 8d 4h"]}\n',
             ["--player-column", "who"],
         ),
@@ -195,16 +195,16 @@ def test_bad_usage(capsys, options):
 
 def test_the_limit_on_players(capsys, monkeypatch):
     arguments = ["audit", write(TWO_SEATS), "--player-column", "a,b"]
-    monkeypatch.setattr(counts, "MAX_NAMES", 3)
+    monkeypatch.setattr(auditor, "MAX_NAMES", 3)
     assert main(arguments) == 0
-    monkeypatch.setattr(counts, "MAX_NAMES", 2)
+    monkeypatch.setattr(auditor, "MAX_NAMES", 2)
     assert main(arguments) == 1
     assert "more than 2 different players" in capsys.readouterr().err
 
 
-def test_memory_does_not_grow_with_the_log(audit):
+def test_no_arrays_are_kept_as_the_log_grows(audit):
     peaks = []
-    for deals in (15_000, 150_000):
+    for deals in (100_000, 300_000):
         log = wide_log(fair(deals))
         tracemalloc.start()
         audit(log)

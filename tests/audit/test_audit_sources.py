@@ -202,7 +202,9 @@ def test_a_game_saved_again_after_a_show_counts_once():
             saves.append(game.to_json())
     once = zjh.audit(write(saves[-30:])).to_dict()
     assert once["hands"] == 60
-    assert zjh.audit(write(saves)).to_dict() == once
+    again = zjh.audit(write(saves)).to_dict()
+    assert again["repeats"]["copies"] == 60
+    assert again | {"repeats": 0, "notes": 0} == once | {"repeats": 0, "notes": 0}
 
 
 def test_a_misspelt_argument_is_refused_for_saved_games_too(lines):
@@ -257,7 +259,7 @@ def test_memory_does_not_grow_with_the_games(lines, monkeypatch):
     monkeypatch.setattr(saved_games, "_GAMES_IN_A_BATCH", 40)
     zjh.audit(write(lines))
     peaks = []
-    for times in (12, 36):
+    for times in (32, 64):
         log = write(lines * times)
         tracemalloc.start()
         zjh.audit(log)

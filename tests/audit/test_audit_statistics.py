@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 import simulated_logs
 from scipy import stats
-from simulated_logs import RIGGED_SEAT, audit, fair, study
+from simulated_logs import RIGGED_SEAT, SimulatedDeals, audit, fair, study
 
 import reference
 import zjh
 from zjh.fairness import exact, significance
 from zjh.fairness.counts import Counter
+from zjh.fairness.deals import Deals
 from zjh.fairness.results import ENOUGH_HANDS
-from zjh.fairness.tallies import Holdings
 
 HANDS_BY_CATEGORY = np.array([16_440, 3_744, 720, 1_096, 48, 52])
 
@@ -29,11 +29,10 @@ def counts_of(cards, groups):
 
 
 def counted(hands, groups, deals):
-    counter = Counter()
-    counter.add(
-        Holdings(groups, deals), zjh.Evaluator().category_batch(hands), hands, zjh.Ranking()
-    )
-    return counter.counts(groups.max() + 1)
+    counter, dealt = Counter(), SimulatedDeals(hands[:, np.newaxis])
+    Deals.__init__(dealt, zjh.Ranking(), hands, deals, dealt.seat)
+    counter.add(dealt, groups.astype(np.int32), dealt.shown, dealt.face_down)
+    return counter.counts(range(groups.max() + 1))
 
 
 def many_logs(rng, logs, deals, seats):

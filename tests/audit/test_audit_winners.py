@@ -136,7 +136,7 @@ def test_lone_hands_and_empty_winners_are_not_checked(check):
     rows = [
         [*COLUMNS, "winner"],
         [*TIE, ""],
-        [*TIE, "NULL"],
+        [*CYCLE, "NULL"],
         ["As Ks Qs", "", "", "1"],
         [*TIE, "0"],
     ]
@@ -281,7 +281,7 @@ def test_places_are_not_taken_for_amounts(check):
 
 
 def test_a_winner_by_folds_shows_no_hand(check):
-    rows = [[*COLUMNS, "winner"], [*TIE, "东家"], [*TIE, "东家"], ["", *TIE[1:], "东家"]]
+    rows = [[*COLUMNS, "winner"], [*TIE, "东家"], [*CYCLE, "西家"], ["", *TIE[1:], "东家"]]
     assert check(rows)["flagged"] == 1
     found = check(rows, "--shown-only")
     assert (found["count"], found["flagged"], found["unchecked"]) == (2, 0, 1)

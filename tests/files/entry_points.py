@@ -11,7 +11,8 @@ from files_helpers import evaluate
 
 import zjh
 from zjh.cli import main
-from zjh.cli.flags import as_flag
+from zjh.cli.flags import with_flags
+from zjh_fast.options import option
 
 
 class Reading(NamedTuple):
@@ -44,7 +45,7 @@ def read_everywhere(*paths, with_audit=True, ranking=None, more_flags=(), **opti
 
     The commands get `more_flags` in place of a `ranking`, which they read from a file.
     """
-    flags = [word for item in options.items() for word in shlex.split(as_flag(*item))]
+    flags = [word for item in options.items() for word in shlex.split(with_flags(option(*item)))]
     flags += map(str, more_flags)
     run = evaluate("", *paths, *flags, "--format", "jsonl")
     assert run.status in (0, 1), run.err

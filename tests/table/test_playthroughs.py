@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 import zjh
-from zjh.cli.options import read_config
+from zjh.documents import read_settings
 
 FOLDER = Path(__file__).with_name("playthroughs")
 ROOMS = {
     **{name: {"preset": name} for name in ("classic", "yimu")},
-    **{it.stem: read_config(it) for it in FOLDER.parents[2].glob("examples/rooms/*.toml")},
+    **{it.stem: read_settings(it) for it in FOLDER.parents[2].glob("examples/rooms/*.toml")},
 }
 WEIGHTS = {"call": 6, "look": 3, "all_in": 9}
 GAMES = 5

@@ -4,7 +4,6 @@ import copy
 import json
 import pickle
 import random
-import string
 from typing import get_args
 
 import pytest
@@ -236,15 +235,8 @@ def test_a_refusal_has_chinese_words_and_its_values():
     assert zjh.IllegalActionError("stale_turn", "a server's own").text("zh") == "a server's own"
 
 
-def test_every_refusal_names_the_same_values_in_both_languages():
-    def names(text):
-        return {name for _, name, _, _ in string.Formatter().parse(text) if name}
-
-    for _, english, chinese in refusals.WORDS.values():
-        assert names(english) == names(chinese)
-        assert english.isascii()
-        assert not chinese.isascii()
-    assert {code for code, _, _ in refusals.WORDS.values()} == set(get_args(refusals.Code))
+def test_every_code_has_a_refusal():
+    assert {code for code, _ in refusals.WORDS.values()} == set(get_args(refusals.Code))
 
 
 SEED = bytes(range(32))

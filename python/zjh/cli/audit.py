@@ -16,9 +16,8 @@ from zjh.cli.progress import progress
 from zjh.cli.terminal import note
 from zjh.errors import ZjhError
 from zjh.fairness.auditing import LISTED_IN_JSON, RepeatedFileError, audit_sources
-from zjh.fairness.auditor import Settings
-from zjh.fairness.checks.winners import READINGS
 from zjh.fairness.report import Chart, ImageFormatError, Report
+from zjh.fairness.settings import READINGS, Settings
 from zjh.logs.sinks.text import for_a_terminal
 from zjh.logs.sources.folders import files_in
 from zjh.saving import OverwriteError, Source, replacing
@@ -33,6 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--group-column", metavar="COLUMNS", help="another way to group hands, such as is_bot")
     add("--winner-column", metavar="COLUMN", help="the recorded winner, to check by showdown")
     add("--winner-as", choices=READINGS, help="how that is written (default: worked out)")
+    add("--payoff-column", metavar="COLUMNS", help="what each player won or lost, to check it")
+    add("--folded-column", metavar="COLUMNS", help="who folded, since a folded hand can't win")
     add("--shown-only", action="store_true", help="only shown hands: make no statistical check")
     add = parser.add_argument_group("the report").add_argument
     add(
@@ -84,12 +85,13 @@ def _settings(args: argparse.Namespace) -> Settings:
         return Settings(
             alpha=args.alpha,
             limit=default_limit if args.limit is None else args.limit,
-            row_per_hand=args.deal_column is not None,
             player_column=args.player_column,
             seat_column=args.seat_column,
             group_column=args.group_column,
             winner_column=args.winner_column,
             winner_as=args.winner_as,
+            payoff_column=args.payoff_column,
+            folded_column=args.folded_column,
             shown_only=args.shown_only,
             lang=args.lang,
         )

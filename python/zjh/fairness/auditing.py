@@ -13,18 +13,20 @@ from typing import Any
 import numpy as np
 
 from zjh.errors import ZjhError, quote, whole_number
-from zjh.fairness.auditor import Auditor, Settings
-from zjh.fairness.deals import Deals
+from zjh.fairness.auditor import Auditor
+from zjh.fairness.logged_deals import LoggedDeals
 from zjh.fairness.report import Report
 from zjh.fairness.saved_games import SavedGame
+from zjh.fairness.settings import Settings
 from zjh.logs.layout.naming import matching
 from zjh.logs.libraries import library_of
 from zjh.logs.options import Options, make_options
 from zjh.logs.pipeline import Log
-from zjh.logs.sinks.chunks import BadDeal, chunk_of
+from zjh.logs.sinks.chunks import BadDeal
 from zjh.logs.sources.folders import files_in
 from zjh.logs.sources.streams import name_of
 from zjh.table.game import Game
+from zjh_fast.logs.copies import RowCopies
 from zjh_fast.logs.hands import RECORD, Hands
 
 Columns = str | int | Iterable[str | int | None] | None
@@ -33,7 +35,7 @@ LISTED_IN_JSON = 1000
 
 
 class RepeatedFileError(ZjhError):
-    """Counting deals twice would make luck look like bias."""
+    """A file that is named twice was surely meant to be another."""
 
 
 def audit(
@@ -44,6 +46,8 @@ def audit(
     group_column: Columns = None,
     winner_column: Columns = None,
     winner_as: str | None = None,
+    payoff_column: Columns = None,
+    folded_column: Columns = None,
     shown_only: bool = False,
     alpha: float = Settings.alpha,
     limit: int = LISTED_IN_JSON,
@@ -59,12 +63,13 @@ def audit(
     settings = Settings(
         alpha=alpha,
         limit=whole_number("limit", limit),
-        row_per_hand=reading.get("deal_column") is not None,
         player_column=_joined(player_column),
         seat_column=_joined(seat_column),
         group_column=_joined(group_column),
         winner_column=_joined(winner_column),
         winner_as=winner_as,
+        payoff_column=_joined(payoff_column),
+        folded_column=_joined(folded_column),
         shown_only=shown_only,
         lang=lang,
     )
@@ -90,10 +95,15 @@ def audit_sources(
     names = {
         part for name in settings.columns.values() for part in (name, *re.split("[,，]", name))
     }
-    options = replace(options, skip_bad=True, in_use=tuple(filter(str.strip, names)))
+    in_use = tuple(filter(str.strip, names))
+    options = replace(options, skip_bad=True, in_use=in_use, is_audit=True)
+    has_names = settings.player_column is not None or settings.seat_column is not None
     with ExitStack() as stack:
         log = Log(sources, options, stack)
-        wanted = _columns_named(log, options.in_use)
+        log.copies = copies = RowCopies(has_names)
+        # It takes the whole record to know a copy, unless an id and a name say whose hand it is.
+        has_ids = options.deal_column is not None and options.gather
+        wanted = _columns_named(log, in_use) if has_ids and has_names else None
 
         def judged() -> Iterator[Hands]:
             for hands in stack.enter_context(closing(log.deals(values=wanted, ahead=True))):
@@ -102,10 +112,12 @@ def audit_sources(
                     yield hands
 
         for (name, kind), run in groupby(judged(), _name_and_kind):
+            auditor.start_file()
             if kind == "games":
                 auditor.add_games(name, _games_in(run))
             else:
-                auditor.add_deals(_deals_in(hands, log, wanted, settings) for hands in run)
+                _add_deals(auditor, name, run, log, settings.player_column)
+    auditor.repeats.add_copies(copies.deals, copies.rows)
     return auditor.report(["<frame>" if library_of(s) else name_of(s) for s in sources])
 
 
@@ -124,15 +136,20 @@ def _columns_named(log: Log, names: Sequence[str]) -> set[str]:
     return wanted
 
 
-def _deals_in(hands: Hands, log: Log, wanted: set[str], settings: Settings) -> Deals:
-    layout = hands.first_batch().origin.layout
-    by_place = dict(zip(log.places_in(layout), log.columns, strict=True))
-    return Deals(
-        chunk_of(hands, log, wanted),
-        row_per_hand=settings.row_per_hand,
-        split={by_place[column] for column in layout.split},
-        player_column=None if layout.player_column is None else by_place[layout.player_column],
-    )
+def _add_deals(
+    auditor: Auditor, file: str, run: Iterable[Hands], log: Log, player_column: str | None
+) -> None:
+    """Add the deals of one file, which counts its own from 1."""
+    before = None
+    for hands in run:
+        deals = LoggedDeals(hands, log, player_column) if len(hands) else None
+        if before is None:
+            firsts = deals.deal[:1].tolist() if deals else []
+            before = min([*firsts, *(deal for deal, _, _ in hands.faults)]) - 1
+        auditor.add_impossible(file, [BadDeal(n - before, at, why) for n, at, why in hands.faults])
+        if deals:
+            deals.deal -= before
+            auditor.add_deals(deals)
 
 
 def _games_in(run: Iterable[Hands]) -> Iterator[SavedGame | BadDeal]:
@@ -155,9 +172,7 @@ def _refuse_repeats(sources: Sequence[Any]) -> None:
         status = os.stat(path)
         identity = (status.st_dev, status.st_ino or os.path.realpath(path))
         if identity in seen:
-            raise RepeatedFileError(
-                f"{quote(name_of(path))} is given twice, and its deals would count double"
-            )
+            raise RepeatedFileError(f"{quote(name_of(path))} is given twice; name it once")
         seen.add(identity)
 
 

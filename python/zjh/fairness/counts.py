@@ -1,69 +1,80 @@
-"""Counts of categories and cards, for the whole log, or by seat, player or group."""
+"""What has been dealt to the whole log, or to each seat, player or group."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from zjh.errors import FileFormatError
-from zjh.fairness.exact import category_chances
-from zjh.fairness.tallies import NOBODY, Floats, Holdings, Integers, Tally
-from zjh_fast.category import Category
-from zjh_fast.options import option
+from zjh.fairness.deals import Deals
+from zjh.fairness.exact import STRONG, best_chances, category_chances, correlation, strong_hands
+from zjh.fairness.tallies import NOBODY, Booleans, Floats, Groups, Integers, Tally
+from zjh_fast.audit.counting import ODDS, SUMS, count_hands
 from zjh_fast.ranking import Ranking
 
-MAX_NAMES = 1_000_000
-
-_CARD_IDS = max(Ranking(jokers=2).deck) + 1
-# Where each count stands in a group's row, after those of the categories.
-_CARDS = len(Category)
-_DEALS, _SHARED_DEALS, _NEIGHBOURS, _WIDTH = range(_CARDS + _CARD_IDS, _CARDS + _CARD_IDS + 4)
+# Hands that were not shown are mostly weak ones. At this many for each square root of the hands
+# that were, they can't move the share of strong hands by over a sixth of a standard deviation.
+_MOST_FACE_DOWN = 0.25
 
 
 class Counter:
     """Counts hands as they come. A log may mix decks, so it notes how many each ranking dealt."""
 
     def __init__(self) -> None:
-        self._tally = Tally(_WIDTH, np.int64)
+        self._sums, self._face_down = Tally(SUMS.itemsize, np.uint8), Tally(1, np.int64)
         self._hands: dict[Ranking, Tally] = defaultdict(lambda: Tally(1, np.int64))
 
-    def add(
-        self,
-        holdings: Holdings,
-        categories: NDArray[np.uint8],
-        cards: NDArray[np.uint8],
-        ranking: Ranking,
-    ) -> None:
-        self._tally.count(holdings.group_by_hand, 0, categories[holdings.held])
-        self._tally.count(holdings.group_by_hand, _CARDS, *(of[holdings.held] for of in cards.T))
-        hands = holdings.hands
-        self._tally.add(holdings.group, _DEALS, hands > 0, hands > 1, hands * (hands - 1))
-        self._hands[ranking].add(holdings.group, 0, hands)
+    def add(self, deals: Deals, groups: Groups, counted: Booleans, face_down: Booleans) -> None:
+        if face_down.any():
+            self._face_down.add(groups[face_down & (groups != NOBODY)], 1)
+        if size := int(groups.max()) + 1:
+            count_hands(
+                self._sums.rows(size).ravel(),
+                self._hands[deals.ranking].rows(size).ravel(),
+                _odds(deals.ranking),
+                groups,
+                deals.bounds,
+                counted.view(np.uint8),
+                deals.cards,
+                deals.categories,
+                deals.best.view(np.uint8),
+            )
 
-    def counts(self, groups: int) -> Counts:
-        hands = {ranking: tally.rows(groups) for ranking, tally in self._hands.items()}
-        return Counts(self._tally.rows(groups), hands)
+    def counts(self, names: Sequence[str]) -> Counts:
+        """A group with more than a few face-down hands is biased, so it is given none at all."""
+        sums = self._sums.rows(len(names))
+        hands = {ranking: tally.rows(len(names)) for ranking, tally in self._hands.items()}
+        shown = sum(hands.values())
+        is_biased = (self._face_down.rows(len(names)) > _MOST_FACE_DOWN * np.sqrt(shown)).ravel()
+        for rows in (sums, *hands.values()):
+            rows[is_biased] = 0
+        return Counts(np.array(names, dtype=object), sums.ravel().view(SUMS), hands)
 
 
 @dataclass(frozen=True)
 class Counts:
     """What has been dealt to groups of hands. Every array has a row for each group."""
 
-    _rows: Integers
+    names: NDArray[np.object_]
+    _sums: NDArray[np.void]
     hands_under: dict[Ranking, Integers]
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._sums)
 
     def __getitem__(self, groups: slice | Integers) -> Counts:
         hands = {ranking: hands[groups] for ranking, hands in self.hands_under.items()}
-        return Counts(self._rows[groups], hands)
+        return Counts(self.names[groups], self._sums[groups], hands)
+
+    def column(self, name: str) -> NDArray[Any]:
+        """One field of `SUMS`, with a column for each of its values."""
+        values = self._sums[name]
+        return values[:, np.newaxis] if values.ndim == 1 else values
 
     @cached_property
     def deck(self) -> list[int]:
@@ -76,7 +87,7 @@ class Counts:
 
     @property
     def categories(self) -> Integers:
-        return self._rows[:, :_CARDS]
+        return self.column("categories")
 
     @property
     def fair_categories(self) -> Floats:
@@ -85,7 +96,7 @@ class Counts:
     @property
     def cards(self) -> Integers:
         """A column for each card of `deck`."""
-        return self._rows[:, _CARDS:_DEALS].take(self.deck, axis=1)
+        return self.column("cards").take(self.deck, axis=1)
 
     @property
     def fair_cards(self) -> Floats:
@@ -97,42 +108,29 @@ class Counts:
 
     @property
     def deals(self) -> Integers:
-        return self._rows[:, [_DEALS]]
+        return self.column("deals")
 
     @property
     def shared_deals(self) -> Integers:
         """Deals that gave the group several hands: all of them, or those of every "bot"."""
-        return self._rows[:, [_SHARED_DEALS]]
+        return self.column("shared_deals")
 
     @property
     def neighbours(self) -> Integers:
         """Ordered pairs of the group's hands that came from one deal."""
-        return self._rows[:, [_NEIGHBOURS]]
+        return self.column("neighbours")
 
     def _expected(self, chances: Callable[[Ranking], NDArray[Any]]) -> Floats:
         return np.asarray(sum(n * chances(ranking) for ranking, n in self.hands_under.items()))
 
 
-class Names(dict[str, int]):
-    """Group numbers for names, in order of first sight. The empty name is NOBODY."""
-
-    def __init__(self, kind: str) -> None:
-        super().__init__({"": NOBODY})
-        self._kind = kind
-
-    def __missing__(self, name: str) -> int:
-        if name in ("NULL", "\\N"):  # a database's marks for no name; "None" may be a nickname
-            return NOBODY
-        if len(self) > MAX_NAMES:
-            raise FileFormatError(
-                f"more than {MAX_NAMES:,} different {self._kind}s, which is the most that an audit "
-                f"counts: is {option(f'{self._kind}_column')} the right column?"
-            )
-        self[name] = group = len(self) - 1
-        return group
-
-    def groups(self, names: NDArray[np.object_]) -> Integers:
-        return np.fromiter(map(self.__getitem__, names), dtype=np.int64, count=len(names))
-
-    def in_order(self) -> list[str]:
-        return list(self)[1:]
+@lru_cache(maxsize=32)
+def _odds(ranking: Ranking) -> NDArray[np.uint8]:
+    """What a fair deal gives, as the bytes of `ODDS`."""
+    kinds, odds = [strong_hands(ranking, weakest) for weakest in STRONG], np.zeros(1, ODDS)
+    odds["is_strong"] = np.column_stack([kind.categories for kind in kinds])
+    odds["chance"] = [kind.chance for kind in kinds]
+    odds["chance_beside"] = [kind.chance_beside for kind in kinds]
+    odds["together"] = [max(correlation(kind.chance, kind.chance_beside), 0) for kind in kinds]
+    odds["best"] = best_chances(odds["best"].shape[1] - 1)
+    return odds.view(np.uint8)

@@ -14,6 +14,9 @@ from zjh_fast.category import Category
 from zjh_fast.evaluator import Evaluator
 from zjh_fast.ranking import Ranking
 
+# "Strong" is tried four ways: each of these, with everything better.
+STRONG = (Category.PAIR, Category.STRAIGHT, Category.FLUSH, Category.STRAIGHT_FLUSH)
+
 _CLASSIC = Ranking()
 _remembered = lru_cache(maxsize=256)
 
@@ -47,6 +50,16 @@ def strong_hands(ranking: Ranking, weakest: Category) -> StrongHands:
     strong = tuple(order[order.index(weakest) :])
     categories = np.array([category in strong for category in sorted(Category)])
     return StrongHands(categories, *_chances(ranking, strong))
+
+
+@_remembered
+def best_chances(most_seats: int) -> NDArray[np.float64]:
+    """By seats, hands that tie for the best, and hands held: the chance of holding a best one."""
+    chances = np.ones((most_seats + 1,) * 3)
+    for seats, ties, held in np.ndindex(chances.shape):
+        if ties + held <= seats:
+            chances[seats, ties, held] -= comb(seats - ties, held) / comb(seats, held)
+    return chances
 
 
 def correlation(chance: float, chance_beside: float) -> float:

@@ -14,11 +14,13 @@ from zjh.fairness.results import (
     Group,
     ImpossibleDeal,
     Listing,
+    Payoffs,
     Peeking,
     Rate,
+    Repeats,
+    Scope,
     Verdict,
     Winners,
-    WrongWinner,
 )
 from zjh.fairness.wording import summary
 
@@ -35,13 +37,18 @@ class Report:
     hands: int
     deals: Listing[ImpossibleDeal]
     games: dict[str, int]  # of saved games, how many were "played", "void" and "unfinished"
+    repeats: Repeats
     winners: Winners | None
+    payoffs: Payoffs | None
     frequencies: Check[Group] | None
     best_hand: Check[Rate] | None
     meetings: Check[Rate] | None
     peeking: Peeking | None
+    face_down: int  # hands that were dealt but not shown
     shown_only: bool
     looks_selected: bool  # like a log of shown hands, though nobody said that it is one
+    never_dealt: list[str]  # ranks or cards, whose absence suggests another deck
+    unfit_scopes: list[Scope]  # not tested, since the log fills their groups by the cards
     seats_by_position: bool
     group_column: str | None
     lang: str
@@ -58,9 +65,9 @@ class Report:
     @property
     def verdict(self) -> Verdict:
         """The answer in one word: "flagged", "clear" or "too_little_data"."""
-        wrong_winners = self.winners and self.winners.deals.flagged
-        checks = (self.frequencies, self.best_hand, self.meetings, self.peeking)
-        if self.deals.flagged or wrong_winners or any(c and c.flagged for c in checks):
+        records = [self.deals, *(of.deals for of in (self.winners, self.payoffs) if of)]
+        tests = (self.repeats, self.frequencies, self.best_hand, self.meetings, self.peeking)
+        if any(of.flagged for of in records) or any(test and test.flagged for test in tests):
             return "flagged"
         enough = 1 if self.shown_only else ENOUGH_HANDS
         return "clear" if self.hands >= enough else "too_little_data"
@@ -82,12 +89,6 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """What `zjh audit --json` prints."""
-        winners = self.winners and {
-            "column": self.winners.column,
-            "read_as": self.winners.read_as,
-            "unchecked": self.winners.unchecked,
-            **self.winners.deals.to_dict(WrongWinner.to_dict),
-        }
         games = {kind: self.games.get(kind, 0) for kind in ("played", "void", "unfinished")}
         return {
             "version": FORMAT_VERSION,
@@ -97,9 +98,12 @@ class Report:
             "files": self.files,
             "alpha": self.alpha,
             "hands": self.hands,
+            "face_down": self.face_down,
             "deals": self.deals.to_dict(asdict),
             "games": games if self.games else None,
-            "winners": winners,
+            "repeats": self.repeats.to_dict(),
+            "winners": self.winners and self.winners.to_dict(),
+            "payoffs": self.payoffs and self.payoffs.to_dict(),
             "best_hand": self.best_hand and self.best_hand.to_dict(),
             "meetings": self.meetings and self.meetings.to_dict(),
             "peeking": self.peeking and self.peeking.to_dict(),

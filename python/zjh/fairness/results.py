@@ -48,16 +48,71 @@ class WrongWinner:
     winners: list[int]  # positions in `hands`
     place: str  # what `line` counts: "line" or "row"
 
-    def to_dict(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if name != "place"}
+
+@dataclass(frozen=True)
+class WrongPayoff:
+    file: str
+    line: int
+    deal: int
+    recorded: str
+    replay: list[int] | None  # by seat, for a saved game
+    excess: float  # what the deal's payoffs add up to, beyond those of any replay
+    place: str
+
+
+@dataclass(frozen=True)
+class RepeatedDeal:
+    file: str
+    line: int
+    deal: int
+    hands: list[str]
+    place: str
+
+
+def deal_to_dict(deal: WrongWinner | WrongPayoff | RepeatedDeal) -> dict[str, Any]:
+    return {name: value for name, value in asdict(deal).items() if name != "place"}
 
 
 @dataclass
 class Winners:
     column: str
     read_as: list[str] = field(default_factory=list)  # several if the files differ
-    unchecked: int = 0  # deals with a lone hand, or with no winner recorded
+    unchecked: int = 0  # deals with a lone hand, or with no winner recorded or shown
     deals: Listing[WrongWinner] = field(default_factory=Listing)
+    knows_folds: bool = False
+    # Differences where the better hand may have lost a comparison to one that then folded.
+    beaten_by_a_fold: int = 0
+
+    def to_dict(self) -> dict[str, Any]:
+        own = {name: value for name, value in vars(self).items() if name != "deals"}
+        return own | self.deals.to_dict(deal_to_dict)
+
+
+@dataclass
+class Payoffs:
+    column: str
+    unchecked: int = 0  # deals that lack an amount for some hand
+    deals: Listing[WrongPayoff] = field(default_factory=Listing)
+
+    def to_dict(self) -> dict[str, Any]:
+        own = {"column": self.column, "unchecked": self.unchecked}
+        return own | self.deals.to_dict(deal_to_dict)
+
+
+@dataclass
+class Repeats:
+    """Copies, which the log made, and then deals that have the same cards as another game."""
+
+    copies: int = 0
+    copied_records: int = 0  # more than `copies` where a deal has several rows
+    observed: int = 0
+    expected: float = 0
+    p: float = 1
+    flagged: bool = False
+    listed: list[RepeatedDeal] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"listed": list(map(deal_to_dict, self.listed))}
 
 
 class Test(NamedTuple):

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import json
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from hashlib import blake2b
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from zjh.errors import FileFormatError, quote
-from zjh.fairness.checks.peeking import decisions_in
-from zjh.fairness.deals import Deals
-from zjh.logs.sinks.chunks import BadDeal, DealChunk
+from zjh.fairness.deals import Cells, Deals
+from zjh.fairness.tallies import Booleans, Hashes
+from zjh.logs.sinks.chunks import BadDeal
 from zjh.table.game import Game
 from zjh_fast.options import option
 from zjh_fast.ranking import Ranking
@@ -22,7 +22,6 @@ from zjh_fast.ranking import Ranking
 PLAYERS = "players"
 
 _GAMES_IN_A_BATCH = 1000
-_GAMES_REMEMBERED = 1000
 
 
 class SavedGame(NamedTuple):
@@ -33,41 +32,49 @@ class SavedGame(NamedTuple):
 
 
 class PlayedDeals(Deals):
-    """Finished games of one ranking. Their columns are the players, and the keys asked for."""
+    """Finished `games` of one ranking, a deal for each. Their columns are their keys."""
 
-    def __init__(self, games: list[SavedGame], file: str, ranking: Ranking, keys: set[str]) -> None:
+    def __init__(
+        self, games: list[SavedGame], file: str, ranking: Ranking, player_column: str | None
+    ) -> None:
+        self.games, self.file, self.player_column = games, file, player_column or PLAYERS
         seats = [range(len(entry.game.stacks)) for entry in games]
-        sizes = list(map(len, seats))
-        chunk = DealChunk(
-            cards=np.array([h.cards for e in games for h in e.game.all_hands()], dtype=np.uint8),
-            deal=np.repeat([entry.deal for entry in games], sizes),
-            seat=np.concatenate(seats).astype(np.uint8),
-            line=np.repeat([entry.line for entry in games], sizes),
-            columns={key: [text for e in games for text in _by_seat(e, key)] for key in keys},
-            column_numbers=dict.fromkeys(keys, 0),
-            hand_columns=(),
-            bad=[],
-            source=file,
-            ranking=ranking,
+        super().__init__(
+            ranking,
+            np.array([h.cards for e in games for h in e.game.all_hands()], dtype=np.uint8),
+            np.repeat([entry.deal for entry in games], list(map(len, seats))),
+            np.concatenate(seats).astype(np.uint8),
         )
-        super().__init__(chunk, row_per_hand=True)
-        played = [(entry.game, of) for entry, of in zip(games, seats, strict=True)]
-        self.decisions = [list(decisions_in(game.events(None), len(of))) for game, of in played]
-        self._won = np.array([seat in game.winners for game, of in played for seat in of])
+        self.payoffs = [payoff for entry in games for payoff in entry.game.payoffs]
+        played = zip(games, seats, strict=True)
+        self._won = np.array([seat in entry.game.winners for entry, of in played for seat in of])
 
-    def winners(self, folded: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
+    def line(self, hand: int) -> int:
+        return self.games[int(self.starts.searchsorted(hand, "right")) - 1].line
+
+    def has_column(self, name: str) -> bool:
+        return True  # a game that lacks the key has an empty text
+
+    def cells(self, name: str, argument: str, *, whole: bool = False) -> Cells:
+        texts = [text.strip() for entry in self.games for text in _by_seat(entry, name)]
+        return Cells(np.arange(len(texts), dtype=np.int32), texts)
+
+    def record_hashes(self) -> Hashes:
+        return np.frombuffer(b"".join(map(_hash_of, self.games)), dtype=np.uint64)
+
+    def winners(self, folded: Booleans) -> Booleans:
         return self._won
 
 
 def batches_of(
     games: Iterable[SavedGame | BadDeal], file: str, columns: Mapping[str, str], tally: Counter[str]
 ) -> Iterator[PlayedDeals | BadDeal]:
-    """The finished games, by ranking. `tally` counts those "played", "void" and "unfinished".
+    """The finished games, by ranking. `tally` counts those that are "unfinished".
 
     A server may save a running game after every action, so only the finished one is its deal. A
     void game stays in: leaving it out would let whoever voids games choose the deals.
     """
-    missing, entries = dict(columns), _without_later_saves(games)
+    missing, entries = dict(columns), iter(games)
     first: SavedGame | None = None
     while some := list(islice(entries, _GAMES_IN_A_BATCH)):
         by_ranking = defaultdict(list)
@@ -77,12 +84,11 @@ def batches_of(
             elif not entry.game.is_over:
                 tally["unfinished"] += 1
             else:
-                tally["void" if entry.game.reason == "void" else "played"] += 1
                 by_ranking[entry.game.rules.ranking].append(entry)
                 first = first or entry
                 missing = {of: key for of, key in missing.items() if key not in _keys(entry)}
         for ranking, played in by_ranking.items():
-            yield PlayedDeals(played, file, ranking, {PLAYERS, *columns.values()})
+            yield PlayedDeals(played, file, ranking, columns.get("player_column"))
     if first and missing:
         argument, key = missing.popitem()
         others = ", ".join(quote(name) for name in _keys(first) if not name.startswith("meta."))
@@ -91,16 +97,12 @@ def batches_of(
         )
 
 
-def _without_later_saves(games: Iterable[SavedGame | BadDeal]) -> Iterator[SavedGame | BadDeal]:
-    """A finished game is saved again when a hand is shown, and it is good hands that get shown."""
-    recent: deque[int] = deque(maxlen=_GAMES_REMEMBERED)
-    for entry in games:
-        if isinstance(entry, SavedGame) and (game := entry.game).is_over and game.rules.allow_show:
-            deal = hash((game.players, game.starting_stacks, *game.all_hands()))
-            if deal in recent and any(event.kind == "show" for event in game.events(None)):
-                continue
-            recent.append(deal)
-        yield entry
+def _hash_of(entry: SavedGame) -> bytes:
+    """A game may be saved again when a hand is shown, with another time among its added keys."""
+    game = entry.game
+    play = game.players, game.starting_stacks, game.dealer, game.turn, game.payoffs
+    keys = game.meta, None if game.rules.allow_show else entry.added
+    return blake2b(ascii((play, game.view(None).game, keys)).encode(), digest_size=8).digest()
 
 
 def _keys(entry: SavedGame) -> dict[str, Any]:

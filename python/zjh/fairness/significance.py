@@ -103,6 +103,10 @@ def excess_at_least(excess: Floats, variance: Floats) -> Floats:
     )
 
 
+def poisson_at_least(observed: Integers, expected: Floats) -> Floats:
+    return np.asarray(np.where(observed > 0, special_functions().gammainc(observed, expected), 1))
+
+
 def _two_sided(successes: Integers | Floats, trials: Integers | Floats, chance: Floats) -> Floats:
     """Twice the smaller tail; NaN for what the deck can't give."""
     tails = at_least(successes, trials, chance), at_least(trials - successes, trials, 1 - chance)

@@ -27,6 +27,9 @@ class RowFaults:
         self._is_text = source.kind in ("lines", "grid") and not options.pattern
         self._header = _trimmed(source.header)
         self._previous_id = ""
+        # The lines that could be read in several ways, as against those that are damaged.
+        self.doubtful_lines: set[int] = set()
+        self._has_noted_empty_rows = False
 
     def explain(self, batch: Batch, row: int, trouble: str, column: int, detail: Any) -> str | None:
         """Return the message for a row, or None if the row is no deal and is to be skipped."""
@@ -38,8 +41,13 @@ class RowFaults:
             raise FileFormatError(f"{batch.origin.place} {batch.line(row)}: {describe_save()}")
         if _SECRET.search("".join(self._cells(batch, row))):  # a piece of a save, never quoted
             return describe_save()
+        if options.is_audit and self._is_doubtful(trouble, text):
+            self.doubtful_lines.add(batch.line(row))
         if damage := undecodable(text):
             return damage
+        if trouble == "no_hand" and options.is_audit and not layout.deal_columns:
+            self._pass_over(batch, row)
+            return None
         if trouble == "no_hand":
             shown = ", ".join(filter(None, _trimmed(self._cells(batch, row))))
             return f"the row {quote(shown)} has no hand" if shown else "the record has no hand"
@@ -84,10 +92,27 @@ class RowFaults:
             seat = next((seat for seat in layout.seats if column in seat), ())
             may_be_cut = bool(seat) and (self._could_go_on(text) or (len(seat), text) == (6, "1"))
         if may_be_cut and self._cell(batch, row, column).endswith(text):
+            self.doubtful_lines.add(batch.line(row))
             batch.complaints[row] = (
                 f"the last line has no ending, and {quote(text)} may be the start of something "
                 "longer; if the file is whole, end it with a line break"
             )
+
+    def _is_doubtful(self, trouble: str, text: str) -> bool:
+        if trouble != "bad_hand":
+            return trouble in ("stray_hand", "stray_cell", "misfit_list")
+        from zjh.logs.layout.cells import Classifier, Kind
+
+        notation = self._options.notation
+        is_labelled = Classifier(notation)(text) is Kind.LABELLED
+        return is_labelled or notation.has_two_readings(text)
+
+    def _pass_over(self, batch: Batch, row: int) -> None:
+        """A game in which nobody showed a hand is no fault of the dealer's."""
+        if not self._has_noted_empty_rows:
+            place = f"{batch.origin.place} {batch.line(row)}"
+            self._options.note(f"{place} has no hand, so it and any others like it are left out")
+        self._has_noted_empty_rows = True
 
     def _could_go_on(self, cards: str) -> bool:
         """Say whether one more digit would only change the last card, as from 方块1 to 方块10."""

@@ -23,7 +23,7 @@ SAMPLE_ROWS = 1000
 MAX_TITLE_ROWS = 50
 MAX_GATHERED_BYTES = 2 << 30
 
-_FOR_SINKS = {"in_use", "replay", "max_save_bytes"}  # no caller gives these options
+_FOR_SINKS = {"is_audit", "in_use", "replay", "max_save_bytes"}  # no caller gives these options
 
 Names = str | int | Iterable[str | int]
 
@@ -54,6 +54,8 @@ class Options:
     in_use: tuple[str, ...] = ()
     replay: bool = True  # False leaves saved games as records, for a sink that wants only a few
     max_save_bytes: int = 16 << 20
+    # An audit takes deals whose cards were not all shown, of which nobody can name the winner.
+    is_audit: bool = False
 
     @property
     def names_columns(self) -> bool:
@@ -71,9 +73,9 @@ class Options:
     def notation(self) -> Notation:
         deck = self.ranking.deck if self.ranking else None
         if self.codec is None:
-            return Notation(deck=deck)
+            return Notation(deck=deck, face_down=self.is_audit)
         numbers = self.codec.numbers + self.codec.jokers
-        return Notation(numbers, self.codec.name, self.hexadecimal, deck)
+        return Notation(numbers, self.codec.name, self.hexadecimal, deck, self.is_audit)
 
     def note(self, text: str, *, is_routine: bool = False) -> None:
         """Tell the caller what was done. A routine note is logged as information."""

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Generator, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from zjh.errors import CardError, FileFormatError, quote
 from zjh.logs.layout.labels import fold
@@ -20,6 +20,9 @@ from zjh_fast.logs.hands import Hands
 from zjh_fast.options import option
 from zjh_fast.threads import read_ahead
 
+if TYPE_CHECKING:
+    from zjh_fast.logs.copies import RowCopies
+
 
 class Log:
     """Deals count on through the inputs, and every input's other columns have a place.
@@ -28,11 +31,13 @@ class Log:
         columns: The names of the columns beside the hands, in all the inputs.
         origins: What is known of each input.
         bytes_read: How far the reading has come.
+        copies: An audit sets it, to drop and count the rows that come again in their deal.
     """
 
     def __init__(self, source: Any, options: Options, stack: ExitStack) -> None:
         self.options, self.bytes_read = options, 0
         self.origins: list[Origin] = []
+        self.copies: RowCopies | None = None
         self._precedent = Precedent()
         self._inputs: list[Reader | tuple[Any, Any]] = []
         parts = parts_of(source)
@@ -99,7 +104,9 @@ class Log:
         if options.deal_column is not None or options.seat_column is not None:
             from zjh_fast.logs.grouper import Grouper
 
-            grouper = Grouper(gather=options.gather, mark=mark, error=self._error)
+            grouper = Grouper(
+                gather=options.gather, mark=mark, error=self._error, copies=self.copies
+            )
         for reader, hands, places in self._rows(values, natives):
             (batch,), layout = hands.batches, reader.layout
             if grouper is None:
@@ -107,6 +114,8 @@ class Log:
                 hands.settle(mark)
                 yield hands
                 continue
+            if self.copies:
+                self.copies.stamp(hands, set(places) - {-1, *layout.deal_columns})
             grouper.push(hands, layout, reader.options.notation.max_seats)
             batch.arrange(places, layout.split, is_gathering)
             if is_gathering:

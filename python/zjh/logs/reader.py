@@ -132,11 +132,23 @@ class Reader:
                     batch.rank_by(evaluator)
                     faults.check_ending(batch)
                 hands = kernel.read(batch)
+                if options.is_audit:
+                    self._refuse_doubts(hands, faults.doubtful_lines)
                 if hands.faults and not has_advised:
                     (deal, line, message), has_advised = hands.faults[0], True
                     hands.faults[0] = deal, line, message + self._advice(batch, line)
                 self.last_deal = kernel.deal
                 yield hands
+
+    def _refuse_doubts(self, hands: Hands, lines: set[int]) -> None:
+        """An audit lists bad deals as findings, which a row that is only unclear must not be."""
+        (batch,) = hands.batches
+        if self.options.pattern:
+            lines = lines | set(map(batch.line, batch.complaints))
+        for _, line, message in hands.faults:
+            if line in lines:
+                cause = message.removeprefix(f"{self._name}: ")
+                raise FileFormatError(cause + self._advice(batch, line))
 
     def _needs(self, wanted: Sequence[int]) -> Needs:
         layout = self.layout

@@ -1,11 +1,14 @@
 from collections.abc import Iterator
 from typing import Any, final
 
+from zjh_fast.logs.copies import RowCopies
 from zjh_fast.logs.hands import Hands
 
 @final
 class Grouper:
-    def __new__(cls, *, gather: bool, mark: bool, error: type[Exception]) -> Grouper: ...
+    def __new__(
+        cls, *, gather: bool, mark: bool, error: type[Exception], copies: RowCopies | None = None
+    ) -> Grouper: ...
     @property
     def size(self) -> int: ...
     @property

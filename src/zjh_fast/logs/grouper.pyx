@@ -9,6 +9,7 @@ from libc.string cimport memmove
 from zjh_fast.columns.values cimport LIST, NOTHING, Value, as_python
 from zjh_fast.logs.batch cimport BATCH_ROWS, Batch, line_of, value_at
 from zjh_fast.logs.buffer cimport Buffer, append, reserve
+from zjh_fast.logs.copies cimport RowCopies
 from zjh_fast.logs.hands cimport (
     BAD_ROW, EMPTY_ROW, SHIFTED_ROW, Hand, Hands, count_of, describe_repeat, hands_in, is_stand_in,
     item_for, take_cards,
@@ -39,11 +40,13 @@ cdef class Grouper:
 
     Rows with one id are a deal while they are adjacent or, with `gather`, wherever they lie; then
     nothing comes out before the end. With `mark`, the rows of a bad deal come out as stand-ins.
-    `error` is raised for a fault that leaves every deal in doubt.
+    `error` is raised for a fault that leaves every deal in doubt. An audit gives `copies`: then a
+    row that comes again is dropped, and a deal's empty rows follow its hands, as stand-ins.
     """
 
     cdef bint gather, mark
     cdef object error
+    cdef RowCopies copies
     cdef Buffer held, deals  # of Hand, whose `deal` counts among those held, and of Deal
     cdef Py_ssize_t held_count, deal_count
     cdef int64_t deals_before
@@ -64,7 +67,8 @@ cdef class Grouper:
     cdef Py_ssize_t seat_column, seats_to_a_row, most_seats
     cdef Py_ssize_t unended_row  # the last, if the text stops at the end of its id; else -1
 
-    def __cinit__(self, *, bint gather, bint mark, error):
+    def __cinit__(self, *, bint gather, bint mark, error, RowCopies copies=None):
+        self.copies = copies
         self.gather, self.mark, self.error = gather, mark, error
         self.batches, self.faults = [], {}
         self.current = self.orphan_line = -1
@@ -172,12 +176,19 @@ cdef class Grouper:
             number = self.current = self.find()
             self.key, self.current_key = self.current_key, self.key
         cdef Deal* deal = self.deal(number)
+        cdef bint is_audited = self.copies is not None and has_key and hands.cards[0] <= EMPTY_ROW
+        if is_audited and self.orphan_line < 0 and self.copies.is_copy(
+            hands, count, number, deal.cards, deal.lay_apart, &self.held
+        ):
+            return 0
         # One row is enough to name a deal that has no hand.
-        if self.mark or deal.size == 0 or not (deal.is_spoiled or is_stand_in(hands)):
+        if self.mark or is_audited or deal.size == 0 or not (deal.is_spoiled or is_stand_in(hands)):
             append(&self.held, hands, count * sizeof(Hand))
             for at in range(first, first + count):
                 self.hand(at).deal, self.hand(at).batch = number, batch
             deal.size, self.held_count = deal.size + count, first + count
+            if is_audited and is_stand_in(hands):
+                self.hand(first).seat = deal.next_seat
         cdef bint is_bad = hands.cards[0] > EMPTY_ROW or not has_key or self.orphan_line >= 0
         if is_bad and not deal.is_spoiled:
             with gil:
@@ -303,7 +314,7 @@ cdef class Grouper:
         cdef uint32_t by_seat[MAX_SEATS]
         cdef Py_ssize_t at
         cdef int seat = 0
-        if deal.is_spoiled or not deal.cards:
+        if deal.is_spoiled or not (deal.cards or self.copies is not None):
             with gil:
                 self.report(hands, number, self.hand(order[0]))
             for at in range(deal.size if self.mark else 0):
@@ -316,6 +327,9 @@ cdef class Grouper:
             if deal.seats_taken >> seat & 1:
                 self.give_hand(hands, by_seat[seat])
             seat += 1
+        for at in range(deal.size if self.copies is not None else 0):
+            if is_stand_in(self.hand(order[at])):
+                self.give_hand(hands, order[at])
         return 0
 
     cdef inline Hand* give_hand(self, Hands hands, uint32_t place) except NULL nogil:
@@ -359,6 +373,8 @@ cdef class Grouper:
             self.hand(at).deal = self.deal(0).first = 0
             self.hand(at).batch = needed.setdefault(self.hand(at).batch, len(needed))
         self.batches = [self.batches[number] for number in needed]
+        if self.copies is not None:
+            self.copies.forget()
         self.faults = {0: fault for fault in self.faults.values()}
         self.deals_before, self.current = self.deals_before + whole, self.deal_count - 1
         return 0

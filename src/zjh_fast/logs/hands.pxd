@@ -5,6 +5,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from zjh_fast.columns.values cimport LIST, Value
 from zjh_fast.logs.batch cimport Batch, value_at
 from zjh_fast.logs.buffer cimport Buffer
+from zjh_fast.logs.face_down cimport FACE_DOWN
 from zjh_fast.lookup cimport Entry
 
 
@@ -81,11 +82,11 @@ cdef inline void sort_cards(const Hand* hand, unsigned* cards) noexcept nogil:
 
 
 cdef inline bint take_cards(uint64_t* dealt, const uint8_t* cards) noexcept nogil:
-    """Add three ids to the set `dealt`, and say whether all were new."""
+    """Add three ids to the set `dealt`, and say whether all were new. FACE_DOWN always is."""
     cdef uint64_t one = 1, before = dealt[0]
     cdef uint64_t a = one << cards[0], b = one << cards[1], c = one << cards[2]
     dealt[0] = before | a | b | c
-    return (before & (a | b | c) | a & (b | c) | b & c) == 0
+    return (before & (a | b | c) | a & (b | c) | b & c) & ~(one << FACE_DOWN) == 0
 
 
 # Names the card of the last of these hands that it, or one before it, already holds.

@@ -6,6 +6,7 @@ from libc.stdint cimport int64_t, uint32_t
 from libc.stdlib cimport free
 
 from zjh_fast.logs.buffer cimport append, reserve
+from zjh_fast.logs.face_down cimport FACE_DOWN, is_face_down
 from zjh_fast.lookup cimport (
     MAX_SEATS, RankedHands, compare_entries, hand_index, showdown_entries
 )
@@ -89,7 +90,7 @@ cdef class Hands:
                 hands[end].entry, hands[end].result = 0, NO_RESULT
                 if is_stand_in(hands + end):
                     stand_ins += 1
-                else:
+                elif not is_face_down(hands[end].cards):
                     sort_cards(hands + end, cards)
                     hands[end].entry = ranked.by_hand[hand_index(cards[0], cards[1], cards[2])]
                 end += 1
@@ -134,7 +135,7 @@ cdef str describe_repeat(const Hand* hands, Py_ssize_t count):
     cdef dict holders = {}
     cdef Py_ssize_t at
     for at in range(count):
-        cards = [card_name(hands[at].cards[card]) for card in range(3)]
+        cards = [card_name(card) for card in hands[at].cards[:3] if card != FACE_DOWN]
         holder = f"{quote(' '.join(cards))} (seat {hands[at].seat})"
         for name in cards:
             if holders.get(name) == holder:

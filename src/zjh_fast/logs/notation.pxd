@@ -29,7 +29,7 @@ cdef struct Seating:
 
 @cython.final
 cdef class Notation:
-    cdef readonly bint numbered, hexadecimal
+    cdef readonly bint numbered, hexadecimal, face_down
     cdef readonly int max_seats
     cdef uint64_t deck  # bit i is set where card i is in it
     cdef bint jokers  # whether it has any

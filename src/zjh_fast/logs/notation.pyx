@@ -3,8 +3,9 @@
 
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memchr
+from libc.string cimport memchr, memset
 
+from zjh_fast.logs.face_down cimport FACE_DOWN, names_hidden_hand, next_marks
 from zjh_fast.logs.numbers cimport is_all_zeros, number_gap_at, take_number
 from zjh_fast.logs.search cimport has_numbered_hand, has_written_hand
 from zjh_fast.logs.separators cimport (
@@ -38,16 +39,20 @@ cdef class Notation:
     """How a file writes the cards of a `deck` of ids: as text, or as `numbers`, which are by id.
 
     A low card that a short deck lacks is still read, so that its column is known for hands, and
-    its deal is refused by name.
+    its deal is refused by name. With `face_down`, marks such as `??` are cards that were not shown.
     """
 
-    def __cinit__(self, numbers=None, str codec_name="", bint hexadecimal=False, deck=None):
+    def __cinit__(
+        self, numbers=None, str codec_name="", bint hexadecimal=False, deck=None,
+        bint face_down=False,
+    ):
         deck = set(range(SUITED_CARDS) if deck is None else deck)
         if not deck <= set(range(MAX_CARDS)):
             raise ValueError("a deck is made of card ids")
         self.deck = sum([1 << card for card in deck])
         self.jokers = self.deck >> SUITED_CARDS != 0
         self.max_seats = max(len(deck), <int>SUITED_CARDS) // 3
+        self.face_down, self.deck = face_down, self.deck | <uint64_t>face_down << FACE_DOWN
         self.numbered = numbers is not None
         self.hexadecimal = hexadecimal
         self.codec_name = codec_name
@@ -67,11 +72,19 @@ cdef class Notation:
         cdef bytes utf8 = text.encode("utf-8", "replace")
         return self.holds_hand(span_of(utf8), ids_count)
 
+    def has_two_readings(self, str text not None):
+        """Say whether `text` makes hands both with 11 to 14 as one rank and with them as two."""
+        cdef bytes utf8 = text.encode("utf-8", "replace")
+        cdef Seating seating
+        return not self.read_hands(span_of(utf8), &seating) and seating.flaw == TWO_READINGS
+
     cdef int count(self, Span text) noexcept nogil:
         cdef Dealt dealt
         cdef Seating seating
+        if self.face_down and names_hidden_hand(text):
+            return -1  # a column of such words is more likely to say what each player did
         if self.read_hands(text, &seating):
-            return 3 * seating.count
+            return 3 * seating.count if has_shown_card(&seating) else 0
         return dealt.count if collect(self, text, False, &dealt, &seating) else -1
 
     cdef bint holds_hand(self, Span text, bint ids_count=True) noexcept nogil:
@@ -81,21 +94,17 @@ cdef class Notation:
 
     cdef Reading read(self, Span text, uint8_t* ids, Py_ssize_t room) noexcept nogil:
         """Read cards that no separator divides. A mark for "nothing" is no cards."""
-        cdef Reading reading
-        if self.numbered:
-            reading = read_numbers(self, text, ids, room)
-        else:
-            reading = read_cards(text.start, size_of(text), ids, room, self.jokers)
-        if reading.fault != NO_FAULT and (
-            means_nothing(text) or (self.numbered and is_all_zeros(text))
-        ):
-            reading.fault, reading.count = NO_FAULT, 0
+        cdef Reading reading = read_shown(self, text, ids, room)
+        if reading.fault != NO_FAULT and self.face_down:
+            return read_with_marks(self, text, ids, room, reading)
         return reading
 
     cdef bint read_hands(self, Span text, Seating* seating) noexcept nogil:
         """Fill in `seating`, and say whether `text` was sound. It may hold no hands at all."""
         cdef Seating whole
         cdef bint sound = read_seats(self, text, False, seating)
+        if not sound and self.face_down and read_seats(self, text, False, &whole, True):
+            seating[0], sound = whole, True
         if self.numbered or (sound and seating.count == 1) or not has_high_rank(text):
             return sound
         if not read_seats(self, text, True, &whole):
@@ -126,7 +135,8 @@ cdef class Notation:
     cdef str describe_outsider(self, const uint8_t* ids):
         cards = [ids[0], ids[1], ids[2]]
         outsider = [card for card in cards if not self.deck >> <int>card & 1][0]
-        name, hand = card_name(outsider), quote(" ".join(map(card_name, cards)))
+        shown = [card_name(card) if card != FACE_DOWN else "??" for card in cards]
+        name, hand = card_name(outsider), quote(" ".join(shown))
         if self.numbered:
             number = self.numbering.number_by_card[outsider]
             name += f" (number {number:#04x})" if self.hexadecimal else f" (number {number})"
@@ -155,6 +165,52 @@ cdef str describe_unreadable(Notation notation, Span text, Reading reading):
 
 cdef tuple spellings_of(Notation notation, number):
     return f"{number:#04x}", f"{number:02x}" if notation.hexadecimal else str(number)
+
+
+cdef inline Reading read_shown(
+    Notation notation, Span text, uint8_t* ids, Py_ssize_t room
+) noexcept nogil:
+    cdef Reading reading
+    if notation.numbered:
+        reading = read_numbers(notation, text, ids, room)
+    else:
+        reading = read_cards(text.start, size_of(text), ids, room, notation.jokers)
+    if reading.fault != NO_FAULT and (
+        means_nothing(text) or (notation.numbered and is_all_zeros(text))
+    ):
+        reading.fault, reading.count = NO_FAULT, 0
+    return reading
+
+
+cdef Reading read_with_marks(
+    Notation notation, Span text, uint8_t* ids, Py_ssize_t room, Reading refusal
+) noexcept nogil:
+    """Read one card or whole hands, of which some are face down; or else return the `refusal`."""
+    cdef Reading shown
+    cdef Span marks = text
+    cdef Py_ssize_t count = 0, hidden = 3, stored
+    cdef bint is_word = names_hidden_hand(text)
+    while text.start < text.end:
+        if not is_word:
+            marks = next_marks(text, notation.numbered, &hidden)
+        stored = min(count, room)
+        shown = read_shown(notation, Span(text.start, marks.start), ids + stored, room - stored)
+        if shown.fault != NO_FAULT:
+            return refusal
+        stored, count = min(count + shown.count, room), count + shown.count + hidden
+        memset(ids + stored, FACE_DOWN, min(count, room) - stored)
+        text.start = marks.end
+    if count != 1 and (count == 0 or count % 3):
+        return refusal
+    return Reading(count, <uint64_t>-1, NO_FAULT, False, 0, 0)
+
+
+cdef inline bint has_shown_card(const Seating* seating) noexcept nogil:
+    cdef int at
+    for at in range(3 * seating.count):
+        if seating.hands[at // 3].cards[at % 3] != FACE_DOWN:
+            return True
+    return False
 
 
 cdef Reading read_numbers(
@@ -192,11 +248,12 @@ cdef Reading read_numbers(
 
 
 cdef inline bint read_seats(
-    Notation notation, Span text, bint whole_numbers, Seating* seating
+    Notation notation, Span text, bint whole_numbers, Seating* seating, bint whole_marks=False
 ) noexcept nogil:
+    """With `whole_marks`, a lone `??` between separators is a hand, and not one card."""
     cdef Dealt dealt
     seating.count = 0
-    return collect(notation, text, whole_numbers, &dealt, seating) and (
+    return collect(notation, text, whole_numbers, &dealt, seating, whole_marks) and (
         take_seats(&dealt, notation.max_seats, seating)
     )
 
@@ -211,7 +268,8 @@ cdef inline bint has_high_rank(Span text) noexcept nogil:
 
 
 cdef bint collect(
-    Notation notation, Span text, bint whole_numbers, Dealt* dealt, Seating* seating
+    Notation notation, Span text, bint whole_numbers, Dealt* dealt, Seating* seating,
+    bint whole_marks=False,
 ) noexcept nogil:
     """Read every card of `text`, noting what stands before each."""
     cdef Span group = Span(text.start, text.start)
@@ -242,6 +300,9 @@ cdef bint collect(
         if dealt.count + reading.count > 3 * notation.max_seats:
             seating.flaw, seating.culprit = TOO_MANY, text
             return False
+        if whole_marks and reading.count == 1 and dealt.cards[dealt.count] == FACE_DOWN:
+            reading.count = min(3, 3 * notation.max_seats - dealt.count)
+            memset(dealt.cards + dealt.count, FACE_DOWN, reading.count)
         if reading.count > 1 and reading.count % 3 and not seating.reading.count:
             seating.culprit, seating.reading = group, reading  # the one to blame, if need be
         for card in range(reading.count):

@@ -12,6 +12,7 @@ from libc.string cimport memcmp, memcpy
 
 from zjh_fast.columns.values cimport BYTES, INTEGER, LIST, NOTHING, TEXT, span_in
 from zjh_fast.logs.buffer cimport append, reserve
+from zjh_fast.logs.face_down cimport FACE_DOWN
 from zjh_fast.logs.notation cimport UNREADABLE, WRONG_COUNT
 from zjh_fast.logs.shown cimport show_cards
 from zjh_fast.numbering cimport card_numbered
@@ -144,6 +145,8 @@ cdef inline int read_card(HandReader reader, const Value* value) except -1 nogil
     if value.kind == INTEGER:
         if reader.notation.numbered and not reader.notation.hexadecimal:
             card = card_numbered(&reader.notation.numbering, value.content.integer)
+            if card == NO_CARD and reader.notation.face_down and value.content.integer in (-1, 255):
+                card = FACE_DOWN
     elif value.kind == TEXT:
         if value.size == 2 and not reader.notation.numbered:
             card = CARD_BY_PAIR[value.content.text[0] | value.content.text[1] << 8]

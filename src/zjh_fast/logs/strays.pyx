@@ -6,6 +6,7 @@ from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset
 
 from zjh_fast.columns.values cimport BYTES, INTEGER, LIST, OBJECT, TEXT, span_in
+from zjh_fast.logs.face_down cimport FACE_DOWN
 from zjh_fast.numbering cimport card_numbered
 from zjh_fast.text.cards cimport NO_CARD, NO_FAULT, Reading
 from zjh_fast.text.names cimport LONG, SUIT_LETTER, SUIT_SIGN, Cursor, next_token
@@ -69,7 +70,7 @@ cdef inline int cards_in_text(Inspector inspector, Span text, Search search) noe
     if search != FOR_CARDS or inspector.notation.numbered:
         return 0
     reading = inspector.notation.read(text, &card, 1)
-    return reading.fault == NO_FAULT and reading.count == 1
+    return reading.fault == NO_FAULT and reading.count == 1 and card != FACE_DOWN
 
 
 cdef int cards_in_list(Inspector inspector, const Value* items, Search search) except -1 nogil:
@@ -106,7 +107,7 @@ cdef int is_card(Inspector inspector, const Value* value) except -1 nogil:
     if value.kind != TEXT:
         return inspector.objects.read(value) >= 0
     reading = inspector.notation.read(span_in(value), &card, 1)
-    return reading.fault == NO_FAULT and reading.count == 1
+    return reading.fault == NO_FAULT and reading.count == 1 and card != FACE_DOWN
 
 
 cdef inline bint is_suit(const Value* part) noexcept nogil:

@@ -10,8 +10,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -19,11 +18,10 @@ from numpy.typing import NDArray
 
 from zjh.fairness import significance
 from zjh.fairness.checks.rates import Budget
-from zjh.fairness.counts import Counter, Counts
-from zjh.fairness.deals import Deals
+from zjh.fairness.counts import Counts
 from zjh.fairness.results import Check, Group, Listing, Scope, Test
 from zjh.fairness.significance import Tests
-from zjh.fairness.tallies import Floats, Holdings, Integers
+from zjh.fairness.tallies import Floats, Integers
 from zjh_fast.category import Category
 from zjh_fast.hand import format_card
 
@@ -31,33 +29,19 @@ _BLOCK = 1 << 14
 _SUITS = 4
 
 
-class FrequencyCheck:
-    def __init__(self) -> None:
-        self._counters: dict[Scope, Counter] = defaultdict(Counter)
-
-    def add(self, deals: Deals, scopes: Mapping[Scope, Holdings]) -> None:
-        for scope, held in scopes.items():
-            self._counters[scope].add(held, deals.categories, deals.chunk.cards, deals.ranking)
-
-    def counts(self, scope: Scope, groups: int) -> Counts:
-        return self._counters[scope].counts(groups)
-
-    def judge(self, names: Mapping[Scope, Sequence[str]], budget: Budget) -> Check[Group]:
-        """Test every group, and describe the most unusual of each scope."""
-        budget = budget._replace(share=budget.share / len(names))
-        listings, total = {}, 0
-        for scope in names:
-            counts = self.counts(scope, len(names[scope]))
-            listings[scope], tests = _judge(scope, names[scope], counts, budget)
-            total += tests
-        if "seat" in listings:
-            listings["seat"].listed.sort(key=lambda seat: _natural_order(seat.name))
-        return Check(total, listings)
+def judge_frequencies(scopes: Mapping[Scope, Counts], budget: Budget) -> Check[Group]:
+    """Test every group, and describe the most unusual of each scope."""
+    budget = budget._replace(share=budget.share / len(scopes))
+    listings, total = {}, 0
+    for scope, counts in scopes.items():
+        listings[scope], tests = _judge(scope, counts, budget)
+        total += tests
+    if "seat" in listings:
+        listings["seat"].listed.sort(key=lambda seat: _natural_order(seat.name))
+    return Check(total, listings)
 
 
-def _judge(
-    scope: Scope, names: Sequence[str], counts: Counts, budget: Budget
-) -> tuple[Listing[Group], int]:
+def _judge(scope: Scope, counts: Counts, budget: Budget) -> tuple[Listing[Group], int]:
     """The scope's groups that have hands, most unusual first, and the number of tests run."""
     rows = np.flatnonzero(counts.hands)
     blocks = (counts[rows[start : start + _BLOCK]] for start in range(0, len(rows), _BLOCK))
@@ -68,11 +52,11 @@ def _judge(
     group_p = np.nanmin(smallest * factors, axis=1)
     chosen = rows[np.argsort(group_p, kind="stable")[: budget.limit]]
     tests = _describe(counts[chosen], factors, budget.alpha)
-    hands = counts[chosen].hands[:, 0].tolist()
+    described = zip(counts.names[chosen], counts[chosen].hands[:, 0].tolist(), tests, strict=True)
     listing = Listing(
         count=len(rows),
         flagged=int((group_p <= budget.alpha).sum()),
-        listed=[Group(scope, names[row], hands[at], tests[at]) for at, row in enumerate(chosen)],
+        listed=[Group(scope, *group) for group in described],
     )
     return listing, int(runs @ sizes)
 

@@ -8,7 +8,7 @@ player was ahead. An honest player is ahead that often whatever they decide.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -16,10 +16,11 @@ from numpy.typing import NDArray
 
 from zjh.fairness.checks.best_hand import Favoured
 from zjh.fairness.checks.rates import Budget, Rates, judge_rates, ratio
-from zjh.fairness.deals import Deals
+from zjh.fairness.deals import Deals, Texts
 from zjh.fairness.results import Check, Listing, Peeking, Rate, Scope
+from zjh.fairness.saved_games import PlayedDeals
 from zjh.fairness.significance import excess_at_least
-from zjh.fairness.tallies import NOBODY, Booleans, Floats, Integers, Tally
+from zjh.fairness.tallies import NOBODY, Booleans, Floats, Groups, Integers, Tally
 from zjh.table.events import Event
 
 _SUBJECTS = ("fold", "call", "raise", "compare")
@@ -75,23 +76,22 @@ class PeekingCheck:
         self._rng = np.random.default_rng(0)  # a log always gets the same report
         self._tallies: dict[tuple[Scope, bool], Tally] = defaultdict(lambda: Tally(_SUMS))
 
-    def add(
-        self, deals: Deals, games: Sequence[Sequence[Decision]], groups: Mapping[Scope, Integers]
-    ) -> None:
-        """`games` has the decisions of each deal, and `groups` each hand's group in each scope."""
+    def add(self, deals: PlayedDeals, counted: Booleans, groups: Mapping[Scope, Groups]) -> None:
+        """`counted` is by game, and `groups` has each hand's group in each scope."""
         by_size: dict[int, list[tuple[object, ...]]] = defaultdict(list)
-        for deal, decisions in enumerate(games):
-            by_size[int(deals.sizes[deal])] += [(deal, *decision) for decision in decisions]
+        for deal in np.flatnonzero(counted).tolist():
+            seats, events = int(deals.sizes[deal]), deals.games[deal].game.events(None)
+            by_size[seats] += [(deal, *decision) for decision in decisions_in(events, seats)]
         for seats, rows in by_size.items():
             if rows:
                 self._add(deals, seats, groups, *map(np.array, zip(*rows, strict=True)))
 
     def _add(
-        self, deals: Deals, seats: int, groups: Mapping[Scope, Integers], *by_decision: Integers
+        self, deals: Deals, seats: int, groups: Mapping[Scope, Groups], *by_decision: Integers
     ) -> None:
         deal, seat, subject, seen, rivals, faced = by_decision
         hands = deals.starts[deal, np.newaxis] + np.arange(seats)
-        strengths = self._strengths(deals, deals.chunk.cards[hands], _members(seen, seats))
+        strengths = self._strengths(deals, deals.cards[hands], _members(seen, seats))
         ahead = strengths[np.arange(len(seat)), seat] >= _strongest(strengths, rivals)
         alike = np.ones_like(ahead)
         for other in range(seats):
@@ -101,7 +101,7 @@ class PeekingCheck:
         chances = {True: (ahead & alike).sum(axis=1) / alike.sum(axis=1), False: ahead.mean(axis=1)}
         for scope, group_by_hand in groups.items():
             group = group_by_hand[deals.starts[deal] + seat]
-            row = group * len(_SUBJECTS) + subject
+            row = group.astype(np.int64) * len(_SUBJECTS) + subject
             # Where a group holds several hands of a game, only its first decision of a kind counts.
             first = np.unique(row * len(deals.sizes) + deal, return_index=True)[1]
             first = first[group[first] != NOBODY]
@@ -109,7 +109,7 @@ class PeekingCheck:
                 tried = first[(chance[first] > 0) & (chance[first] < 1)]
                 fair = chance[tried]
                 sums = np.ones(len(tried)), ahead[tried, 0], fair, fair * (1 - fair)
-                self._tallies[scope, direct].add(row[tried], 0, *sums)
+                self._tallies[scope, direct].add(row[tried], *sums)
 
     def _strengths(
         self, deals: Deals, cards: NDArray[np.uint8], seen: Booleans
@@ -136,7 +136,7 @@ class PeekingCheck:
         return bool(self._tallies)
 
     def judge(
-        self, names: Mapping[Scope, Sequence[str]], budget: Budget, favoured: Favoured
+        self, names: Mapping[Scope, Texts], budget: Budget, favoured: Favoured
     ) -> Peeking | None:
         """The direct test, unless only the other one finds anybody.
 
@@ -156,7 +156,7 @@ class PeekingCheck:
 
     def _judge(
         self,
-        names: Mapping[Scope, Sequence[str]],
+        names: Mapping[Scope, Texts],
         budget: Budget,
         favoured: Favoured,
         *,

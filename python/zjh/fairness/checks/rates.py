@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from zjh.fairness.results import Check, Listing, Rate, Scope
 from zjh.fairness.tallies import Floats
@@ -22,7 +24,7 @@ class Budget(NamedTuple):
 class Rates(NamedTuple):
     """A scope's tests, as arrays with a row for each name and a column for each subject."""
 
-    names: Sequence[str]
+    names: NDArray[np.object_]
     trials: Floats
     observed: Floats
     expected: Floats
@@ -51,7 +53,7 @@ def judge_rates(
                     scope=scope,
                     name=rates.names[rows[at]],
                     subject=subjects[columns[at]],
-                    trials=round(rates.trials[cell]),
+                    trials=math.ceil(rates.trials[cell]),  # a meeting may be half a trial
                     observed=round(rates.observed[cell]),
                     expected=float(rates.expected[cell]),
                     p=float(p[at]),

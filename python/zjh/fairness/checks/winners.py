@@ -1,7 +1,7 @@
 """Recorded winners against the showdown.
 
 Logs record a winner in several ways. Each is a reading, and a file is read in the way that names
-somebody in the most deals of its first chunk.
+somebody in the most deals at its start.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zjh.errors import FileFormatError, quote
+from zjh.fairness.checks.folds import Folds, Naming
 from zjh.fairness.checks.outcomes import (
     Flag,
     amount_of,
@@ -24,94 +25,138 @@ from zjh.fairness.checks.outcomes import (
     seat_key,
 )
 from zjh.fairness.deals import Deals, Texts, split_list
-from zjh.fairness.results import Winners, WrongWinner
-from zjh_fast.hand import Hand
+from zjh.fairness.results import Listing, Winners, WrongWinner
+from zjh.fairness.settings import READINGS, Settings
+from zjh.fairness.tallies import Booleans
 from zjh_fast.options import option
 from zjh_fast.text.nulls import is_null
 
-# In order of preference, where several fit a file equally well.
-READINGS = {
-    "flag": "a win or a loss for each hand",
-    "player": "players' names",
-    "column": "the names of hand columns",
-    "seat": "seats",
-    "seat-from-1": "seats counted from 1",
-    "amount": "what each hand won or lost",
-}
-
 _UNCHECKED, _AGREES, _DIFFERS, _NAMES_NOBODY = range(4)
+# So many right winners, and no plainly wrong one, speak for those that a comparison could explain.
+_ENOUGH_DEALS = 100
 
 
 @dataclass(frozen=True)
 class _Judged:
-    """A chunk under one reading."""
+    """Some deals under one reading. The arrays after `status`, which is by deal, are by hand."""
 
     reading: str
-    status: NDArray[np.int64]  # by deal
-    wins: NDArray[np.bool_]  # by hand
-    labels: Texts | None  # by hand: what the log would call it, if it names winners
+    status: NDArray[np.int64]
+    wins: Booleans  # it should have won
+    won: Booleans  # the log says that it did
+    folded: Booleans
+    labels: Texts | None = None  # what the log would call it, if it names winners
 
     def count(self, *statuses: int) -> int:
         return int(np.isin(self.status, statuses).sum())
 
 
 class WinnerCheck:
-    """Checks the chunks of a log, file by file, and gathers the result."""
+    """Checks the deals of a log, file by file, and gathers the result."""
 
-    def __init__(self, column: str, reading: str | None, limit: int, *, shown_only: bool) -> None:
-        self.result = Winners(column)
-        self._given = self._reading = reading
-        self._shown_only = shown_only
-        self._limit = limit
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._reading = settings, settings.winner_as
+        self._result = Winners(str(settings.winner_column))
+        self._folds = None if settings.folded_column is None else Folds(settings.folded_column)
 
     def start_file(self) -> None:
-        self._reading = self._given
+        self._reading = self._settings.winner_as
 
-    def add(self, deals: Deals, seats: Texts | None, players: Texts | None) -> None:
-        column = self.result.column
-        read = deals.by_hand if len(deals.columns_in(column)) > 1 else deals.column
-        recorded = read(column, "winner_column")
-        candidates = list(self._judge(deals, recorded, seats, players))
+    def add(self, deals: Deals) -> Booleans:
+        """Return the hands that the log records as winners."""
+        result, found = self._result, self._result.deals
+        read = deals.by_hand if len(deals.columns_in(result.column)) > 1 else deals.column
+        recorded = read(result.column, "winner_column")
+        judged = self._judge_fairly(deals, recorded)
+        is_new = deals.says_more(recorded)
+        checked = int(np.count_nonzero(is_new & (judged.status != _UNCHECKED)))
+        if checked:
+            self._reading = judged.reading
+            if judged.reading not in result.read_as:
+                result.read_as.append(judged.reading)
+        is_wrong = is_new & (judged.status >= _DIFFERS)
+        result.knows_folds |= bool(self._folds or deals.payoffs is not None or judged.folded.any())
+        result.unchecked += int(is_new.sum()) - checked
+        result.beaten_by_a_fold += int((is_wrong & _could_be_knockouts(deals, judged)).sum())
+        found.count += checked
+        found.flagged += int(is_wrong.sum())
+        for deal in np.flatnonzero(is_wrong)[: self._settings.limit - len(found.listed)].tolist():
+            found.listed.append(_describe(deals, deal, recorded, judged))
+        return judged.won
+
+    def judge(self) -> Winners:
+        result, found = self._result, self._result.deals
+        if (
+            found.flagged == result.beaten_by_a_fold
+            and found.count >= _ENOUGH_DEALS + found.flagged
+        ):
+            result.unchecked += found.flagged
+            result.deals = Listing(found.count - found.flagged)
+        return result
+
+    def _judge_fairly(self, deals: Deals, recorded: Texts) -> _Judged:
+        """A winner whose hand was not shown may have had the best, so that deal is not checked."""
+        readings = [self._reading] if self._reading else list(READINGS)
+        candidates = list(self._judge(deals, recorded, readings, ~deals.shown))
         if not candidates:
             given = option("winner_as", self._reading)
             raise FileFormatError(f"{deals.file}: {given} needs {_needs(str(self._reading))}")
         judged = candidates[0] if self._reading else _best_fit(candidates, deals, recorded)
-        if self._shown_only:  # whoever wins because the others folded shows no hand
+        if not deals.shown.all():
+            (strict,) = self._judge(deals, recorded, [judged.reading], np.zeros_like(deals.shown))
+            is_unknown = (strict.status != _AGREES) | (deals.count(deals.shown) < 2)
+            strict.status[is_unknown & (judged.status == _AGREES)] = _UNCHECKED
+            judged = strict
+        if self._settings.shown_only:  # whoever wins because the others folded shows no hand
             judged.status[judged.status == _NAMES_NOBODY] = _UNCHECKED
-        judged.status[deals.count(deals.winners()) == 0] = _UNCHECKED  # a void game
-        unchecked = judged.count(_UNCHECKED)
-        if unchecked < len(deals.starts):
-            self._reading = judged.reading
-            if judged.reading not in self.result.read_as:
-                self.result.read_as.append(judged.reading)
-        wrong = np.flatnonzero(judged.status >= _DIFFERS)
-        found = self.result.deals
-        self.result.unchecked += unchecked
-        found.count += len(deals.starts) - unchecked
-        found.flagged += len(wrong)
-        for deal in wrong[: self._limit - len(found.listed)].tolist():
-            found.listed.append(_describe(deals, deal, recorded, judged))
+        judged.status[deals.count(judged.wins) == 0] = _UNCHECKED  # a void game
+        return judged
 
     def _judge(
-        self, deals: Deals, recorded: Texts, seats: Texts | None, players: Texts | None
+        self, deals: Deals, recorded: Texts, readings: list[str], may_win: Booleans
     ) -> Iterator[_Judged]:
-        """The chunk under the file's reading or, until that is known, under each possible one."""
-        readings = [self._reading] if self._reading else list(READINGS)
-        by_hand = None
+        """The deals under each of the readings that can be tried."""
+        by_hand, column = None, self._settings.seat_column
+        seats = None if column is None else deals.by_hand(column, "seat_column")
         if "flag" in readings or "amount" in readings:
             try:
-                by_hand = deals.by_hand(self.result.column, "winner_column")
+                by_hand = deals.by_hand(self._result.column, "winner_column")
             except FileFormatError:  # one value to a deal can't be a result for each hand
                 if self._reading:
                     raise
+        folds = cache(partial(self._folded, deals, seats))
+
+        def winners(folded: Booleans) -> Booleans:
+            return deals.winners(folded) | (may_win & ~folded)
+
         for reading in readings:
+            folded = folds(reading == "seat-from-1")
             if reading == "flag" and by_hand is not None:
-                yield _judge_flags(deals, by_hand)
+                yield _judge_flags(deals, by_hand, folded, winners)
             elif reading == "amount" and by_hand is not None:
-                yield _judge_amounts(deals, by_hand, must_be_signed=not self._reading)
-            elif (labels := _labels(reading, deals, seats, players)) is not None:
-                status = _judge_names(deals, recorded, labels, _key(reading, deals))
-                yield _Judged(reading, status, deals.winners(), labels)
+                is_guessed = not self._reading
+                yield _judge_amounts(deals, by_hand, folded, winners(folded), is_guessed)
+            elif naming := _naming(reading, deals, seats):
+                wins = winners(folded)
+                status, won = _judge_names(deals, recorded, naming, wins)
+                yield _Judged(reading, status, wins, won, folded, naming.labels)
+
+    def _folded(self, deals: Deals, seats: Texts | None, from_one: bool) -> Booleans:
+        """Seats that folded are counted as those that won are, unless they don't fit that."""
+        if self._folds is None or deals.payoffs is not None:
+            return np.zeros_like(deals.shown)
+        by_seat = ["seat", "seat-from-1"][:: -1 if from_one else 1]
+        namings = (_naming(reading, deals, seats) for reading in ["player", *by_seat, "column"])
+        return self._folds.read(deals, list(filter(None, namings)))
+
+
+def _could_be_knockouts(deals: Deals, judged: _Judged) -> Booleans:
+    """By deal, whether a hand that folded could first have beaten all the others in comparisons."""
+    could_beat_all = judged.folded & (deals.best | ~deals.shown)
+    winner_stayed = deals.count(judged.won & judged.folded) == 0
+    return np.asarray(
+        (deals.count(could_beat_all) > 0) & winner_stayed & (judged.status == _DIFFERS)
+    )
 
 
 def _needs(reading: str) -> str:
@@ -122,50 +167,50 @@ def _needs(reading: str) -> str:
     }[reading]
 
 
-def _key(reading: str, deals: Deals) -> Callable[[str], str]:
-    """Gives one text for all the ways to write a name."""
-    if reading == "player":
-        return name_key
-    return cache(partial(column_key, _hand_names(deals)) if reading == "column" else seat_key)
-
-
 def _hand_names(deals: Deals) -> list[str]:
     # In JSON, hands by name are the columns hands.ann and hands.bo.
-    return [name.removeprefix("hands.") for name in deals.chunk.hand_columns]
+    return [name.removeprefix("hands.") for name in deals.hand_columns]
 
 
-def _labels(reading: str, deals: Deals, seats: Texts | None, players: Texts | None) -> Texts | None:
+def _naming(reading: str, deals: Deals, seats: Texts | None) -> Naming | None:
     """What each hand is called under a reading; None if the log can't be read that way."""
     if reading == "player":
-        return players
+        return None if deals.players is None else Naming(deals.players, cache(name_key))
+    key = cache(partial(column_key, _hand_names(deals)) if reading == "column" else seat_key)
     if reading == "seat" and seats is not None:
-        return seats
+        return Naming(seats, key)
     names: list[str] = []
     if reading == "column" and not deals.row_per_hand:
         names = _hand_names(deals)
     elif reading in ("seat", "seat-from-1") and seats is None:
         first = int(reading == "seat-from-1")
-        names = [str(first + seat) for seat in range(deals.chunk.seat.max() + 1)]
-    if len(names) <= deals.chunk.seat.max():
+        names = [str(first + seat) for seat in range(deals.seat.max() + 1)]
+    if len(names) <= deals.seat.max():
         return None
-    return np.asarray(np.array(names, dtype=object)[deals.chunk.seat])
+    return Naming(np.array(names, dtype=object)[deals.seat], key)
 
 
-def _judge_flags(deals: Deals, recorded: Texts) -> _Judged:
+def _judge_flags(
+    deals: Deals, recorded: Texts, folded: Booleans, winners: Callable[[Booleans], Booleans]
+) -> _Judged:
     flags = np.fromiter(map(cache(flag_of), recorded), dtype=np.int8, count=len(recorded))
-    wins, won = deals.winners(flags == Flag.FOLDED), flags == Flag.WON
+    flags[~deals.shown & (flags == Flag.UNKNOWN)] = Flag.BLANK  # such as "sitting out"
+    folded = folded | (flags == Flag.FOLDED)
+    wins, won = winners(folded), flags == Flag.WON
     # Of hands that tie, a comparison leaves only one, so a winner need not be every winner.
     cases = {
         _UNCHECKED: (deals.count(flags != Flag.BLANK) == 0) | (deals.sizes == 1),
         _NAMES_NOBODY: (deals.count(flags == Flag.UNKNOWN) > 0) | (deals.count(won) == 0),
         _DIFFERS: deals.count(won & ~wins) > 0,
     }
-    return _Judged("flag", np.select(list(cases.values()), list(cases), _AGREES), wins, None)
+    return _Judged("flag", np.select(list(cases.values()), list(cases), _AGREES), wins, won, folded)
 
 
-def _judge_amounts(deals: Deals, recorded: Texts, *, must_be_signed: bool) -> _Judged:
+def _judge_amounts(
+    deals: Deals, recorded: Texts, folded: Booleans, wins: Booleans, must_be_signed: bool
+) -> _Judged:
     """Only the largest gain need be a winner's: a bonus or a refund can leave a loser ahead."""
-    amounts = np.fromiter(map(cache(amount_of), recorded), dtype=np.float64, count=len(recorded))
+    amounts = np.fromiter(map(amount_of, recorded), dtype=np.float64, count=len(recorded))
     most = np.maximum.reduceat(amounts, deals.starts)
     won = amounts == most.repeat(deals.sizes)
     unreadable = np.isnan(most)
@@ -175,17 +220,17 @@ def _judge_amounts(deals: Deals, recorded: Texts, *, must_be_signed: bool) -> _J
     cases = {
         _UNCHECKED: (most <= 0) | (deals.sizes == 1),
         _NAMES_NOBODY: unreadable,
-        _AGREES: deals.count(won & deals.winners()) > 0,
+        _AGREES: deals.count(won & wins) > 0,
     }
     status = np.select(list(cases.values()), list(cases), _DIFFERS)
-    return _Judged("amount", status, deals.winners(), None)
+    return _Judged("amount", status, wins, won, folded)
 
 
 def _judge_names(
-    deals: Deals, recorded: Texts, labels: Texts, key: Callable[[str], str]
-) -> NDArray[np.int64]:
+    deals: Deals, recorded: Texts, naming: Naming, wins: Booleans
+) -> tuple[NDArray[np.int64], Booleans]:
     """Most deals name one hand, and are settled together. The rest are read one by one."""
-    wins, keys_of = deals.winners(), np.frompyfunc(key, 1, 1)
+    (labels, key), keys_of = naming, np.frompyfunc(naming.key, 1, 1)
     label_keys, filled = np.asarray(keys_of(labels)), recorded != ""
     named = (np.repeat(keys_of(recorded[deals.starts]), deals.sizes) == label_keys) & filled
     cases = {
@@ -203,7 +248,8 @@ def _judge_names(
         # Rows that differ must each name their own hand, or flags of 0 and 1 would pass for seats.
         if len(dict(written)) < 2 or all(key(text) == own for text, own in written):
             status[deal] = _judge_deal(set(texts), set(present), present[wins[hands]], key)
-    return status
+            named[hands] = [own in map(key, texts) for own in present]
+    return status, named
 
 
 def _judge_deal(
@@ -233,7 +279,7 @@ def _best_fit(candidates: list[_Judged], deals: Deals, recorded: Texts) -> _Judg
     if fits < best.count(_NAMES_NOBODY):
         hands = deals.hands_of(int((best.status == _NAMES_NOBODY).argmax()))
         raise FileFormatError(
-            f"{deals.place(hands.start)}: the winner {quote(_joined(recorded[hands]))} is not a "
+            f"{deals.where(hands.start)}: the winner {quote(_joined(recorded[hands]))} is not a "
             "seat, a hand column or a player of this deal, nor are most others; names need "
             f"{option('player_column')}, seat numbers of the log's own {option('seat_column')}, "
             f"and a win or loss on each row {option('deal_column')}"
@@ -259,13 +305,13 @@ def _describe(deals: Deals, deal: int, recorded: Texts, judged: _Judged) -> Wron
         written, showdown = _joined(recorded[hands]), ", ".join(judged.labels[hands][wins])
     return WrongWinner(
         file=deals.file,
-        line=int(deals.chunk.line[hands.start]),
-        deal=int(deals.chunk.deal[hands.start]),
+        line=deals.line(hands.start),
+        deal=int(deals.deal[hands.start]),
         recorded=written,
         showdown=showdown,
-        hands=[str(Hand(cards, jokers=True)) for cards in deals.chunk.cards[hands].tolist()],
+        hands=deals.hand_texts(deal),
         winners=np.flatnonzero(wins).tolist(),
-        place=deals.chunk.place,
+        place=deals.place,
     )
 
 

@@ -76,9 +76,7 @@ def _set_fonts(figure: Figure) -> set[str]:
 def _draw(report: Report, say: Words) -> Figure:
     head, foot, bars = _head(report, say), _foot(report, say), _bars(report, say)
     scopes = report.frequencies.scopes if report.frequencies else {}
-    # Flags on a log that leaves out weak hands would accuse the careful players.
-    named = [] if report.looks_selected else [scope for scope in NAMED_SCOPES if scope in scopes]
-    shown = {scope: _most_unusual(scopes[scope]) for scope in named}
+    shown = {scope: _most_unusual(scopes[scope]) for scope in NAMED_SCOPES if scope in scopes}
     plots = [len(bars), 6 * bool(scopes), *map(len, shown.values())]
     rows = [_rows_of(head), *(count + _MARGIN_ROWS for count in plots if count), _rows_of(foot)]
     figure = Figure(figsize=(_WIDTH_INCHES, _ROW_INCHES * sum(rows)), layout="constrained")

@@ -10,6 +10,8 @@ PHRASES = {
     "group": ("{} group", "{} 个分组"),
     "impossible deal": ("{} impossible deal", "{} 局发牌有误"),
     "recorded winner": ("{} recorded winner", "{} 局赢家不符"),
+    "wrong payoff": ("{} wrong payoff", "{} 局输赢金额有误"),
+    "record": ("{} record", "{} 条记录"),
     "void game": ("{} void game", "{} 局解散的牌局"),
     "unfinished game": ("{} unfinished game", "{} 局未结束的牌局"),
     # Joints
@@ -32,11 +34,15 @@ PHRASES = {
     "flagged frequencies": ("the frequencies of all hands", "全部手牌的频率"),
     "flagged meetings": ("how often strong hands meet", "冤家牌的次数"),
     "flagged peeking": ("decisions that follow unseen cards", "疑似透视"),
+    "flagged repeats": ("a shuffle that repeats", "洗牌结果重复"),
     "checked": ("Checked: {}.", "已检查：{}。"),
     "not checked": ("Not checked: {}.", "未检查：{}。"),
     # What can be checked
     "about deals": ("that every deal is possible", "每局的牌是否可能"),
     "about winners": ("recorded winners", "记录的赢家"),
+    "about payoffs": ("what was paid", "输赢金额"),
+    "about repeats": ("that no deal comes again", "牌局是否重复"),
+    "about seats": ("each seat", "各个座位"),
     "about frequencies": ("how often cards and categories come", "牌和牌型的频率"),
     "about best_hand": ("who gets the best hand", "谁拿到全场最大的牌"),
     "about meetings": ("how often strong hands meet", "冤家牌"),
@@ -53,6 +59,17 @@ PHRASES = {
         "no deal has both a winner and two hands",
         "没有一局既有赢家又有两手牌",
     ),
+    "why no payoff column": ("no payoff column was named", "未指定输赢金额列"),
+    "why no payoffs": (
+        "no deal is known to have every player's amount",
+        "没有一局能确定含有每名玩家的金额",
+    ),
+    "why another deck": ("the log seems to come from another deck", "日志似乎用的是另一副牌"),
+    "why unfit seat": (
+        "the log seems to sort each deal's hands, as by putting the winner first",
+        "日志似乎给每局的牌排过序，如赢家在前",
+    ),
+    "why unfit group": ("the groups seem to follow from the cards", "分组似乎是由牌决定的"),
     "why no names": ("no player column was named, or it is empty", "未指定玩家列，或该列为空"),
     "why no hands": ("the log has no hands", "日志里没有手牌"),
     "why no rivals": ("no deal has two hands that differ", "没有一局有两手大小不同的牌"),
@@ -91,6 +108,45 @@ PHRASES = {
         "In {} of {} the recorded winner did not hold the best hand.",
         "{1}中有 {0} 局记录的赢家并非牌最大的人。",
     ),
+    "found a joker": (
+        "If the room plays with jokers, name its deck with {}.",
+        "如果房间用大小王，请用 {} 指定牌组。",
+    ),
+    "found mostly impossible": (
+        "So many suggest that the log was not read as it was meant, so check the reading options.",
+        "数量如此之多，多半是日志没有按原意读取，请检查读取选项。",
+    ),
+    "found folds unknown": (
+        "That is fair if the best hand folded, and this log can't tell a fold from a wrong winner: "
+        "say who folded with {}.",
+        "如果最大的牌弃了，这是正常的，而这份日志分不清弃牌和判错：请用 {} 指明谁弃了牌。",
+    ),
+    "found beaten by a fold": (
+        "In {}, a better hand that stayed in may have lost a comparison to one that folded later.",
+        "有 {}，没弃的更大的牌可能是比牌输给了后来弃牌的人。",
+    ),
+    "found payoffs": (
+        "In {} of {} the payoffs add up to more than zero, so chips came from nowhere.",
+        "{1}中有 {0} 局的输赢金额之和大于零，凭空多出了筹码。",
+    ),
+    "found payoffs replayed": (
+        "In {} of {} the recorded payoffs differ from those of the replay.",
+        "{1}中有 {0} 局记录的输赢金额与重放结果不符。",
+    ),
+    "found repeats": (
+        "The shuffle repeats itself: {observed} had the same cards as an earlier game; fair is "
+        "{expected}. That accuses no player. If they are copies of a game, name its id with "
+        "{option}.",
+        "洗牌结果有重复：{observed}的牌与之前的另一局相同，公平洗牌应约 {expected} 局。"
+        "这不指认任何玩家。如果它们只是同一局的副本，请用 {option} 指定局号列。",
+    ),
+    "found another deck": (
+        "No hand holds any of {}. That accuses no player. If the room plays with a shorter deck, "
+        "name it with {}; otherwise those cards are missing from the deck.",
+        "没有一手牌含有 {}。这不指认任何玩家。"
+        "如果房间用的是短牌，请用 {} 指定；否则就是牌组缺了这些牌。",
+    ),
+    "option": ("--{} (in Python, {}=)", "--{}（Python 中为 {}=）"),
     "found best_hand": (
         "{who} held the best hand in {seen} of deals; fair is {fair}. That is {observed} of "
         "{trials} deals, against {expected}.",
@@ -160,10 +216,15 @@ PHRASES = {
     "ahead": ("{} while ahead", "{}时领先"),
     # Notes
     "note": ("Note: {}", "注：{}"),
-    "note folds": (
-        "The best hand loses fairly if it folds. A recorded winner is wrong only if every hand "
-        "logged with it stayed in to the end.",
-        "最大的牌如果弃了，输掉是正常的。只有同局记录的每手牌都留到了最后，赢家不符才算判错。",
+    "note copies": (
+        "Deals repeat in this log, and each counts once. Copies left out: {}, in {}. A copy is a "
+        "record that repeats whole, or that has the same cards as the one before it.",
+        "日志里有重复的牌局，每局只计一次。未计入的副本：{}，共 {}。"
+        "副本是指整条重复的记录，或与上一条记录的牌相同的记录。",
+    ),
+    "note face down": (
+        "Face down, and so not counted: {}. Whoever has more than a few such hands is not tested.",
+        "未亮的牌没有计入：{}。未亮的牌较多者不作检验。",
     ),
     "note no winner": (
         "No winner was checked: no deal has both a winner and two hands.",
@@ -205,6 +266,11 @@ PHRASES = {
     "head winners": (
         "Recorded winners that differ from the showdown: {} of {}",
         "记录的赢家与比牌结果不符：{1} 局中有 {0} 局",
+    ),
+    "head payoffs": ("Deals whose payoffs are wrong: {} of {}", "输赢金额有误：{1} 局中有 {0} 局"),
+    "head repeats": (
+        "Deals with the same cards as an earlier game: {}",
+        "与之前某局的牌相同：{} 局",
     ),
     "head best_hand": ("Best hand: deals in which it was theirs", "全场最大的牌：拿到的局数"),
     "head meetings": (
@@ -252,8 +318,17 @@ PHRASES = {
     "reading seat-from-1": ("seats counted from 1", "从 1 数起的座位"),
     "reading amount": ("what each hand won or lost", "每手牌的输赢金额"),
     "winners unchecked": (
-        "Not checked: {} with a lone hand or no winner.",
-        "未核对：{}只有一手牌或没有赢家。",
+        "Not checked: {} with a lone hand, no winner, or a winner that the cards can't settle.",
+        "未核对：{}只有一手牌、没有赢家，或无法凭牌面判定赢家。",
+    ),
+    "payoffs unchecked": (
+        "Not checked: {} that may lack an amount.",
+        "未核对：{}的金额可能不全。",
+    ),
+    "wrong payoff sum": ("{}: {}: recorded {}, which adds up to {}", "{}：{}：记录为 {}，合计 {}"),
+    "wrong payoff replay": (
+        "{}: {}: recorded {}, but the replay gives {}",
+        "{}：{}：记录为 {}，重放结果却是 {}",
     ),
     "line": ("line {}", "第 {} 行"),
     "row": ("row {}", "第 {} 行"),

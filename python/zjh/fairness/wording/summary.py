@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,6 +23,8 @@ from zjh.fairness.wording.words import Words, fair_count, percent, printable
 if TYPE_CHECKING:
     from zjh.fairness.report import Report
 
+_JOKER = re.compile("joker|[大小]王", re.I)
+_MANY_DEALS = 10
 _LONGEST_ODDS = 6  # powers of ten; nobody should trust a model of a log beyond that
 
 
@@ -60,13 +63,14 @@ def headline(report: Report) -> str:
     counts = {
         "impossible deal": report.deals.flagged,
         "recorded winner": report.winners.deals.flagged if report.winners else 0,
+        "wrong payoff": report.payoffs.deals.flagged if report.payoffs else 0,
     }
-    if report.looks_selected and not any(counts.values()):
+    if report.looks_selected and not any(counts.values()) and not report.repeats.flagged:
         return say("flagged as selected")
-    if not report.looks_selected:
-        counts |= {scope: _flagged_in(report, scope) for scope in NAMED_SCOPES}
+    counts |= {scope: _flagged_in(report, scope) for scope in NAMED_SCOPES}
     checks = {**rate_checks(report), "frequencies": report.frequencies}
     whole = [name for name, of in checks.items() if of and of.overall and of.overall.flagged]
+    whole += ["repeats"] * report.repeats.flagged
     parts = [say.count(count, noun) for noun, count in counts.items() if count]
     return say("flagged", say("comma").join([*parts, *(say(f"flagged {name}") for name in whole)]))
 
@@ -74,9 +78,10 @@ def headline(report: Report) -> str:
 def coverage(report: Report) -> tuple[str, str]:
     """A sentence on what was checked, and one on what was not."""
     say, left_out = Words(report), not_checked(report)
-    checks = ("deals", "winners", "frequencies", "best_hand", "meetings", "peeking", "players")
+    records = ("deals", "repeats", "winners", "payoffs")
+    checks = (*records, "frequencies", "best_hand", "meetings", "peeking", "players")
     checked = [say(f"about {check}") for check in checks if check not in left_out]
-    if report.frequencies and report.frequencies.groups and not report.looks_selected:
+    if report.frequencies and report.frequencies.groups:
         checked.append(say("about groups"))
     join = say("semicolon").join
     return say("checked", join(checked)), say("not checked", join(left_out.values()))
@@ -88,31 +93,32 @@ def not_checked(report: Report) -> dict[str, str]:
         why["winners"] = "no winner column"
     elif not report.winners.deals.count:
         why["winners"] = "no winners"
+    if not report.payoffs:
+        why["payoffs"] = "no payoff column"
+    elif not report.payoffs.deals.count:
+        why["payoffs"] = "no payoffs"
     if not report.frequencies:
         checks = ("frequencies", "best_hand", "meetings", "peeking", "players")
         why |= dict.fromkeys(checks, "shown" if report.shown_only else "no hands")
     else:
+        doubt = "selected" if report.looks_selected else "another deck" * bool(report.never_dealt)
         if not report.best_hand:
-            why["best_hand"] = "selected" if report.looks_selected else "no rivals"
+            why["best_hand"] = doubt or "no rivals"
         if not report.meetings:
-            why["meetings"] = why.get("best_hand", "no strong hands")
+            why["meetings"] = doubt or why.get("best_hand", "no strong hands")
         if not report.peeking:
             why["peeking"] = "all seen" if report.games else "no actions"
-        if report.looks_selected or not report.frequencies.players:
-            why["players"] = "selected" if report.looks_selected else "no names"
+        if not report.frequencies.players:
+            why["players"] = doubt or ("shown" if report.face_down else "no names")
+        why |= {f"{scope}s": f"unfit {scope}" for scope in report.unfit_scopes}
     why["ever"] = "ever"
     say = Words(report)
     return {of: say("reason", say(f"about {of}"), say(f"why {key}")) for of, key in why.items()}
 
 
 def findings(report: Report) -> list[Finding]:
-    say, found = Words(report), []
-    if report.deals.flagged:
-        deals = say.count(report.deals.count, "deal")
-        found.append(Finding(say("found impossible", f"{report.deals.flagged:,}", deals)))
-    if report.winners and (wrong := report.winners.deals).flagged:
-        deals = say.count(wrong.count, "deal")
-        found.append(Finding(say("found winners", f"{wrong.flagged:,}", deals)))
+    say = Words(report)
+    found = [Finding(say("space").join(parts)) for parts in _findings_in_records(say, report)]
     crooked = any(c and c.flagged for c in (report.best_hand, report.meetings, report.frequencies))
     at_second_hand = report.peeking is not None and not report.peeking.direct
     for name, check in rate_checks(report).items():
@@ -132,10 +138,47 @@ def findings(report: Report) -> list[Finding]:
             shares = _shares(weak.observed, weak.expected, overall.hands)
             finding = _frequency_finding(say, overall, weak)
             found.append(finding._replace(text=say("found selected", **shares)))
+        elif report.never_dealt:
+            absent = say("comma").join(report.never_dealt)
+            found.append(Finding(say("found another deck", absent, say.option("ranking"))))
         else:
             groups = _flagged(frequencies, whole_first=False)
             found += [_frequency_finding(say, group, group.most_unusual) for group in groups]
     return found
+
+
+def _findings_in_records(say: Words, report: Report) -> Iterator[list[str]]:
+    """The sentences of each finding that names deals."""
+
+    def share(key: str, deals: Listing[Any]) -> str:
+        return say(key, f"{deals.flagged:,}", say.count(deals.count, "deal"))
+
+    if (deals := report.deals).flagged:
+        sentences = [share("found impossible", deals)]
+        if not report.games and any(_JOKER.search(deal.message) for deal in deals.listed):
+            sentences.append(say("found a joker", say.option("ranking")))
+        elif deals.flagged > max(deals.count / 2, _MANY_DEALS):
+            sentences.append(say("found mostly impossible"))
+        yield sentences
+    if (winners := report.winners) and winners.deals.flagged:
+        sentences = [share("found winners", winners.deals)]
+        if not winners.knows_folds:
+            sentences.append(say("found folds unknown", say.option("folded_column")))
+        if count := winners.beaten_by_a_fold:
+            sentences.append(say("found beaten by a fold", say.count(count, "deal")))
+        yield sentences
+    if report.payoffs and (deals_paid := report.payoffs.deals).flagged:
+        is_replayed = deals_paid.listed[0].replay is not None
+        yield [share("found payoffs replayed" if is_replayed else "found payoffs", deals_paid)]
+    if (repeats := report.repeats).flagged:
+        counts = {
+            "observed": say.count(repeats.observed, "deal"),
+            "expected": fair_count(repeats.expected),
+        }
+        yield [
+            say("found repeats", option=say.option("deal_column"), **counts),
+            _luck(say, repeats.p),
+        ]
 
 
 def figures(say: Words, check: str, rate: Rate) -> Figures:
@@ -146,8 +189,13 @@ def figures(say: Words, check: str, rate: Rate) -> Figures:
 
 def notes(report: Report) -> Iterator[str]:
     say = Words(report)
-    if report.winners and report.winners.deals.flagged and not report.games:
-        yield say("note folds")
+    if (repeats := report.repeats).copied_records:
+        records = say.count(repeats.copied_records, "record")
+        yield say("note copies", say.count(repeats.copies, "deal"), records)
+    if report.face_down:
+        yield say("note face down", say.count(report.face_down, "hand"))
+    if report.winners and report.winners.beaten_by_a_fold and not report.winners.deals.flagged:
+        yield say("found beaten by a fold", say.count(report.winners.beaten_by_a_fold, "deal"))
     if report.winners and not report.winners.deals.count:
         yield say("note no winner")
     for kind in ("void", "unfinished"):
@@ -160,7 +208,7 @@ def notes(report: Report) -> Iterator[str]:
     if not listings or any(group.hands < ENOUGH_HANDS for of in listings for group in of.listed):
         yield say("note small", f"{ENOUGH_HANDS:,}")
     if not report.games:
-        if report.seats_by_position and not report.looks_selected and _flagged_in(report, "seat"):
+        if report.seats_by_position and _flagged_in(report, "seat"):
             yield say("note positions")
         yield say("note every hand")
 

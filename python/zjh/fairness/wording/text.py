@@ -17,7 +17,9 @@ from zjh.fairness.results import (
     Check,
     Group,
     Listing,
+    Payoffs,
     Rate,
+    Repeats,
     Test,
     Verdict,
     Winners,
@@ -66,6 +68,10 @@ def _parts(report: Report, say: Words) -> Iterator[RenderableType]:
     yield from _more(say, report.deals.flagged, report.deals)
     if report.winners:
         yield from _winners(say, report.winners)
+    if report.payoffs:
+        yield from _payoffs(say, report.payoffs)
+    if report.repeats.flagged:
+        yield from _repeats(say, report.repeats)
     for name, check in summary.rate_checks(report).items():
         yield from _rates(say, name, check)
     if report.frequencies:
@@ -84,7 +90,7 @@ def _heading(text: str) -> Text:
     return Text(f"\n{text}", style="bold")
 
 
-def _more(say: Words, total: int, listing: Listing[Any]) -> Iterator[str]:
+def _more(say: Words, total: int, listing: Listing[Any] | Repeats) -> Iterator[str]:
     if total > len(listing.listed):
         yield "  " + say("more", f"{total - len(listing.listed):,}")
 
@@ -101,6 +107,26 @@ def _winners(say: Words, winners: Winners) -> Iterator[RenderableType]:
         values = repr(deal.recorded), repr(deal.showdown), ", ".join(deal.hands)
         yield printable("  " + say("wrong winner", deal.file, say(deal.place, deal.line), *values))
     yield from _more(say, deals.flagged, deals)
+
+
+def _payoffs(say: Words, payoffs: Payoffs) -> Iterator[RenderableType]:
+    deals = payoffs.deals
+    yield _heading(say("head payoffs", f"{deals.flagged:,}", f"{deals.count:,}"))
+    if payoffs.unchecked:
+        yield "  " + say("payoffs unchecked", say.count(payoffs.unchecked, "deal"))
+    for deal in deals.listed:
+        key, right = ("sum", f"{deal.excess:,}") if deal.replay is None else ("replay", deal.replay)
+        values = deal.file, say(deal.place, deal.line), repr(deal.recorded), right
+        yield printable("  " + say(f"wrong payoff {key}", *values))
+    yield from _more(say, deals.flagged, deals)
+
+
+def _repeats(say: Words, repeats: Repeats) -> Iterator[RenderableType]:
+    yield _heading(say("head repeats", f"{repeats.observed:,}"))
+    for deal in repeats.listed:
+        place = say("pair of", deal.file, say(deal.place, deal.line))
+        yield printable("  " + say("pair of", place, ", ".join(deal.hands)))
+    yield from _more(say, repeats.observed, repeats)
 
 
 def _rates(say: Words, name: str, check: Check[Rate]) -> Iterator[RenderableType]:
@@ -126,7 +152,7 @@ def _frequencies(say: Words, report: Report, frequencies: Check[Group]) -> Itera
         if scope == "all":
             yield _heading(say("head overall"))
             yield _overall_table(say, groups.listed[0])
-        elif not report.looks_selected:  # its flags would accuse the careful players
+        else:
             by = say("head by", say(f"column {scope}"), f"{groups.flagged:,}", f"{groups.count:,}")
             yield _heading(say("head each", by))
             yield _groups_table(say, scope, groups.listed, summary.flagged_names(report, scope))

@@ -31,6 +31,10 @@ class Words:
     def count(self, count: int, noun: str) -> str:
         return self(noun, f"{count:,}") + ("" if count == 1 or self.chinese else "s")
 
+    def option(self, name: str) -> str:
+        """A report is forwarded and stored, so it names an option for both kinds of user."""
+        return self("option", name.replace("_", "-"), name)
+
     def who(self, of: Group | Rate) -> str:
         if of.scope == "seat" and (seat := _SEAT_AND_COLUMN.fullmatch(of.name)):
             return self("who column", seat[1], shortened(seat[2]))

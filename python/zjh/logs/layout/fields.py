@@ -100,7 +100,7 @@ def _grow(node: Field, values: list[Any], options: Options) -> None:
     asked = {fold(name)[len(prefix) :] for name in options.named if _is_under(name, prefix)}
     is_asked_for = bool(asked) and (is_listed or not _are_in_records(asked, objects, options))
     if node.name and not is_asked_for:
-        if not keys or fold(node.name) in map(fold, options.keep):
+        if not keys or fold(node.name) in map(fold, (*options.keep, *options.in_use)):
             return
         if (is_listed or node.name[-1].isdigit()) and any(map(_is_card, objects[:2])):
             return

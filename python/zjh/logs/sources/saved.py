@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
@@ -15,10 +16,12 @@ from zjh.table.game import Game
 from zjh_fast.columns.values import ObjectColumn
 from zjh_fast.hand import card_name
 from zjh_fast.logs.batch import Batch
+from zjh_fast.options import option
 from zjh_fast.ranking import Ranking
 
 _FORMATS = (saved.GAME_FORMAT, saved.TABLE_FORMAT)
 _ANY_DECK = Ranking(jokers=2)
+_NUMBER = re.compile(r"(0x[0-9a-f]{1,9})|[0-9]{1,9}", re.I)
 _CARDS = [card_name(card) for card in _ANY_DECK.deck]
 
 
@@ -81,6 +84,11 @@ def replay_row(batch: Batch, row: int, record: Any, options: Options) -> Replaye
         pass  # a second save is never carried either
     if is_table and (save := save.get("game")) is None:
         return None
+    if options.codec is None and _has_numbers(save):
+        raise FileFormatError(
+            f"line {line}: the save's cards are numbers, which zjh never writes; name their codec "
+            f"with {option('codec')}, which is 'id' for zjh's own card ids"
+        )
     try:
         return Replayed(line, Game.from_dict(_decoded(save, options)), added)
     except ZjhError as error:
@@ -100,13 +108,24 @@ def take_save(record: dict[str, Any]) -> dict[str, Any] | None:
     return found
 
 
+def _hands_of(save: Any) -> list[list[Any]]:
+    hands = save.get("hands") if isinstance(save, dict) else None
+    return hands if type(hands) is list and all(type(hand) is list for hand in hands) else []
+
+
+def _has_numbers(save: Any) -> bool:
+    return any(type(card) is int for hand in _hands_of(save) for card in hand)
+
+
 def _decoded(save: Any, options: Options) -> Any:
-    """A server that writes its own saves may number their cards."""
-    codec, hands = options.codec, save.get("hands") if isinstance(save, dict) else None
-    if codec is None or not isinstance(hands, list) or not all(type(h) is list for h in hands):
+    """A server that writes its own saves may number their cards. zjh's own cards stay as text."""
+    codec, hands = options.codec, _hands_of(save)
+    if codec is None or not hands:
         return save
 
     def named(card: Any) -> Any:
+        if type(card) is str and (number := _NUMBER.fullmatch(card)):
+            card = int(card, 16 if number[1] or options.hexadecimal else 10)
         return _CARDS[codec.decode(card, jokers=True)] if type(card) is int else card
 
     return save | {"hands": [list(map(named, hand)) for hand in hands]}
