@@ -3,34 +3,56 @@
 import doctest
 import re
 import runpy
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+import zjh
 from type_checker import run_mypy
+from zjh.documents import read_settings
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+# These pages make every file that their shell commands read, so the commands run too.
+WHOLE_SESSIONS = ("README", "tutorial", "logs", "odds")
 
 
 def examples(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
+def run_python(example, names, page):
+    if ">>>" in example:
+        test = doctest.DocTestParser().get_doctest(example, names, page.name, str(page), 0)
+        runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+        assert runner.run(test, clear_globs=False).failed == 0
+        names.update(test.globs)
+    else:
+        exec(compile(example, page.name, "exec"), names)
+
+
+def run_shell(session):
+    """Run each line that begins with `$`, and compare its output with the lines below it."""
+    define = f'zjh() {{ {shlex.quote(sys.executable)} -m zjh "$@"; }}; '
+    for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.M):
+        printed = subprocess.check_output(["sh", "-c", define + command], encoding="utf-8-sig")
+        matches = doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS)
+        assert matches, f"$ {command}\n{printed}"
+
+
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}
-    for example in examples(page):
-        if ">>>" in example:
-            test = doctest.DocTestParser().get_doctest(example, names, page.name, str(page), 0)
-            runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
-            assert runner.run(test, clear_globs=False).failed == 0
-            names = test.globs
-        else:
-            exec(compile(example, page.name, "exec"), names)
+    blocks = re.findall(r"^```(python|console)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+    for language, example in blocks:
+        if language == "python":
+            run_python(example, names, page)
+        elif page.name.startswith(WHOLE_SESSIONS):
+            run_shell(example)
 
 
 def test_the_readmes_examples_pass_strict_mypy(tmp_path):
@@ -81,9 +103,15 @@ def test_the_reference_check_counts_only_names_that_have_a_description():
     assert check["described_names"](html) == {"zjh.Score.games", "zjh.Score.to_dict"}
 
 
-@pytest.mark.parametrize("page", sorted(ROOT.glob("README*.md")), ids=lambda page: page.name)
-def test_the_readme_shows_what_eval_prints(page):
-    pattern = r'^\$ echo "(.*?)" \| zjh eval\n(.*?)^```'
-    ((deal, shown),) = re.findall(pattern, page.read_text("utf-8"), re.M | re.S)
-    command = [sys.executable, "-m", "zjh", "eval"]
-    assert subprocess.check_output(command, input=deal + "\n", text=True) == shown
+@pytest.mark.parametrize(
+    "settings",
+    re.findall(r"`[\w.]+ = .*`", (ROOT / "docs" / "choices.zh.md").read_text("utf-8")),
+)
+def test_each_other_reading_changes_a_preset(settings, tmp_path):
+    def load(preset, *lines):
+        path = tmp_path / "room.toml"
+        path.write_text("\n".join([f'preset = "{preset}"', *lines]), "utf-8")
+        return zjh.Rules.from_dict(read_settings(str(path)))
+
+    lines = re.findall(r"`(.*?)`", settings)
+    assert any(load(preset, *lines) != load(preset) for preset in ("classic", "yimu"))
