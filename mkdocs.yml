@@ -19,15 +19,19 @@ nav:
   - README.md
   - 中文说明: README.zh-CN.md
   - docs/install.md
+  - Tutorial:
+      - docs/tutorial.md
+      - docs/tutorial.zh.md
+      - docs/glossary.md
   - Hands:
       - docs/cards.md
       - docs/ranking.md
   - Rooms:
       - docs/betting.md
       - docs/menu.zh.md
+      - docs/choices.zh.md
       - docs/table.md
       - docs/protocol.md
-      - docs/server.md
       - docs/seals.md
       - docs/disputes.md
   - Logs:

@@ -1,4 +1,4 @@
-"""A Zha Jin Hua server on asyncio, websockets and SQLite. docs/server.md has its messages.
+"""A Zha Jin Hua server on asyncio, websockets and SQLite. docs/table.md has its messages.
 
 This file is the protocol. server_room.py runs a table, and server_store.py keeps it on disk.
 """

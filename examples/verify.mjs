@@ -223,7 +223,7 @@ async function checkCards({ seeds, hands, by_place: byPlace, by_card: byCard }, 
   }
 }
 
-// The ranking, as docs/ranking.md gives it
+// The ranking, as docs/betting.md gives it
 
 const ACE = 12;
 const rankOf = (card) => RANKS.indexOf(card[0]);

@@ -1,5 +1,10 @@
 # cython: boundscheck=False, wraparound=False
-"""The calls that rank hands. Each reads its hands, looks them up and returns a ready-made value."""
+"""The calls that rank hands. Each reads its hands, looks them up and returns a ready-made value.
+
+`Evaluator` is the Cython class itself, because CPython's fastest way to call a method needs the
+exact type. It recognises a small int by its address, and finds the card in a 256-byte table of the
+codec. Larger numbers go through a perfect hash.
+"""
 
 from collections.abc import Iterable, Set
 

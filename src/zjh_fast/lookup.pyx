@@ -1,5 +1,18 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
-"""Ranks every hand of a deck: the one place that says which hand is stronger."""
+"""Ranks every hand of a deck: the one place that says which hand is stronger.
+
+Each hand gets a sort key, made of its category, ranks, natural cards and deciding suit. The keys
+are under 211,000, so marking those in use and counting through them gives the strengths without a
+sort. A hand with wild cards takes the highest key among the hands that hold its natural cards.
+The last 32 rankings that were used keep their tables, at about 570 KB each.
+
+An entry has 16 bits. Bit 15 marks the special 2-3-5. Bits 14 to 12 hold the category, or 6 for a
+leopard that the 2-3-5 does not beat. The rest is the strength. Zero is no hand of this deck.
+
+Each entry is stored twice: by the hand's index, which a `Hand` carries, and in a 64 x 64 x 64 cube
+under all six orders of its cards. So a list of ids needs no sort. It also needs no test for a
+repeated card or a card outside the deck, because those cells are zero.
+"""
 
 from functools import lru_cache
 from itertools import combinations

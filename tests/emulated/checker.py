@@ -1,4 +1,18 @@
-"""Builds the C checker in this directory, and writes the tables that it reads."""
+"""Builds the C checker in this directory, and writes the tables that it reads.
+
+The checker needs no Python. It compares each usable kernel with the lookup table, for all four
+batch operations. Its arrays lie next to unmapped pages, so a read out of bounds crashes it.
+It tries:
+
+- all 132,600 card orders, and random deals of 1 to 32 hands, under each ranking. It runs the last
+  ranking again by lookup, which is how wild cards are ranked;
+- every length up to two vectors and one row;
+- every byte as an id, and a repeated card at every pair of places, each alone among valid rows;
+- ids of 8 to 64 bits, with each high bit set in turn, in forward and backward arrays.
+
+It also compares each kernel's random deals with the scalar kernel's, and its decoding of a server's
+numbers with the codec.
+"""
 
 import struct
 import subprocess

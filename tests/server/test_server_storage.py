@@ -109,7 +109,7 @@ def test_amounts_of_any_size_are_stored_exactly(stopped_server):
 
 
 def test_the_manuals_query_finds_a_players_games_of_yesterday_while_the_server_runs(server):
-    manual = (SERVER.parents[1] / "docs" / "server.md").read_text("utf-8")
+    manual = (SERVER.parents[1] / "docs" / "table.md").read_text("utf-8")
     [query] = re.findall(r"^```sql\n(.*?)^```", manual, re.M | re.S)
     players = [server.join(name) for name in ("ann", "bo")]
     for _ in range(3):

@@ -3,7 +3,19 @@
 
 A family is all the live hands of one kind. The showdown depends only on which families the
 opponents come from, so the work is to count the ways to take one hand from each of some families
-with no card in common. docs/odds.md derives the sums.
+with no card in common.
+
+Suppose that a family has N hands, of which n(c) hold card c, and n(c, d) hold both c and d. Its
+ordered pairs with no card in common number N^2 - sum n(c)^2 + sum n(c, d)^2 - N. For two families,
+each square becomes a product. The same counts tell how many hands avoid three given cards.
+
+For three hands x, y and z, count the triples in which x avoids the other two, and include and
+exclude by the cards that y and z share:
+
+    nothing    +  for each x: the y that avoid it, times the z that avoid it
+    a card     -  for each x and each other card: that product, among the hands with the card
+    a pair     +  for each y, and each z with two of its cards: the x that avoid them both
+    all three  -  for each y that is also a z: the x that avoid it
 """
 
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t

@@ -3,6 +3,9 @@
 
 These are the sums of `overlaps`, with weights in place of counts. Each opponent has families of
 their own, and one more for their whole range, since the weight of all deals is not known ahead.
+
+Where the heavy hands clash, rounding would drown the light ones. So a range is split by weight,
+and its parts are summed apart.
 """
 
 from libc.stdint cimport uint8_t, uint64_t

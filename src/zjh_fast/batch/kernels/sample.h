@@ -2,7 +2,10 @@
  *
  * There is no deck to shuffle. A deal is a list of *draws*, each a position among the cards then
  * left, and comparing a draw with the earlier ones turns it into a card. Those steps are the same
- * for every deal, so a vector takes many deals through them at once. */
+ * for every deal, so a vector takes many deals through them at once.
+ *
+ * A draw scales 16 random bits. The few values that would bias it make their deal void, and another
+ * deal takes its place. */
 #ifndef ZJH_SAMPLE_H
 #define ZJH_SAMPLE_H
 

@@ -2,7 +2,7 @@
  *
  *     strength = base[kind] + step[kind] * (place among the hands of that kind) + deciding suit
  *
- * docs/architecture.md explains it. Only these terms depend on the ranking, not the code. */
+ * vector_rank.h explains it. Only these terms depend on the ranking, not the code. */
 #ifndef ZJH_TERMS_H
 #define ZJH_TERMS_H
 

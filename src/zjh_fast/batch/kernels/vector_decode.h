@@ -1,4 +1,7 @@
-/* Turns a server's one-byte numbers into ids, for any instruction set. */
+/* Turns a server's one-byte numbers into ids, for any instruction set.
+ *
+ * Where the suit and the rank are one hexadecimal digit each, an id is the sum of two shuffles,
+ * done in registers as the hands are ranked. Other numbers take a separate pass over each block. */
 #include "kernel.h"
 
 typedef struct { vec by_high_digit, by_low_digit; } digit_parts;

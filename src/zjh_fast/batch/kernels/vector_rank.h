@@ -2,7 +2,24 @@
  *
  * The including file supplies STEP, the type `vec` of LANES bytes and the vec_ and wide_
  * operations; avx2.c describes each. A vector is one or more 16-byte blocks, and vec_shuffle
- * never crosses one. A "soundness" vector is zero in the lanes that need a closer look. */
+ * never crosses one. A "soundness" vector is zero in the lanes that need a closer look.
+ *
+ * The only lookup that a vector unit does well is a shuffle of 16 bytes, and 13 ranks fit in that.
+ * So a strength is computed, for any order of 52 natural cards in which A-2-3 is a straight:
+ *
+ * 1. Split the packed ids into three vectors, and sort the three with min and max.
+ * 2. Check that the top id is under 52, and that neither gap between the ids is zero.
+ * 3. Find the kind from the two gaps between the ranks: loose, pair on top, pair below, triple,
+ *    run or A-2-3, with a flag for one suit.
+ * 4. Find the place within the kind. For ranks t > m > l, there are C(t,3) + C(m,2) + l lower sets
+ *    of three ranks. A loose hand's place is that number less the straights below it, which depend
+ *    on t alone. A pair's place is 12 m plus its odd card, which is l + t - m whether that card
+ *    lies above or below the pair. The same sum orders runs and triples.
+ * 5. Add up in 16 bits: base[kind] + step[kind] * place + deciding suit. The step is 1 where suits
+ *    don't count. Otherwise it is 4, or 3 for pairs, whose better suit is never the worst.
+ *
+ * A contest needs only the order of its hands, so it replaces steps 4 and 5 with a cheaper number
+ * that has gaps. */
 #ifndef ZJH_VECTOR_RANK_H
 #define ZJH_VECTOR_RANK_H
 
