@@ -4,6 +4,9 @@
     python examples/dask_eval.py logs/ results --hands cards --deal-column game
 
 With --scheduler the work goes to a running cluster, whose workers need zjh installed.
+They need the same paths too. Earlier results stay until the new ones are complete. CSV files must
+be clean UTF-8, with no line breaks in cells. With --deal-column, the output is in no set order, and
+one worker holds a number for every deal.
 """
 
 import argparse

@@ -2,6 +2,14 @@
 
 One rule makes it safe to kill: a change is on disk before anyone, its author included, hears of it.
 Nothing is awaited during a change, so no two changes overlap and there are no locks.
+
+A player whose turn runs out forfeits, and sits out until they send `sit_in`. Looking or
+reconnecting adds no time, but a restart gives a full turn.
+
+At a full table, a newcomer gets the chair of whoever has been away longest, for at least
+--away-seconds, and is in no running game. That player keeps their name, token and chips. After
+`resume`, they may `sit_in` when there is a chair, or `leave` with the chips. Chips above
+`max_buy_in` wait until they leave.
 """
 
 import asyncio

@@ -1,4 +1,12 @@
-"""The example server's SQLite file. Other programs may read it while the server runs."""
+"""The example server's SQLite file. Other programs may read it while the server runs.
+
+rooms   Each table's latest state: `players` by hashed token, and in `extras` its bots, pledges
+        and seeds.
+kept    The name and chips, by hashed token, of each player who lost a chair.
+games   Each finished game. Its save names its players, and has the time of the deal in `meta`.
+seats   Each player of such a game. A `payoff` beyond 64 bits is text, and `ended_at` is UTC.
+        Games that an older server stored without players or times have no rows here.
+"""
 
 import contextlib
 import sqlite3

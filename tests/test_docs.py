@@ -17,7 +17,7 @@ from zjh.documents import read_settings
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 # These pages make every file that their shell commands read, so the commands run too.
-WHOLE_SESSIONS = ("README", "tutorial", "logs", "odds")
+WHOLE_SESSIONS = ("README", "tutorial", "odds")
 
 
 def examples(page):

@@ -2,6 +2,11 @@
 
 `tests/cli/test_catalogue.py` checks that nothing is missing and nothing is unused.
 `python tests/cli/source_texts.py` lists what is missing.
+
+Output goes through `say = Language(lang)`, or `phrase("...")` if it is said later. Output and help
+go in `TEXTS`. An error is a plain English f-string, and its form, such as "{text} is not one card",
+goes in `MESSAGES`. The command line matches the finished message against those forms, so no code
+that raises an error needs to know the language.
 """
 
 # ruff: noqa: E501  (A text stays on one line, so that a search finds it.)

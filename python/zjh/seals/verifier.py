@@ -60,7 +60,27 @@ class VerificationError(ZjhError):
     """A seal, a receipt or an account of a game that a player should not believe.
 
     Attributes:
-        code: A short, stable word for the cause. `docs/seals.md` lists them.
+        code: A short, stable word for the cause.
+
+            - `malformed`: Not a seal, receipt, view or list of events; text over 1 MiB; or a seal
+              over 64 KiB.
+            - `pledge`, `serial`: The seal lacks an unused pledge of yours, or is no later than
+              your last.
+            - `rules`, `seal`: Other rules than those agreed or sealed, or another seal's receipt.
+            - `seat`: Your pledge is under another name, the players or the dealer differ from the
+              seal, or the draw did not give a card to that seat.
+            - `seed`: A seed is not the one pledged.
+            - `left_out`: A pledged seed had no part. Version 1.0 could deal so. Those games still
+              load and give their receipts, which prove nothing.
+            - `card`, `deck`: A card or a commitment is not one that was sealed, or the sealed deck
+              was not a true one.
+            - `closed`: The receipt does not open your hand, one that you were shown, or one that
+              the rules show you.
+            - `shown`: You were shown other cards, or another category, than were dealt.
+            - `loser`, `winner`, `payout`: A comparison, the game or the chips went otherwise than
+              the hands and the rules say.
+            - `story`: The view is of another game or seat, an event is missing, or they contradict
+              each other.
     """
 
     def __init__(self, code: Cause, message: str) -> None:

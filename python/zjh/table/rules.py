@@ -59,15 +59,18 @@ class Rules:
     ranking: RankingField = field(default_factory=Ranking)  # type: ignore[arg-type]
     """The deck and the order of hands. It may be given as a preset's name."""
     max_players: Annotated[int, Meta(ge=2)] = 5
-    """The most players in a game, and the number of chairs at a `Table`."""
+    """The most players in a game, and the chairs at a `Table`: up to 17, or 18 with two jokers."""
     ante: Amount | None = None
     """The chips that each player pays to be dealt in, or None to use `ante_percent`."""
     ante_percent: Annotated[int, Meta(ge=1, le=100)] = 4
-    """The ante as a percentage of the shortest stack, if `ante` is None."""
+    """The ante as a percentage of the shortest stack, if `ante` is None.
+
+    It is rounded down, is at least 1, and is cut to the cap.
+    """
     min_stack: Amount = 25
     """The fewest chips with which a `Table` deals a player in."""
     max_stake_antes: Amount | None = 10
-    """The highest stake, in antes."""
+    """The highest stake, in antes. With None, the cap is the limit if there is one."""
     cap: Amount | Literal["shortest"] | None = "shortest"
     """The most chips that one player pays in a game, or "shortest" for the shortest stack."""
     max_bets: Amount | None = None
@@ -93,7 +96,7 @@ class Rules:
     max_rounds: Amount | None = None
     """The number of rounds after which a showdown is forced."""
     look_out_of_turn: bool = False
-    """Whether a player may look during another player's turn."""
+    """Whether a player may look during another's turn, once that turn is past `blind_rounds`."""
     rake_percent: Percentage = 0
     """The house's percentage, with up to two decimals."""
     rake_cap: Amount | None = None
@@ -105,9 +108,13 @@ class Rules:
     seen_factor: Amount = 2
     """The price of a call after looking, in stakes."""
     limit_prices: bool = False
-    """Whether the limit on the stake also limits the price of a call."""
+    """Whether the limit on the stake also limits a call, before any factor of a comparison."""
     blind_targets: Literal["always", "last_two", "blind_only", "blind_or_last_two"] = "always"
-    """When a player who has not looked may be challenged."""
+    """When a player who has not looked may be challenged.
+
+    "last_two" allows it only with two players in, "blind_only" only to another blind player, and
+    "blind_or_last_two" (防勾手) in either case.
+    """
     last_two_compare_early: bool = True
     """Whether the last two players may compare in any round."""
     shove_from_round: Amount | None = None
@@ -115,7 +122,10 @@ class Rules:
     fold_out_of_turn: bool = False
     """Whether a player may fold during another player's turn."""
     credit: bool = False
-    """Whether stacks are scores, which may fall to 0 and below."""
+    """Whether stacks are scores, which may fall to 0 and below.
+
+    Every price and bonus is then paid in full, and `min_stack` and `bonus_matched` do nothing.
+    """
     games: Amount | None = None
     """How many games a `Table` plays before it is finished. Void games do not count."""
     next_dealer: Literal["winner", "rotate"] = "winner"
@@ -133,7 +143,8 @@ class Rules:
     bonus_matched: Literal["start"] | bool = "start"
     """A collector takes no more from a player than their own stack at the "start" of the game.
 
-    With True, the limit is their stack before the payout. With False, there is no limit.
+    With True, the limit is their stack before the payout. With False, there is no limit, so a
+    player with one ante collects bonuses that they could never pay.
     """
     raise_by: Literal["any", "one_rung"] = "any"
     """Whether a raise may go to "any" of the `stakes`, or only up "one_rung"."""
@@ -142,7 +153,7 @@ class Rules:
     shove_with: Literal["any", "last_two"] = "any"
     """Whether "any" number of players may start to shove, or only the "last_two"."""
     max_buy_in: Amount | None = None
-    """The most chips that a player may have after `Table.join` or `Table.top_up`."""
+    """The most chips that a player may have after `join` or `top_up`. Winnings may pass it."""
 
     def __post_init__(self) -> None:
         values = vars(self)

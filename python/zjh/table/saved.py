@@ -1,4 +1,10 @@
-"""The JSON that games and tables are saved as: its shapes, its versions, and reading it."""
+"""The JSON that games and tables are saved as: its shapes, its versions, and reading it.
+
+A saved game has no state but its start and its actions. In a saved table, `chips_aside`, `scores`
+and `games_void` leave out the latest game, and `seat` is null for a player who is not in it. `seal`
+is the one that waits for seeds, and `departed` lists those who left, oldest first. A table of
+version 1 gives its latest game None for any player who had left.
+"""
 
 import contextlib
 import json

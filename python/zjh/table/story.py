@@ -1,4 +1,8 @@
-"""A game's steps as events, which are written only when someone asks for them."""
+"""A game's steps as events, which are written only when someone asks for them.
+
+A `Game` records only its steps. It writes their events when a view or the events are first asked
+for, so bare play and loading a save don't pay for them.
+"""
 
 from __future__ import annotations
 

@@ -96,6 +96,29 @@ def read_deals(
     from 1. `header` is the header's line, or False if there is none. A bad deal raises
     FileFormatError once the deals before it have been yielded, unless `skip_bad` is set.
     `notify` is told of anything left out, such as a title row; by default the "zjh" logger is.
+
+    In plain text, hands are separated by `,`, `;`, `|`, their full-width forms, a tab, `vs` or
+    spaces. A `#` starts a comment if it opens the line or follows a space.
+
+    In CSV, the delimiter is a comma, semicolon, tab or pipe, a full-width form of one, or what a
+    first line of `sep=` names. A database's `(3 rows)` is skipped. Quote a first cell that opens
+    with `#` and a space. A cell may hold a printed pair such as `('K', 'D')`, and a table's only
+    hand column may hold a whole deal in each cell. A byte-order mark overrides `encoding`, and a
+    row with a damaged character is a bad deal. So is a deal with a card that the deck lacks.
+
+    In JSON, a deal is an object or a list of hands, and the array of deals may be under keys such
+    as `data.list`. An object of hands by player gives each row a `player` column, and a null there
+    takes no seat. The ids `7` and `7.0` are the same.
+
+    In Parquet, page checksums are verified, and a named pandas index is a column. So are folders
+    such as `day=1` above the file. Delta Lake and Hudi tables are refused, since they keep replaced
+    rows.
+
+    In a workbook, an error or an uncalculated formula is never an empty seat. On Python 3.10, newer
+    errors such as `#SPILL!` refuse the sheet.
+
+    A `pattern` can also read a JSON logger's message, or packed hexadecimal. It is an error if no
+    line matches. A damaged or truncated compressed file is an error too.
     """
     given = {name: value for name, value in locals().items() if name != "source"}
     return _chunks(source, make_options(**given))

@@ -43,6 +43,11 @@ def evaluate(
     list of those gives a `pyarrow.Table`. With `errors="mark"`, the rows of a bad deal have nulls,
     and their cause in an `error` column. With `keep_types=False`, a file's other columns are text.
     The other arguments are those of `read_deals`.
+
+    `deal` is an int64, `seat` an int8 and `strength` an int16. A struct with no hand in it stays
+    whole, and a named pandas index becomes a column. A column whose name is taken gets the prefix
+    `input_`, one with no name is `column_N`, and a second `x` is `x_2`. `seat_column` may be a list
+    beside the hands, such as `players.seat`.
     """
     check_errors_option(errors)
     words_in(lang)

@@ -1,4 +1,7 @@
-"""Writes results as Parquet."""
+"""Writes results as Parquet.
+
+The first row group settles each column's type, and mixed values become text.
+"""
 
 from __future__ import annotations
 

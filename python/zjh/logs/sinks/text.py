@@ -1,4 +1,8 @@
-"""Writes results as CSV or JSON Lines, which the core renders."""
+"""Writes results as CSV or JSON Lines, which the core renders.
+
+In JSON Lines, times and decimals are text. In CSV, a formula is also defused after a semicolon, a
+tab or a line break, where a spreadsheet may start a cell. On a terminal, control codes are escaped.
+"""
 
 from __future__ import annotations
 
