@@ -13,10 +13,13 @@ INSTALL := $(BIN)/python -m pip install
 # cython-lint runs pycodestyle by name, and the site's builder runs ruff.
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint docs bench bench-check bench-smoke wheel-check sanitize fuzz emulate clean
+.PHONY: demo bot test lint docs bench bench-check bench-smoke wheel-check sanitize fuzz emulate clean
 
 demo: $(VENV)/built
 	@$(BIN)/python examples/demo.py
+
+bot: $(VENV)/built
+	$(BIN)/python -m zjh.strategy.shipping
 
 test: $(VENV)/built $(VENV)/group-test
 	$(BIN)/python -m pytest -n auto $(ARGS)

@@ -17,7 +17,8 @@ Names are 1 to 64 printable characters. A field in brackets is optional.
     sit_out, sit_in                         As on `Table`.
     leave {[now]}                           Free the chair, void the token and go on as a spectator.
                                             The reply has `chips`. Under a bonus, `now` is refused.
-    add_bot, remove_bot {name}              Seat or remove a `zjh.Bot`.
+    add_bot, remove_bot {name}              Seat or remove a `zjh.Bot`. With --bot, a table of
+                                            another ranking than that file's can't seat one.
     pledge {pledge}, seed {seed}            At a sealed table; each is 64 lower-case hex digits.
 
 Every request gets one reply, `ok` or `error`. An error has `code`, `message` and `details`. A
@@ -213,6 +214,7 @@ def play(room: Room, key: str | None, kind: str, message: Json) -> Json:
     elif kind == "sit_in":
         table.sit_in(name)
     elif kind == "add_bot":
+        room.bot_to_seat()  # refuses a bot that was trained for another ranking
         room.seat(bot := text(message, "name"), None)
         extras.bots.append(bot)
     elif kind == "remove_bot":
@@ -278,6 +280,7 @@ def main() -> None:
     add("--rooms", type=Path, default=Path(__file__).parent / "rooms", help="rules, as TOML files")
     add("--chips", type=int, default=1000, help="what a player gets on joining")
     add("--turn-seconds", type=float, default=30, help="the time allowed for a turn")
+    add("--bot", metavar="FILE", help="seat the bot that zjh train saved, not the shipped one")
     add("--bot-seconds", type=float, default=1, help="a bot's pause before each action")
     add("--away-seconds", type=float, default=300, help="how long an absent player's chair is safe")
     add("--max-tables", type=int, default=1000, help="the most tables that may be opened")
@@ -286,11 +289,12 @@ def main() -> None:
     if not (all(0 < it < float("inf") for it in amounts) and 0 <= options.port < 2**16):
         parser.error("--chips and all seconds must be above 0, and --port from 0 to 65535")
     try:
+        options.bot = None if options.bot is None else zjh.Bot.load(options.bot)
         with contextlib.suppress(KeyboardInterrupt), contextlib.closing(Store(options.db)) as store:
             asyncio.run(Server(store, options).run())
     except sqlite3.Error as error:
         sys.exit(f"{options.db}: {error}")
-    except OSError as error:
+    except (OSError, zjh.FileFormatError) as error:
         sys.exit(str(error))
 
 

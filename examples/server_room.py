@@ -230,6 +230,16 @@ class Room:
         if self._timer is not None:
             self._timer.cancel()
 
+    def _bot(self) -> zjh.Bot:
+        """A stored table may have bots and another ranking than --bot. It keeps the shipped bot."""
+        with contextlib.suppress(zjh.RulesError):
+            return self.bot_to_seat()
+        return zjh.Bot(self.table.rules)
+
+    def bot_to_seat(self) -> zjh.Bot:
+        trained, rules = self._options.bot, self.table.rules
+        return zjh.Bot(rules) if trained is None else trained.with_rules(rules)
+
     def _ring(self) -> None:
         table, actor, turn = self.table, self.table.actor, self._timed
         self._timed = None  # so it starts again after a bot's look, or if this can't be stored
@@ -240,7 +250,7 @@ class Room:
                 for name in late:
                     table.sit_out(name)
             elif actor in self.extras.bots:
-                table.apply(actor, zjh.Bot(table.rules)(table.view(actor), table.events(actor)))
+                table.apply(actor, self._bot()(table.view(actor), table.events(actor)))
             elif table.timeout(actor, **turn):
                 table.sit_out(actor)
         self.publish()

@@ -193,7 +193,9 @@ def test_only_the_core_refuses_huge_stacks():
 
 def test_two_rooms_play_the_same_deals():
     raked = zjh.Rules.preset("yimu", rake_percent=5)
-    plain, other, change = simulate_rooms([YIMU, raked], STYLES, [1000] * 4, 5000, 1, 1, False)
+    plain, other, change = simulate_rooms(
+        [(YIMU, STYLES), (raked, STYLES)], [1000] * 4, 5000, 1, 1, False
+    )
     assert other == zjh.simulate(raked, STYLES, [1000] * 4, games=5000, seed=1)
     assert (change.rake, change.turns, change.pot) == (other.rake, (0, 0), (0, 0))
     assert change.mean[0] == pytest.approx(other.mean[0] - plain.mean[0])

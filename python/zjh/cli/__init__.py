@@ -25,6 +25,7 @@ _COMMANDS = {
     "verify": "check the receipt of a sealed deal",
     "simulate": "measure a room's rake, length of game and seats",
     "solve": "find the equilibrium of a two-player game",
+    "train": "train a bot for a room",
 }
 # The catalogue lacks the log reader's messages, and half a translation reads worse than none.
 _ERRORS_IN_ENGLISH = ("eval", "audit")

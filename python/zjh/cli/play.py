@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 from zjh.cli.options import UsageError, add_lang, number, require_stdin
-from zjh.cli.rules_option import add_rules
+from zjh.cli.rules_option import add_rules, add_table, table_of
 from zjh.cli.screen import Quit, Screen
-from zjh.errors import IllegalActionError, whole_number
+from zjh.errors import IllegalActionError, RulesError
 from zjh.saving import OverwriteError, check_writable, replacing
 from zjh.strategy.bot import Bot
 from zjh.table.game import Game
@@ -17,14 +17,13 @@ from zjh.table.table import Table
 
 # Bots buy in again when they run short, so everyone is dealt in and keeps one seat number.
 _YOU = 0
-_MOST_CHIPS = 10**15
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_rules(parser)
-    add("--players", type=int, metavar="N", help="you and the bots (default: 4, if they fit)")
-    add("--chips", type=int, metavar="N", help="everyone's stack (default: 1000, or 0 on credit)")
+    add_table(parser, "you and the bots (default: 4, if they fit)")
+    add("--bot", type=Path, metavar="FILE", help="seat the bot that zjh train saved there")
     add("--games", type=number(1), metavar="N", help="stop after so many games")
     add("--seed", type=int, metavar="N", help="repeat the same deals and bots")
     add("--save", type=Path, metavar="FILE", help="keep the latest game there, for zjh replay")
@@ -33,16 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     rules: Rules = args.rules
-    if args.players is None:
-        args.players = min(4, rules.max_players)
-    if args.chips is None:
-        args.chips = 0 if rules.credit else min(1000, rules.max_buy_in or 1000)
     require_stdin()
-    _check(args, rules)
-    table = Table(rules, rng=args.seed)
-    bot = Bot(rules, None if args.seed is None else args.seed + 1)  # apart from the deals
-    for seat in range(args.players):
-        table.join(seat, args.chips)
+    stacks = table_of(args)
+    _check_save(args)
+    table, bot, buy_in = Table(rules, rng=args.seed), _bot(args), stacks[_YOU]
+    for seat, stack in enumerate(stacks):
+        table.join(seat, stack)
 
     screen = Screen(args.lang, _YOU, rules.ranking)
     with contextlib.suppress(Quit):
@@ -59,20 +54,26 @@ def run(args: argparse.Namespace) -> int:
                 screen.say("All {} games have been played.", rules.games)
             if table.is_finished or table.games_dealt == args.games:
                 break
-            _prepare_next_game(table, screen, args.chips)
+            _prepare_next_game(table, screen, buy_in)
     chips = game.stacks[_YOU]
-    screen.say("You leave with {} chips ({:+}).", chips, chips - args.chips)
+    screen.say("You leave with {} chips ({:+}).", chips, chips - buy_in)
     return 0
 
 
-def _check(args: argparse.Namespace, rules: Rules) -> None:
-    least = -_MOST_CHIPS if rules.credit else rules._least_stack
-    most = min(_MOST_CHIPS, rules.max_buy_in or _MOST_CHIPS)
-    whole_number("--players", args.players, 2, rules.max_players, UsageError)
-    whole_number("--chips", args.chips, least, most, UsageError)
+def _bot(args: argparse.Namespace) -> Bot:
+    seed = None if args.seed is None else args.seed + 1  # apart from the deals
+    if args.bot is None:
+        return Bot(args.rules, seed)
+    try:
+        return Bot.load(args.bot, seed).with_rules(args.rules)
+    except RulesError as error:
+        raise UsageError(f"--bot: {error}") from None
+
+
+def _check_save(args: argparse.Namespace) -> None:
     if args.save:
         try:  # A bad path should fail now, not after the first game.
-            check_writable(args.save, [*args.config_files, sys.stdin])
+            check_writable(args.save, filter(None, [*args.config_files, args.bot, sys.stdin]))
         except OverwriteError as error:
             raise UsageError(f"--save: {error}") from None
 

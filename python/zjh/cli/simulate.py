@@ -57,9 +57,9 @@ def run(args: argparse.Namespace) -> int:
     chips = _usual_chips(rooms) if args.chips is None else args.chips
     if args.threads is not None and args.threads < 1:
         raise UsageError(f"--threads must be at least 1, not {args.threads}")
-    styles, stacks = map(Style.preset, names), [chips] * len(names)
+    tables, stacks = [(rules, map(Style.preset, names)) for rules in rooms], [chips] * len(names)
     try:
-        results = simulate_rooms(rooms, styles, stacks, args.games, args.seed, args.threads, True)
+        results = simulate_rooms(tables, stacks, args.games, args.seed, args.threads, True)
     except RulesError as error:
         raise UsageError(str(error)) from None
     if args.json:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
     from zjh.strategy.vector import VectorEnv
 
-LEAST_CHANCE = 0.04  # a rarer choice is mostly what is left of exploring, so it is not played
+LEAST_CHANCE = 0.02  # a rarer choice is mostly what is left of exploring, so it is not played
 _LARGEST_POT = 2**45  # a larger one is counted in units of several chips
 _NEEDS = "a bot needs game.view(seat) and game.events(seat) as they are, not {}"
 _room_of = lru_cache(maxsize=64)(nearest_room)
@@ -50,10 +50,12 @@ class Bot:
         self._rng = _generator(seed)
         self._equip(rules, None)
 
-    def _equip(self, rules: Rules, trained: bot_file.Weights | None) -> Bot:
+    def _equip(
+        self, rules: Rules, trained: bot_file.Weights | None, least_chance: float = LEAST_CHANCE
+    ) -> Bot:
         self.rules, self._trained = rules, trained
         self._weights = bot_file.shipped_weights() if trained is None else trained
-        self._network = Network(self._weights[0], LEAST_CHANCE)
+        self._network = Network(self._weights[0], least_chance)
         self._room, self._deck = _room_of(rules), deck_of(rules.ranking)
         return self
 
@@ -69,20 +71,27 @@ class Bot:
         return f"<Bot with {'the shipped' if self._trained is None else 'a trained'} network>"
 
     @classmethod
-    def load(cls, path: saving.Path, seed: int | None = None, *, rules: Rules | None = None) -> Bot:
-        """Read a file that `save` wrote. The bot plays by the file's rules, or else by `rules`.
+    def load(cls, path: saving.Path, seed: int | None = None) -> Bot:
+        """Read a file that `save` wrote. It runs no code from the file.
 
         Raises:
             FileFormatError: The file is damaged, or is not a bot's file.
-            RulesError: `rules` has another ranking than the file.
         """
-        own, weights = bot_file.read(path)
-        bot = cls(own, seed)._equip(own, weights)
-        return bot if rules is None else bot._in_room(checked_rules(rules))
+        rules, weights = bot_file.read(path)
+        return cls(rules, seed)._equip(rules, weights)
 
     def save(self, path: saving.Path) -> None:
         """Write the rules and the network. An old file is replaced only by a whole new one."""
         bot_file.write(path, self.rules, self._weights)
+
+    def with_rules(self, rules: Rules) -> Bot:
+        """Return a bot that plays by the same network in a room with these rules.
+
+        Raises:
+            RulesError: It was trained or loaded for another ranking.
+        """
+        self._check_ranking(checked_rules(rules).ranking)
+        return self if rules is self.rules else copy.copy(self)._equip(rules, self._trained)
 
     def seeded(self, seed: int) -> Bot:
         """Return the same bot, with random numbers of its own that follow from the seed."""
@@ -131,10 +140,6 @@ class Bot:
     def _in_core(self, rules: Rules) -> Network:
         self._check_ranking(rules.ranking)
         return self._network
-
-    def _in_room(self, rules: Rules) -> Bot:
-        self._check_ranking(rules.ranking)
-        return self if rules is self.rules else copy.copy(self)._equip(rules, self._trained)
 
     def _check_ranking(self, ranking: Ranking) -> None:
         """The shipped network was trained for every ranking."""

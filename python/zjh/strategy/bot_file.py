@@ -74,7 +74,9 @@ def _decode(data: bytes) -> tuple[Rules, Weights]:
     except FileFormatError:
         raise damaged from None
     if (version := header.get("version")) != _VERSION:
-        raise FileFormatError(f"this bot's file has version {quote(version)}; upgrade zjh to read it")
+        raise FileFormatError(
+            f"this bot's file has version {quote(version)}; upgrade zjh to read it"
+        )
     if checksum != _checksum(data) or len(body) != 2 * NETWORK_SIZE * 4:
         raise damaged
     weights = np.frombuffer(body, "<f4").reshape(2, NETWORK_SIZE)

@@ -68,12 +68,11 @@ def simulate(
         RulesError: The games would run in the core, where these amounts could overflow; or a bot
             was trained for another ranking.
     """
-    return simulate_rooms([rules], policies, stacks, games, seed, threads, progress)[0]
+    return simulate_rooms([(rules, policies)], stacks, games, seed, threads, progress)[0]
 
 
 def simulate_rooms(
-    rooms: Sequence[Rules],
-    policies: Iterable[Policy],
+    rooms: Sequence[tuple[Rules, Iterable[Policy]]],
     stacks: Iterable[int],
     games: int,
     seed: int | None,
@@ -82,14 +81,13 @@ def simulate_rooms(
 ) -> list[Simulation]:
     """Return a result for each room, and for two rooms a third: the second less the first.
 
-    The rooms play the same deals, so the difference is taken game by game.
+    A room is its rules and its players. They play the same deals, so the difference is taken game
+    by game.
     """
-    policies, stacks = listed("policies", policies), listed("stacks", stacks)
+    stacks = listed("stacks", stacks)
     games, threads = number_within("games", games, 1), thread_limit(threads)
     seed = secrets.randbits(63) if seed is None else number_within("seed", seed, 0)
-    if len(policies) != len(stacks):
-        raise RulesError(f"{len(policies)} policies need {len(policies)} stacks, not {len(stacks)}")
-    matches = [_Match(rules, policies, stacks, seed) for rules in rooms]
+    matches = [_Match(rules, listed("policies", them), stacks, seed) for rules, them in rooms]
     seats, in_core = len(stacks), all(match.simulator for match in matches)
     size = seats * (_DEALS_IN_CORE if in_core else _DEALS_IN_PYTHON)
     totals, lock = [Totals(seats) for _ in range(2 * len(rooms) - 1)], Lock()
@@ -114,7 +112,7 @@ def simulate_rooms(
     if stuck:
         number, room = min(stuck)  # the same on any number of threads
         matches[room].replay(number)  # which raises the PolicyError
-    clockwise = [rules.direction == "clockwise" for rules in (*rooms, rooms[0])]
+    clockwise = [rules.direction == "clockwise" for rules, _ in (*rooms, rooms[0])]
     return [total.result(seed, way) for total, way in zip(totals, clockwise, strict=False)]
 
 
@@ -126,6 +124,8 @@ class _Match:
     """The numbered games of some policies in one room."""
 
     def __init__(self, rules: Rules, policies: list[Policy], stacks: list[int], seed: int) -> None:
+        if (count := len(policies)) != len(stacks):
+            raise RulesError(f"{count} policies need {count} stacks, not {len(stacks)}")
         self._rules, self._stacks = checked_rules(rules), checked_stacks(rules, stacks)
         rng = random.Random(seed)
         self._seed, self._deals, self._deck = seed, rng.getrandbits(64), deck_of(rules.ranking)
@@ -169,7 +169,7 @@ def _seated(seat: int, policy: Any, rules: Rules, seed: int) -> Policy:
     if not callable(policy):
         raise TypeError(f"policy {seat} must be callable as (view, events), not {quote(policy)}")
     if isinstance(policy, Bot):
-        policy = policy._in_room(rules)
+        policy = policy.with_rules(rules)
     seated: Policy = policy.seeded(seed) if hasattr(policy, "seeded") else policy
     return seated
 

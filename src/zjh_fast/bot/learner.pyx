@@ -57,7 +57,7 @@ cdef struct Settings:
     float least_chance  # for a bot that only plays
     float habits  # the share of the partner's games that it opens by habit
     float tremble
-    float critic, trace, correct, tilt, power, floor
+    float critic, trace, correct, tilt, power, floor, blind, epow, beta, lift
 
 
 # A decision, or else a comparison that leaves the game running.
@@ -68,7 +68,7 @@ cdef struct Step:
     bint is_blind
     float sampled, likelihood  # the chance that it had here, and its true chance
     float paid, scale  # a value is the gain over folding, in units of `scale` chips
-    float importance
+    float importance, temperature
     ByLevel weights  # how much each level counts
     ByLevel chances[<int>CHOICES]  # of a comparison: its chance by the winner's and loser's level
     ByLevel logs[<int>CHOICES]
@@ -99,6 +99,7 @@ cdef class Learner:
     cdef ByLevel results[MAX_SEATS]
     cdef ByLevel odds[MAX_SEATS]
     cdef float common_odds[MAX_SEATS]
+    cdef float reach[MAX_SEATS]
 
     def __cinit__(
         self,
@@ -166,6 +167,7 @@ cdef class Learner:
         self.curiosity = self.uniform() ** 3
         for seat in range(game.seats):
             memcpy(self.ranges[seat], prior, sizeof(ByLevel))
+            self.reach[seat] = 1
         self.length = 0
         while game.actor >= 0 and self.length < MOST_STEPS:
             seat = game.actor
@@ -189,6 +191,10 @@ cdef class Learner:
         step.is_blind, step.paid = not game.looked[game.actor], game.paid[game.actor]
         step.scale = game.pot + (game.shove_price or betting.bet_cost(game, game.actor, game.stake))
         step.importance = (step.scale / (game.ante * (game.seats + 1))) ** self.settings.power
+        step.importance *= min(max(self.reach[game.actor], 1e-4), 4) ** self.settings.beta
+        step.temperature = (3 * (step.scale - game.pot + 1e-3) / step.scale) ** self.settings.epow
+        if step.is_blind:
+            step.temperature *= self.settings.blind
         evaluate(self.row(network, CURRENT), game, step)
         count = step.thought.menu.count
         if self.learns(network):
@@ -220,6 +226,9 @@ cdef class Learner:
                 step.picked, step.sampled = item, chance
             rest -= chance
         step.likelihood = (likelihoods[step.picked] + tremble) / (1 + count * tremble)
+        for item in range(game.seats):
+            if item != step.seat:
+                self.reach[item] *= step.likelihood / step.sampled
         narrow(held, step.chances[step.picked], tremble)
         return step.thought.menu.moves[step.picked]
 
@@ -307,13 +316,15 @@ cdef class Learner:
 
     cdef void learn(self, Step* step) noexcept nogil:
         """Add a decision's gradient, and make the seat's results those from before it."""
-        cdef ByLevel errors, means, weights, surprises
+        cdef ByLevel errors, means, weights, surprises, lifts
         cdef float slopes[<int>CHOICES][WIDTH]
         cdef float* results = self.results[step.seat]
         cdef float* odds = self.odds[step.seat]
         cdef int item, level, picked = step.picked, count = step.thought.menu.count
         cdef Settings s = self.settings
         cdef float entropy = s.entropy if step.network == BOT else s.partner_entropy
+        entropy *= step.temperature
+        s.revival *= step.temperature
         cdef float common = self.common_odds[step.seat], even = 1.0 / count, ratio, error
         cdef float per_scale = 1 / step.scale, per_sample = 1 / step.sampled
         cdef float scale = step.scale, paid = step.paid, importance = step.importance
@@ -337,10 +348,16 @@ cdef class Learner:
         for item in range(count):
             for level in range(LEVELS):
                 means[level] -= entropy * step.chances[item][level] * step.logs[item][level]
+        memset(lifts, 0, sizeof(lifts))
         for item in range(count):
             for level in range(LEVELS):
                 ratio = step.values[item][level] - entropy * step.logs[item][level] - means[level]
-                ratio = step.chances[item][level] * (ratio - s.revival) + s.revival * even
+                error = s.lift * max(ratio + surprises[level], <float>0) + s.revival * even
+                lifts[level] += error
+                slopes[item][level] = step.chances[item][level] * ratio + error
+        for item in range(count):
+            for level in range(LEVELS):
+                ratio = slopes[item][level] - step.chances[item][level] * lifts[level]
                 slopes[item][level], slopes[item][LEVELS + level] = weights[level] * ratio, 0
         for level in range(LEVELS):
             slopes[picked][level] += weights[level] * surprises[level]

@@ -198,7 +198,8 @@ cdef void describe_turn(
     inputs[17] = rivals.seen
     inputs[18] = rivals.count - rivals.seen
     inputs[19] = rivals.behind
-    inputs[20] = rivals.count - rivals.behind
+    if game.room.shove_from_round and not game.shove_price:
+        inputs[20] = min(per_pot * betting.shove_cost(game), 64)
     inputs[21] = min(0.25 * game.pot / call, 30)
 
 

@@ -1,14 +1,22 @@
-"""The random rooms that the shipped network learns in."""
+"""Trains the network that ships with zjh, in random rooms. `make bot` runs this file."""
 
 import random
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from zjh.errors import RulesError
+from zjh.strategy import bot_file
+from zjh.strategy.learning import FROM_NOTHING, Budget, Room, learn
+from zjh.strategy.progress import progress_bar
 from zjh.table.rules import PRESET_NAMES, Rules
+from zjh_fast.bot.network import SHAPE
 from zjh_fast.ranking import Ranking
 
-Room = tuple[Rules, Sequence[int]]
+ITERATIONS = 1_000_000
+_ROOMS = 20_000
 
 # The options that change the betting. A value that is listed twice is twice as likely.
 _OPTIONS: dict[str, Sequence[Any]] = {
@@ -42,7 +50,8 @@ _OPTIONS: dict[str, Sequence[Any]] = {
     "credit": [True],
 }
 _COMMON = ("max_rounds", "stakes", "shove_from_round")  # these change twice as often
-_SEATS = (2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 6, 6, 6, 7, 8, 9, 9, 12)
+# Games of two are the quickest to play, and the hardest to play well.
+_SEATS = (*[2] * 12, 3, 3, 3, 4, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 12)
 _DEPTHS = (3, 5, 8, 12, 18, 25, 35, 50, 70, 100, 100, 150, 250, 500)  # in antes
 _ANTE = 10
 
@@ -56,7 +65,7 @@ def random_rooms(rng: random.Random) -> Iterator[Room]:
             for name, values in _OPTIONS.items()
             if rng.random() < share * (1 + (name in _COMMON))
         }
-        preset, seats = rng.choice((*PRESET_NAMES, "yimu")), rng.choice(_SEATS)
+        preset, seats = rng.choice(PRESET_NAMES), rng.choice(_SEATS)
         depth = _ANTE * (100 if rng.random() < 0.45 else rng.choice(_DEPTHS))
         spread = rng.choice((1, 1, 1, 2, 5))
         stacks = [max(_ANTE, round(depth * spread ** rng.uniform(-1, 1))) for _ in range(seats)]
@@ -66,3 +75,19 @@ def random_rooms(rng: random.Random) -> Iterator[Room]:
             yield Rules.preset(preset, max_players=seats, **changes), stacks
         except RulesError:  # some options can't go together
             continue
+
+
+def trained_weights(iterations: int, room_count: int = _ROOMS) -> bot_file.Weights:
+    """Return the same weights each time on one machine."""
+    rng = random.Random(1)
+    rooms = list(islice(random_rooms(rng), room_count))
+    weights = np.random.default_rng(1).standard_normal((2, *SHAPE), np.float32)
+    weights[:, :2] *= 0.16  # the hidden layers keep the size of their inputs
+    weights[:, 2:] *= 0.005  # and at first all choices are about as likely
+    budget = Budget.of(None, iterations, 0)
+    with progress_bar(True) as report:
+        return learn(weights.reshape(2, -1), rooms, FROM_NOTHING, budget, rng, report)
+
+
+if __name__ == "__main__":
+    bot_file.write(bot_file.SHIPPED, Rules(), trained_weights(ITERATIONS))

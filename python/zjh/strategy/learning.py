@@ -1,0 +1,119 @@
+"""Runs the core's learner: for how long, and with which settings along the way."""
+
+from __future__ import annotations
+
+import math
+import random
+import time
+from collections.abc import Iterator, Sequence
+from itertools import count
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+
+from zjh.errors import RulesError, quote
+from zjh.strategy.bot_file import NETWORK_SIZE, Weights, aligned, aligned_zeros
+from zjh.strategy.core import deck_of
+from zjh.strategy.progress import Report
+from zjh.table.checks import number_within
+from zjh.table.forms import compiled_form
+from zjh.table.rules import Rules
+from zjh_fast.bot.learner import Learner, level_shares
+
+Room = tuple[Rules, Sequence[int]]
+# The fields of `Settings` in learner.pyx. A pair moves from one value to the other during a run.
+Schedule = dict[str, float | tuple[float, float]]
+
+_GAMES_IN_AN_ITERATION = 32
+_WARM_UP = 300  # iterations with smaller steps, while Adam learns the size of each gradient
+_AVERAGED = 6  # the result is a mean of the weights over about the last sixth of the run
+_MOST_SECONDS = 10**9
+
+FROM_NOTHING: Schedule = dict(
+    bot_rate=(1.5e-3, 2e-4),
+    partner_rate=(1.5e-3, 6e-4),
+    entropy=(0.06, 0.02),
+    partner_entropy=0.02,
+    exploring=0.07,
+    epow=0.5,
+    blind=0.4,
+    beta=0.7,
+    sparring=0.35,
+    revival=0.0007,
+    critic=2,
+    lift=0.1,
+    floor=0.4,
+    least_chance=0.02,
+    habits=0.15,
+    tremble=1e-4,
+    trace=1,
+    correct=1,
+    tilt=0.3,
+    power=0.75,
+)
+ONE_ROOM = FROM_NOTHING | {"bot_rate": (4e-4, 1e-4), "partner_rate": 6e-4, "entropy": (0.02, 0.01)}
+ATTACK = FROM_NOTHING | dict(
+    bot_rate=0, sparring=1, partner_rate=(2e-3, 5e-4), partner_entropy=(0.03, 0.004), habits=0.05
+)
+
+
+class Budget(NamedTuple):
+    """The length of a run: `iterations`, or else `seconds` of its thread's CPU time."""
+
+    seconds: float
+    iterations: int | None
+
+    @classmethod
+    def of(cls, seconds: float | None, iterations: int | None, usual_seconds: float) -> Budget:
+        if iterations is not None:
+            if seconds is not None:
+                raise RulesError("give seconds or iterations, not both")
+            return cls(math.inf, number_within("iterations", iterations, 1))
+        if seconds is None:
+            return cls(usual_seconds, None)
+        if isinstance(seconds, bool) or not isinstance(seconds, Real):
+            raise TypeError(f"seconds must be a number, not {quote(seconds)}")
+        if not 0 < seconds <= _MOST_SECONDS:
+            raise RulesError(f"seconds must be above 0 and at most 10**9, not {quote(seconds)}")
+        return cls(float(seconds), None)
+
+    def shares(self) -> Iterator[float]:
+        """Yield before each iteration the share of the run that is done."""
+        start = time.thread_time()
+        for done in count():
+            spent = (time.thread_time() - start) / self.seconds
+            if (share := done / self.iterations if self.iterations else spent) >= 1:
+                return
+            yield share
+
+
+def learn(
+    weights: Weights,
+    rooms: Sequence[Room],
+    schedule: Schedule,
+    budget: Budget,
+    rng: random.Random,
+    report: Report,
+) -> Weights:
+    """Return new weights for the bot and its partner. Each game is in one of `rooms`."""
+    memory = aligned_zeros(2, 5, NETWORK_SIZE)
+    memory[:, 0] = memory[:, 1] = weights
+    games = [compiled_form(rules, stacks).start(stacks, 0) for rules, stacks in rooms]
+    rankings = [rules.ranking for rules, _ in rooms]
+    shares = {ranking: level_shares(deck_of(ranking)) for ranking in set(rankings)}
+    priors = np.array([shares[ranking] for ranking in rankings], np.float32)
+    learner = Learner(memory, games, priors, rng.getrandbits(64))
+    words = "Training" if schedule["bot_rate"] else "Seeking the best answer"
+    for number, share in enumerate(budget.shares(), 1):
+        settings = {name: _at(share, value) for name, value in schedule.items()}
+        settings["averaging"] = min(1, _AVERAGED / number)
+        for name in ("bot_rate", "partner_rate"):
+            settings[name] *= min(1, number / _WARM_UP) ** 1.5
+        learner.iterate(_GAMES_IN_AN_ITERATION, settings)
+        report(share, words)
+    return aligned(memory[:, 1])
+
+
+def _at(share: float, value: float | tuple[float, float]) -> float:
+    return value[0] * math.pow(value[1] / value[0], share) if isinstance(value, tuple) else value
