@@ -98,11 +98,19 @@ def actions_told(count: int) -> Run:
     return run
 
 
-@hot_path("simulate_with_bots", 2)
+@hot_path("simulate_with_bots", 400)
 def simulate(games: int) -> Run:
     rules = zjh.Rules.preset("yimu")
     bots = [zjh.Bot(rules)] * 4
-    return lambda: zjh.simulate(rules, bots, STACKS[:4], games=games, seed=1, progress=False).games
+    options = {"games": games, "seed": 1, "threads": 1, "progress": False}
+    return lambda: zjh.simulate(rules, bots, STACKS[:4], **options).games
+
+
+@hot_path("bot_decision", 200)
+def decisions(count: int) -> Run:
+    game = game_in_its_fourth_round()
+    bot, view, events = zjh.Bot(game.rules, 1), game.view(game.actor), game.events(game.actor)
+    return lambda: len([bot(view, events) for _ in range(count)])
 
 
 @hot_path("load_finished_game", 20)

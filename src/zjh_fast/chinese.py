@@ -292,6 +292,9 @@ TEXTS = {
     "Exploitable by {:.2g} antes a game ({:,} nodes, {:,} iterations)": "可被利用的程度：每局 {:.2g} 个底注（{:,} 个节点，{:,} 次迭代）",
     "The first actor": "先手",
     "The dealer, facing a blind {}": "庄家，面对先手不看牌{}",
+    # zjh train
+    "Saved the bot as {}": "机器人已保存为 {}",
+    "The best answer found to it gains {:.2f} ± {:.2f} antes a game. A better one may exist.": "找到的最佳应对每局多赢 {:.2f} ± {:.2f} 个底注。可能还有更好的应对。",
     # Help: argparse's own, and what commands share
     "usage: ": "用法：",
     "positional arguments": "位置参数",
@@ -365,6 +368,15 @@ TEXTS = {
     "stop after so many games": "打完这么多局后结束",
     "repeat the same deals and bots": "随机种子，用于重现同样的发牌和机器人",
     "keep the latest game there, for zjh replay": "把最近一局保存到这个文件，供 zjh replay 回放",
+    "seat the bot that zjh train saved there": "使用 zjh train 保存在这个文件里的机器人",
+    # Help: zjh train
+    "train a bot for a room": "为一个房间训练机器人",
+    "where to save the bot": "把机器人保存到这个文件",
+    "the number of seats (default: 4, if they fit)": "座位数（默认：坐得下就是 4）",
+    "how long to train (default: 60)": "训练的秒数（默认：60）",
+    "train for so many steps instead": "改为训练这么多步",
+    "with --iterations, repeat an earlier run": "随机种子，与 --iterations 一起使用可以重现训练结果",
+    "For example: zjh train --rules room.toml -o room.bot": "例如：zjh train --rules room.toml -o room.bot",
     # Help: zjh replay
     "tell a saved game step by step": "逐步回放保存的牌局",
     "a saved game or table, or a log of them, compressed or not; - for standard input": "牌局或牌桌的存档，或由存档组成的日志，压缩与否均可；写 - 则读标准输入",
@@ -585,6 +597,12 @@ MESSAGES = {
     "meta can't be saved as JSON: {error}": "meta 无法存为 JSON：{error}",
     "meta is nested more than {depth} deep": "meta 的嵌套超过了 {depth} 层",
     "the hands or the dealer are not those of the seal": "手牌或庄家与封牌记录不符",
+    # Bots
+    "this is not a bot's file; zjh train writes one": "这不是机器人文件；可以用 zjh train 生成",
+    "this bot's file is damaged; copy it again, or train another bot": "机器人文件已损坏；请重新复制，或重新训练",
+    "this bot's file has version {version}; upgrade zjh to read it": "机器人文件的版本是 {version}；请升级 zjh 后再读取",
+    "this bot was trained for another ranking, whose {name} is {own} and not {other}; train one for these rules": "这个机器人是为另一种牌型规则训练的：它的 {name} 是 {own}，不是 {other}；请为当前规则另行训练",
+    "seconds must be above 0 and at most 10**9, not {value}": "seconds 必须大于 0 且不超过 10**9，不能是 {value}",
     # Finding a game
     "{text} is neither a record's number, from 1, nor a key and its value, such as id=A17": "{text} 既不是记录的序号（从 1 起），也不是像 id=A17 这样的字段和值",
     "--game takes one number; replay each game by itself": "--game 只能指定一个序号；请逐局回放",

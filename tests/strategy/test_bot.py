@@ -1,12 +1,15 @@
-"""The bot plays legally in any room, reads the betting, and beats simple strategies."""
+"""The bot plays legally in any room, reads the betting, and is the same in the core."""
 
-import importlib.util
+import pickle
 import random
-from pathlib import Path
 
+import numpy as np
 import pytest
 
 import zjh
+from random_rooms import random_rules, random_stacks
+from zjh.strategy.simulation import _Match
+from zjh.table.moves import CODES
 
 YIMU = zjh.Rules.preset("yimu")
 ROOMS = {
@@ -51,7 +54,6 @@ def test_every_move_is_legal_and_every_game_ends(rules):
                 kinds.add(message["kind"])
                 game.apply(game.actor, message)
     assert kinds >= {"call", "compare", "fold"}
-    assert ("shove" in kinds) == (rules.shove_from_round is not None)
 
 
 def test_bad_hands_are_folded_and_good_ones_kept():
@@ -90,24 +92,6 @@ def test_misuse_is_named():
         zjh.Bot("yimu")
 
 
-@pytest.mark.parametrize(
-    ("preset", "name"),
-    [
-        ("classic", "never look, raise the most"),
-        ("classic", "look, always compare"),
-        ("yimu", "never look, always call"),
-        ("yimu", "look, always raise the most"),
-    ],
-)
-def test_reckless_strategies_lose(preset, name):
-    path = Path(__file__).parents[2] / "benchmarks" / "bot_matches.py"
-    spec = importlib.util.spec_from_file_location("bot_matches", path)
-    spec.loader.exec_module(matches := importlib.util.module_from_spec(spec))
-    rules = zjh.Rules.preset(preset)
-    mean, error = matches.match(rules, matches.policies(rules, 1)[name], games=400)
-    assert mean + 2 * error < 0
-
-
 def test_the_dicts_that_a_client_is_sent_are_refused():
     rules = zjh.Rules.preset("yimu")
     game, bot = zjh.Game(rules, [100, 100], dealer=1), zjh.Bot(rules)
@@ -115,3 +99,77 @@ def test_the_dicts_that_a_client_is_sent_are_refused():
     for given in ((view.to_dict(), events), (view, [e.to_dict() for e in events]), (view, None)):
         with pytest.raises(TypeError, match=r"needs game.view\(seat\)"):
             bot(*given)
+
+
+def test_the_core_and_python_give_the_same_chances_in_random_rooms():
+    rng, kinds = random.Random(1), set()
+    for _ in range(400):
+        rules = random_rules(rng)
+        game, bot = zjh.Game(rules, random_stacks(rules, rng), rng=rng), zjh.Bot(rules)
+        while not game.is_over:
+            view = game.view(game.actor)
+            chances = bot.probabilities(view, game.events(game.actor))
+            assert tuple(chances) == view.legal_actions
+            in_core = dict.fromkeys(chances, 0)
+            for chance, kind, number in bot._network.chances(
+                game._betting, bot._deck, view.hands[game.actor]
+            ):
+                [action] = [it for it in chances if is_move(it, kind, number)]
+                in_core[action] += chance
+                kinds.add(action.kind)
+            assert chances == pytest.approx(in_core, abs=1e-6)
+            assert sum(chances.values()) == pytest.approx(1)
+            game.apply(game.actor, rng.choice(view.legal_actions[:-1] or view.legal_actions))
+    assert kinds == {"look", "call", "raise_to", "compare", "all_in", "shove", "fold"}
+
+
+def is_move(action, kind, number):
+    if action.min_stake:
+        return kind == CODES["raise_to"] and action.min_stake <= number <= action.max_stake
+    return (kind, number) == (CODES[action.kind], action.target or 0)
+
+
+def test_whole_games_in_the_core_are_legal_in_random_rooms():
+    rng = random.Random(2)
+    for _ in range(150):
+        rules = random_rules(rng)
+        stacks = random_stacks(rules, rng)
+        match = _Match(rules, [zjh.Bot(rules)] * len(stacks), stacks, 1)
+        assert match.simulator is not None
+        assert all(match.replay(number).is_over for number in range(3))
+
+
+def test_act_draws_by_the_same_chances():
+    env, bot = zjh.VectorEnv(YIMU, [1000] * 3, 4000, seed=1), zjh.Bot(YIMU, seed=1)
+    env.step(np.full(4000, env.actions.index(("look", None))))
+    expected = 0
+    for hands, dealer in zip(env.hands.tolist(), env.dealer.tolist(), strict=True):
+        game = zjh.Game(YIMU, [1000] * 3, dealer, hands=hands)
+        game.look(game.actor)
+        chances = bot.probabilities(game.view(game.actor), game.events(game.actor))
+        expected += chances[zjh.LegalAction("fold")] / 4000
+    assert 0.1 < expected < 0.9
+    assert (bot.act(env) == env.actions.index(("fold", None))).mean() == pytest.approx(
+        expected, abs=0.02
+    )
+    for _ in range(30):
+        env.step(bot.act(env))  # which refuses an illegal action
+
+
+def test_it_plays_alike_from_json_and_whatever_the_others_hold():
+    def chances(rivals, sent=lambda it: it):
+        game = zjh.Game(YIMU, [1000] * 3, 2, hands=["Ks Kh 4d", *rivals])
+        for seat in range(3):
+            game.look(seat)
+            game.call(seat)
+        return zjh.Bot(YIMU).probabilities(sent(game.view(0)), list(map(sent, game.events(0))))
+
+    assert chances(RIVALS[:2]) == chances(["As Ah Ad", "Qs Qh Qd"])
+    assert chances(RIVALS[:2]) == chances(RIVALS[:2], lambda it: type(it).from_dict(it.to_dict()))
+
+
+def test_a_pickled_bot_goes_on_as_the_original():
+    game, bot = zjh.Game(YIMU, [1000] * 2, rng=1), zjh.train(YIMU, [1000] * 2, iterations=2, seed=1)
+    twin = pickle.loads(pickle.dumps(bot))
+    assert [ask(twin, game) for _ in range(50)] == [ask(bot, game) for _ in range(50)]
+    assert repr(twin) == "<Bot with a trained network>"

@@ -12,6 +12,7 @@ from zjh import saving
 from zjh.errors import RulesError, ZjhError, is_whole_number, quote, whole_number
 from zjh.strategy import bot_file
 from zjh.strategy.core import deck_of
+from zjh.strategy.learning import LEAST_CHANCE
 from zjh.table.events import Event
 from zjh.table.forms import nearest_room
 from zjh.table.moves import KINDS, LegalAction
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
 
     from zjh.strategy.vector import VectorEnv
 
-LEAST_CHANCE = 0.02  # a rarer choice is mostly what is left of exploring, so it is not played
 _LARGEST_POT = 2**45  # a larger one is counted in units of several chips
 _NEEDS = "a bot needs game.view(seat) and game.events(seat) as they are, not {}"
 _room_of = lru_cache(maxsize=64)(nearest_room)

@@ -25,37 +25,43 @@ Room = tuple[Rules, Sequence[int]]
 # The fields of `Settings` in learner.pyx. A pair moves from one value to the other during a run.
 Schedule = dict[str, float | tuple[float, float]]
 
-_GAMES_IN_AN_ITERATION = 32
+LEAST_CHANCE = 0.04  # a rarer choice is mostly what is left of exploring, so a bot leaves it out
+_GAMES_IN_AN_ITERATION = 64
 _WARM_UP = 300  # iterations with smaller steps, while Adam learns the size of each gradient
 _AVERAGED = 6  # the result is a mean of the weights over about the last sixth of the run
 _MOST_SECONDS = 10**9
 
-FROM_NOTHING: Schedule = dict(
-    bot_rate=(1.5e-3, 2e-4),
-    partner_rate=(1.5e-3, 6e-4),
-    entropy=(0.06, 0.02),
-    partner_entropy=0.02,
-    exploring=0.07,
-    epow=0.5,
-    blind=0.4,
-    beta=0.7,
-    sparring=0.35,
-    revival=0.0007,
-    critic=2,
-    lift=0.1,
-    floor=0.4,
-    least_chance=0.02,
-    habits=0.15,
-    tremble=1e-4,
-    trace=1,
-    correct=1,
-    tilt=0.3,
-    power=0.75,
-)
-ONE_ROOM = FROM_NOTHING | {"bot_rate": (4e-4, 1e-4), "partner_rate": 6e-4, "entropy": (0.02, 0.01)}
-ATTACK = FROM_NOTHING | dict(
-    bot_rate=0, sparring=1, partner_rate=(2e-3, 5e-4), partner_entropy=(0.03, 0.004), habits=0.05
-)
+FROM_NOTHING: Schedule = {
+    "bot_rate": (2e-3, 2e-4),
+    "least_chance": LEAST_CHANCE,
+    "partner_rate": (2e-3, 5e-4),
+    "sparring": 0.4,
+    "openings": 0.55,
+    "exploring": 0.07,
+    "tilt": 0.3,
+    "entropy": (0.05, 0.018),
+    "revival": (0.003, 0.0015),
+    "lift": (0.15, 0.07),
+    "floor": 2,
+    "pot_power": 0.3,
+}
+ONE_ROOM: Schedule = FROM_NOTHING | {
+    "bot_rate": (6e-4, 1e-4),
+    "partner_rate": (1e-3, 4e-4),
+    "entropy": (0.02, 0.01),
+    "revival": (0.0015, 0.0007),
+    "lift": 0.05,
+}
+ATTACK: Schedule = FROM_NOTHING | {
+    "bot_rate": 0,
+    "partner_rate": (2.5e-3, 3e-4),
+    "sparring": 1,
+    "openings": (0.7, 0.2),
+    "entropy": (0.02, 0.002),
+    "revival": (0.002, 0.0001),
+    "lift": (0.25, 0.03),
+    "pot_power": 0.6,
+}
 
 
 class Budget(NamedTuple):

@@ -15,7 +15,7 @@ from zjh.table.rules import PRESET_NAMES, Rules
 from zjh_fast.bot.network import SHAPE
 from zjh_fast.ranking import Ranking
 
-ITERATIONS = 1_000_000
+ITERATIONS = 90_000
 _ROOMS = 20_000
 
 # The options that change the betting. A value that is listed twice is twice as likely.

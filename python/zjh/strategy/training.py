@@ -48,7 +48,7 @@ def train(
     """Return a bot that has learned this room by self-play, starting from the shipped network.
 
     It learns on one core, for `seconds` of that core's time (by default 60) or for `iterations`
-    of 32 games. With `iterations`, a `seed` gives the same bot again on the same machine. One game
+    of 64 games. With `iterations`, a `seed` gives the same bot again on the same machine. One game
     in six has other stacks and seats, since those change at a real table.
 
     Raises:

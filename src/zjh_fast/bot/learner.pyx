@@ -1,18 +1,22 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
-# cython: cpow=True
 """Teaches networks by playing games in which no cards are dealt.
 
 Each seat holds a range: the chance of each level of hand, given its actions so far. A game samples
 only what is public. Walking back from its end then gives every decision a result for all 32 levels
 at once. The network's values (the critic) stand in for the choices that were not sampled, and the
 chances (the actor) move towards the better choices.
+
+Self-play alone leaves holes in the games that good play avoids, and two things close them. A
+partner with a network of its own learns to attack the bot. And some games have a forced opening,
+such as many blind calls, and learning starts where that ends.
 """
 
 cimport cython
+from libc.math cimport powf, sqrtf
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
-from zjh_fast.bot.kernels cimport LEVELS, WIDTH, adam, backward, dot, forward, softmax
+from zjh_fast.bot.kernels cimport LEVELS, WIDTH, Active, adam, backward, dot, forward, softmax
 from zjh_fast.bot.network cimport (
     BLIND_HEAD,
     FIRST_LAYER,
@@ -24,11 +28,21 @@ from zjh_fast.bot.network cimport (
     prune,
     think,
 )
-from zjh_fast.bot.situation cimport CALL, CHOICES, FOLD, LOOK, SMALL_RAISE, TOP_RAISE, Menu
+from zjh_fast.bot.situation cimport (
+    CALL,
+    CHALLENGE_WEAKEST,
+    CHOICES,
+    FOLD,
+    LOOK,
+    SHOVE,
+    SMALL_RAISE,
+    TOP_RAISE,
+    Menu,
+)
 from zjh_fast.equity.splitmix cimport splitmix_next
 from zjh_fast.lookup cimport MAX_SEATS, MAX_STRENGTH
 from zjh_fast.play cimport betting, settlement
-from zjh_fast.play.betting cimport Betting, Chips
+from zjh_fast.play.betting cimport Betting
 from zjh_fast.play.dealing cimport Deck, Move, copy_of, overwrite
 
 cdef enum:
@@ -40,24 +54,38 @@ cdef enum:
 
 cdef enum:
     MOST_STEPS = 400  # a longer game is scored as a showdown
+    LONGEST_OPENING = 20  # in turns of the seat that has the habit
+    MOST_ODDS = 8  # no sample counts for more, however unlikely it was
+    CRITIC_WEIGHT = 2  # against the actor, in the layers that they share
 
 ctypedef float ByLevel[LEVELS]
 
-cdef int[5] HABITS = [CALL, CALL, CALL, SMALL_RAISE, TOP_RAISE]
+cdef int[6] HABITS = [CALL, CALL, CALL, CALL, SMALL_RAISE, TOP_RAISE]
+cdef float TREMBLE = 1e-4  # a choice that is rarer than this tells little about the hand
 
 
 cdef struct Settings:
     float bot_rate  # 0 for a bot that only plays, as it does at a table
+    float least_chance  # for such a bot
     float partner_rate
     float averaging  # how far the averaged weights move towards the current ones
     float sparring  # the share of the games that have the partner in one seat
-    float entropy, partner_entropy  # the bonus for mixing, in pots
-    float revival  # a pull towards even chances, so that a dropped choice can return
+    float openings  # the share of the games that have a forced opening
     float exploring  # the chance of a random choice
-    float least_chance  # for a bot that only plays
-    float habits  # the share of the partner's games that it opens by habit
-    float tremble
-    float critic, trace, correct, tilt, power, floor, blind, epow, beta, lift
+    float tilt  # how far sampling leans towards the choices of the rare, strong hands
+    float entropy  # the bonus for mixing, in pots
+    float revival  # a pull towards even chances, so that no choice is lost for good
+    float lift  # a further pull, only on the choices that the critic likes
+    float floor  # the weight of the levels that seldom come to a decision, against those that do
+    float pot_power  # a decision's weight grows with this power of the pot
+
+
+# The forced start of a game.
+cdef struct Opening:
+    int seat, habit  # the seat keeps making this choice, whatever its hand
+    int turns  # that are left
+    bint is_shared  # whether the others call along
+    float curiosity  # the chance of a look in place of the habit
 
 
 # A decision, or else a comparison that leaves the game running.
@@ -68,7 +96,9 @@ cdef struct Step:
     bint is_blind
     float sampled, likelihood  # the chance that it had here, and its true chance
     float paid, scale  # a value is the gain over folding, in units of `scale` chips
-    float importance, temperature
+    float units[<int>CHOICES]  # the network gives the value of a costly choice in larger units
+    float importance
+    float temperature  # multiplies the bonus for mixing
     ByLevel weights  # how much each level counts
     ByLevel chances[<int>CHOICES]  # of a comparison: its chance by the winner's and loser's level
     ByLevel logs[<int>CHOICES]
@@ -91,15 +121,15 @@ cdef class Learner:
     cdef Settings settings
     cdef uint64_t random
     cdef int length
-    cdef int habit  # the choice that the partner keeps making whatever its hand, or else -1
-    cdef float curiosity  # its chance of a look meanwhile
+    cdef Opening opening
     cdef Step steps[MOST_STEPS + MAX_SEATS]
     cdef ByLevel ranges[MAX_SEATS]
+    cdef float reach[MAX_SEATS]  # the true chance of the others' choices, over the sampled chance
     # While walking back: each seat's result by level, and how much that sample counts.
     cdef ByLevel results[MAX_SEATS]
     cdef ByLevel odds[MAX_SEATS]
     cdef float common_odds[MAX_SEATS]
-    cdef float reach[MAX_SEATS]
+    cdef int firings[2][2][WIDTH]  # by network, hidden layer and unit, in this iteration
 
     def __cinit__(
         self,
@@ -119,8 +149,7 @@ cdef class Learner:
     def iterate(self, int games, Settings settings):
         """Play some games, and then change the weights once."""
         cdef Betting game
-        cdef int room, network
-        cdef float rate
+        cdef int room
         self.settings = settings
         for _ in range(games):
             room = self.below(len(self.games))
@@ -130,19 +159,24 @@ cdef class Learner:
                 self.play(game, &self.priors[room, 0])
                 self.score(game)
                 self.walk_back(game.seats)
-        for network in range(2):
-            rate = settings.bot_rate if network == BOT else settings.partner_rate
-            if rate:
-                adam(
-                    WEIGHTS,
-                    self.row(network, CURRENT),
-                    self.row(network, GRADIENT),
-                    self.row(network, MEAN),
-                    self.row(network, SQUARE),
-                    self.row(network, AVERAGE),
-                    rate,
-                    settings.averaging,
-                )
+        if self.learns(BOT):
+            self.update(BOT, settings.bot_rate)
+        self.update(PARTNER, settings.partner_rate)
+
+    cdef void update(self, int network, float rate) noexcept nogil:
+        cdef float* weights = self.row(network, CURRENT)
+        balance(weights + <int>FIRST_LAYER, self.firings[network][0], rate)
+        balance(weights + <int>SECOND_LAYER, self.firings[network][1], rate)
+        adam(
+            WEIGHTS,
+            weights,
+            self.row(network, GRADIENT),
+            self.row(network, MEAN),
+            self.row(network, SQUARE),
+            self.row(network, AVERAGE),
+            rate,
+            self.settings.averaging,
+        )
 
     cdef inline float* row(self, int network, int row) noexcept nogil:
         return &self.memory[network, row, 0]
@@ -163,8 +197,7 @@ cdef class Learner:
         betting.start(game, self.below(game.seats))
         if self.uniform() < self.settings.sparring:
             partner = self.below(game.seats) if self.learns(BOT) else 0
-        self.habit = HABITS[self.below(5)] if self.uniform() < self.settings.habits else -1
-        self.curiosity = self.uniform() ** 3
+        self.draw_opening(partner if partner >= 0 else self.below(game.seats))
         for seat in range(game.seats):
             memcpy(self.ranges[seat], prior, sizeof(ByLevel))
             self.reach[seat] = 1
@@ -172,37 +205,34 @@ cdef class Learner:
         while game.actor >= 0 and self.length < MOST_STEPS:
             seat = game.actor
             move = self.decide(game, PARTNER if seat == partner else BOT, prior)
-            betting.play(
-                game, seat, move.kind, move.number, betting.price(game, seat, move.kind, move.number)
-            )
+            cost = betting.price(game, seat, move.kind, move.number)
+            betting.play(game, seat, move.kind, move.number, cost)
             while game.target >= 0 and game.players_in > 2:
                 self.compare(game)
             if game.target >= 0 or not (self.learns(BOT) or game.is_in[0]):
                 break
+            if not game.is_in[self.opening.seat]:
+                self.opening.turns = 0
+
+    cdef void draw_opening(self, int seat) noexcept nogil:
+        cdef float length = self.uniform()
+        self.opening.seat, self.opening.habit = seat, HABITS[self.below(6)]
+        self.opening.is_shared = self.learns(BOT) and self.uniform() < 0.15
+        self.opening.curiosity = self.uniform() if self.uniform() < 0.3 else 0
+        self.opening.turns = 1 + <int>(<int>LONGEST_OPENING * length * length * length)
+        if self.uniform() >= self.settings.openings:
+            self.opening.turns = 0
 
     cdef Move decide(self, Betting game, int network, const float* prior) noexcept nogil:
         cdef Step* step = &self.steps[self.length]
         cdef float* held = self.ranges[game.actor]
-        cdef float likelihoods[<int>CHOICES]
-        cdef float rest = self.uniform(), exploring = 0, tilt = 0, chance, tremble
-        cdef int item, level, count
-        self.length += 1
+        cdef float tremble = TREMBLE * self.learns(network)
+        cdef int seat, level
         step.seat, step.network, step.loser = game.actor, network, -1
         step.is_blind, step.paid = not game.looked[game.actor], game.paid[game.actor]
-        step.scale = game.pot + (game.shove_price or betting.bet_cost(game, game.actor, game.stake))
-        step.importance = (step.scale / (game.ante * (game.seats + 1))) ** self.settings.power
-        step.importance *= min(max(self.reach[game.actor], 1e-4), 4) ** self.settings.beta
-        step.temperature = (3 * (step.scale - game.pot + 1e-3) / step.scale) ** self.settings.epow
-        if step.is_blind:
-            step.temperature *= self.settings.blind
         evaluate(self.row(network, CURRENT), game, step)
-        count = step.thought.menu.count
         if self.learns(network):
-            exploring, tilt = self.settings.exploring, self.settings.tilt
-            # The levels of a player who has looked count alike, however few hands they hold.
-            for level in range(LEVELS):
-                step.weights[level] = held[level] / (1 if step.is_blind else prior[level])
-            normalize(step.weights)
+            self.weigh(game, step, prior)
         else:
             for level in range(LEVELS):
                 prune(
@@ -212,42 +242,68 @@ cdef class Learner:
                     &step.chances[0][level],
                     LEVELS,
                 )
-        if network == PARTNER and (item := self.by_habit(&step.thought.menu)) >= 0:
-            step.picked, step.sampled, step.likelihood = item, 1, 1
-            return step.thought.menu.moves[item]
-        tremble = self.settings.tremble if self.learns(network) else 0
-        for item in range(count):
-            likelihoods[item] = dot(held, step.chances[item])
-            chance = (1 - tilt) * likelihoods[item]
-            if tilt:
-                chance += tilt * dot(step.weights, step.chances[item])
-            chance = (1 - exploring) * chance + exploring / count
-            if rest >= 0 and chance > 0:
-                step.picked, step.sampled = item, chance
-            rest -= chance
-        step.likelihood = (likelihoods[step.picked] + tremble) / (1 + count * tremble)
-        for item in range(game.seats):
-            if item != step.seat:
-                self.reach[item] *= step.likelihood / step.sampled
+        if self.opening.turns and self.force(game, step):
+            self.length = 0  # nothing up to here is learned from
+        else:
+            self.length += 1
+            self.sample(step)
+            for seat in range(game.seats):
+                if seat != step.seat:
+                    self.reach[seat] *= step.likelihood / step.sampled
         narrow(held, step.chances[step.picked], tremble)
         return step.thought.menu.moves[step.picked]
 
-    cdef int by_habit(self, const Menu* menu) noexcept nogil:
-        """Return the item that the partner's habit takes, or -1 once it has dropped the habit.
+    cdef void weigh(self, Betting game, Step* step, const float* prior) noexcept nogil:
+        """Say how much a decision counts, and how freely it should mix."""
+        cdef const float* held = self.ranges[step.seat]
+        cdef float reach = min(max(self.reach[step.seat], 1e-4), 4)
+        cdef float growth = step.scale / (game.ante * (game.seats + 1))
+        cdef int level
+        step.importance = powf(growth, self.settings.pot_power) * powf(reach, 0.7)
+        step.importance *= sqrtf(25 / max(depth_of(game), 10))  # or deep rooms drown the others
+        # Where a turn is cheap there are many turns, and their small errors add up.
+        step.temperature = sqrtf(3 * max(1 - game.pot / step.scale, 1e-4))
+        step.temperature *= 0.7 if step.is_blind else 1
+        # The levels of a player who has looked count alike, however few hands they hold.
+        for level in range(LEVELS):
+            step.weights[level] = held[level] / (1 if step.is_blind else prior[level])
+        normalize(step.weights)
 
-        Habits lead into the long games and large pots that good play seldom reaches.
-        """
-        cdef int item, found = -1
-        if self.habit < 0:
-            return -1
-        if menu.choices[0] == LOOK and self.uniform() < self.curiosity:
-            return 0
-        for item in range(menu.count):
-            if menu.choices[item] == self.habit or menu.choices[item] == CALL:
-                found = item
-        if found < 0 or self.uniform() < 0.2:
-            self.habit = -1
-        return found
+    cdef void sample(self, Step* step) noexcept nogil:
+        cdef float rest = self.uniform(), likelihood, chance
+        cdef int item, count = step.thought.menu.count
+        step.picked = 0  # in case that no chance is a number
+        for item in range(count):
+            chance = likelihood = dot(self.ranges[step.seat], step.chances[item])
+            if self.learns(step.network):
+                chance += self.settings.tilt * (dot(step.weights, step.chances[item]) - chance)
+                chance += self.settings.exploring * (<float>1 / count - chance)
+            if rest >= 0 and chance > 0:
+                step.picked, step.sampled, step.likelihood = item, chance, likelihood
+            rest -= chance
+
+    cdef bint force(self, Betting game, Step* step) noexcept nogil:
+        """Pick the opening's choice. Where that is impossible, end the opening and return false."""
+        cdef const Menu* menu = &step.thought.menu
+        cdef int _
+        step.picked = -1
+        if step.seat == self.opening.seat:
+            if menu.choices[0] == LOOK and self.uniform() < self.opening.curiosity:
+                step.picked = 0
+            else:
+                step.picked = item_of(menu, self.opening.habit)
+                self.opening.turns -= 1
+        elif self.opening.is_shared:
+            step.picked = item_of(menu, CALL)
+        else:
+            for _ in range(6):  # the others play as usual, but the last one avoids ending the game
+                self.sample(step)
+                if game.players_in > 2 or goes_on(menu.choices[step.picked]):
+                    return True
+            step.picked = -1
+        if step.picked < 0:
+            self.opening.turns = 0
+        return step.picked >= 0
 
     cdef void compare(self, Betting game) noexcept nogil:
         """Draw the winner of a comparison. Upsets come too often, and so count for less."""
@@ -316,60 +372,121 @@ cdef class Learner:
 
     cdef void learn(self, Step* step) noexcept nogil:
         """Add a decision's gradient, and make the seat's results those from before it."""
-        cdef ByLevel errors, means, weights, surprises, lifts
+        cdef ByLevel errors, surprises, means, weights
         cdef float slopes[<int>CHOICES][WIDTH]
         cdef float* results = self.results[step.seat]
         cdef float* odds = self.odds[step.seat]
-        cdef int item, level, picked = step.picked, count = step.thought.menu.count
-        cdef Settings s = self.settings
-        cdef float entropy = s.entropy if step.network == BOT else s.partner_entropy
-        entropy *= step.temperature
-        s.revival *= step.temperature
-        cdef float common = self.common_odds[step.seat], even = 1.0 / count, ratio, error
-        cdef float per_scale = 1 / step.scale, per_sample = 1 / step.sampled
+        cdef int item, level, picked = step.picked
+        cdef float common = self.common_odds[step.seat], ratio, most = <int>MOST_ODDS
         cdef float scale = step.scale, paid = step.paid, importance = step.importance
-        cdef float floor = 0 if step.is_blind else s.floor / LEVELS, most = 8
+        cdef float per_scale = 1 / scale, per_sample = 1 / step.sampled
+        cdef float critic = <int>CRITIC_WEIGHT / step.units[picked]
+        cdef float floor = 0 if step.is_blind else self.settings.floor / LEVELS
         if step.thought.menu.choices[picked] == FOLD:
             common = 0  # its value is known
         memset(means, 0, sizeof(means))
-        for item in range(count):
+        for item in range(step.thought.menu.count):
             for level in range(LEVELS):
                 means[level] += step.chances[item][level] * step.values[item][level]
         for level in range(LEVELS):
-            error = (results[level] + paid) * per_scale - step.values[picked][level]
-            errors[level] = error = error * min(odds[level] * common, most)
+            errors[level] = (results[level] + paid) * per_scale - step.values[picked][level]
+            errors[level] *= min(odds[level] * common, most)
             ratio = step.chances[picked][level] * per_sample
-            surprises[level] = s.correct * min(ratio, most) * error
-            results[level] = (means[level] + min(ratio, s.trace) * error) * scale - paid
+            surprises[level] = min(ratio, most) * errors[level]
+            results[level] = (means[level] + min(ratio, <float>1) * errors[level]) * scale - paid
             odds[level] = 1
             weights[level] = importance * (step.weights[level] + floor)
-            means[level] += surprises[level]
         self.common_odds[step.seat] = 1
-        for item in range(count):
-            for level in range(LEVELS):
-                means[level] -= entropy * step.chances[item][level] * step.logs[item][level]
-        memset(lifts, 0, sizeof(lifts))
-        for item in range(count):
-            for level in range(LEVELS):
-                ratio = step.values[item][level] - entropy * step.logs[item][level] - means[level]
-                error = s.lift * max(ratio + surprises[level], <float>0) + s.revival * even
-                lifts[level] += error
-                slopes[item][level] = step.chances[item][level] * ratio + error
-        for item in range(count):
-            for level in range(LEVELS):
-                ratio = slopes[item][level] - step.chances[item][level] * lifts[level]
-                slopes[item][level], slopes[item][LEVELS + level] = weights[level] * ratio, 0
+        actor_slopes(step, &self.settings, means, surprises, weights, slopes)
         for level in range(LEVELS):
-            slopes[picked][level] += weights[level] * surprises[level]
-            slopes[picked][LEVELS + level] = s.critic * weights[level] * errors[level]
+            slopes[picked][LEVELS + level] = critic * weights[level] * errors[level]
         propagate(self.row(step.network, CURRENT), self.row(step.network, GRADIENT), step, slopes)
+        count_firings(&step.thought.first, self.firings[step.network][0])
+        count_firings(&step.thought.second, self.firings[step.network][1])
+
+
+cdef void actor_slopes(
+    const Step* step,
+    const Settings* settings,
+    const float* means,
+    const float* surprises,
+    const float* weights,
+    float[WIDTH]* slopes,
+) noexcept nogil:
+    """Write the slopes of the logits, and zeros for the values.
+
+    Each choice is pushed by its advantage. What one choice gains, all give up by their chances.
+    """
+    cdef ByLevel baselines, totals
+    cdef int item, level, count = step.thought.menu.count
+    cdef float entropy = settings.entropy * step.temperature, lift = settings.lift
+    cdef float revival = settings.revival * step.temperature / count, advantage, push
+    memcpy(baselines, means, sizeof(ByLevel))
+    memcpy(totals, surprises, sizeof(ByLevel))
+    for item in range(count):
+        for level in range(LEVELS):
+            baselines[level] -= entropy * step.chances[item][level] * step.logs[item][level]
+    for item in range(count):
+        for level in range(LEVELS):
+            advantage = step.values[item][level] - entropy * step.logs[item][level]
+            advantage -= baselines[level]
+            push = step.chances[item][level] * advantage + lift * max(advantage, <float>0) + revival
+            slopes[item][level] = push
+            totals[level] += push
+    for level in range(LEVELS):
+        slopes[step.picked][level] += surprises[level]
+    for item in range(count):
+        for level in range(LEVELS):
+            push = slopes[item][level] - step.chances[item][level] * totals[level]
+            slopes[item][level], slopes[item][LEVELS + level] = weights[level] * push, 0
+
+
+cdef inline void count_firings(const Active* units, int* firings) noexcept nogil:
+    cdef int i
+    for i in range(units.count):
+        firings[units.rows[i]] += 1
+
+
+cdef void balance(float* biases, int* firings, float rate) noexcept nogil:
+    """Nudge the units that fire seldom or nearly always. A third of them would otherwise die."""
+    cdef float seldom = 0.05 * firings[0], often = 0.7 * firings[0]  # the first always fires
+    cdef int unit
+    for unit in range(1, WIDTH):
+        biases[unit] += rate * ((firings[unit] < seldom) - (firings[unit] > often))
+    memset(firings, 0, WIDTH * sizeof(int))
+
+
+cdef float depth_of(Betting game) noexcept nogil:
+    """Return roughly how many antes the actor can lose."""
+    cdef float chips = 1000.0 * game.ante if game.room.credit else game.starting_stacks[game.actor]
+    if game.cap:
+        chips = min(chips, <float>game.cap)
+    if game.max_stake:
+        chips = min(chips, <float>20 * game.max_stake)
+    return chips / game.ante
+
+
+cdef inline bint goes_on(int choice) noexcept nogil:
+    return choice == CALL or (choice > CHALLENGE_WEAKEST and choice != SHOVE)
+
+
+cdef int item_of(const Menu* menu, int choice) noexcept nogil:
+    """Return the place of a choice in the menu, or else that of a call, or else -1."""
+    cdef int item, found = -1
+    for item in range(menu.count):
+        if menu.choices[item] == choice or menu.choices[item] == CALL:
+            found = item  # the raises come after the call
+    return found
 
 
 cdef void evaluate(const float* weights, Betting game, Step* step) noexcept nogil:
     """Write the network's chances and values. A blind player's are the same for every level."""
     cdef float outputs[WIDTH]
-    cdef int item, choice, level
+    cdef float unit
+    cdef int item, choice, level, seat = game.actor
+    cdef Move move
     think(weights, game, &step.thought)
+    step.scale = game.pot + (game.shove_price or betting.bet_cost(game, seat, game.stake))
     if step.is_blind:
         forward(weights + <int>BLIND_HEAD, &step.thought.second, outputs)
         outputs[<int>FOLD] = outputs[LEVELS + FOLD] = 0
@@ -386,6 +503,12 @@ cdef void evaluate(const float* weights, Betting game, Step* step) noexcept nogi
             forward(weights + head_of(choice), &step.thought.second, outputs)
         memcpy(step.logs[item], outputs, sizeof(ByLevel))
         memcpy(step.values[item], outputs + <int>LEVELS, sizeof(ByLevel))
+    for item in range(step.thought.menu.count):
+        move = step.thought.menu.moves[item]
+        unit = (game.pot + betting.price(game, seat, move.kind, move.number)) / step.scale
+        unit = step.units[item] = max(unit, 1)
+        for level in range(LEVELS):
+            step.values[item][level] *= unit
     softmax(step.thought.menu.count, step.logs[0], step.chances[0])
 
 

@@ -14,8 +14,8 @@ from zjh_fast.play.betting cimport Chips, Room
 
 cdef enum:
     PATIENT_ROUNDS = 30  # later it looks and compares, since some rules never end a game
-    ROOM_INPUTS = 15
-    TURN_INPUTS = 22
+    ROOM_INPUTS = 14
+    TURN_INPUTS = 23
     SEAT_INPUTS = 8
 
 
@@ -155,13 +155,12 @@ cdef void describe_room(Betting game, Room room, float* inputs) noexcept nogil:
     inputs[7] = not room.blind_may_compare
     inputs[8] = room.limit_prices
     inputs[9] = min(room.rake_hundredths, 3000) * 0.001
-    inputs[10] = room.raise_by_one_rung
-    inputs[11] = game.cap > 0
-    inputs[12] = min(max(room.blind_rounds + 1 - game.round, 0), 6)
+    inputs[10] = game.cap > 0
+    inputs[11] = min(max(room.blind_rounds + 1 - game.round, 0), 6)
     if game.players_in > 2 or not room.last_two_compare_early:
-        inputs[13] = min(max(room.compare_from_round - game.round, 0), 6)
+        inputs[12] = min(max(room.compare_from_round - game.round, 0), 6)
     if room.shove_from_round:
-        inputs[14] = nearness(room.shove_from_round - game.round)
+        inputs[13] = nearness(room.shove_from_round - game.round)
 
 
 cdef void describe_turn(
@@ -200,7 +199,10 @@ cdef void describe_turn(
     inputs[19] = rivals.behind
     if game.room.shove_from_round and not game.shove_price:
         inputs[20] = min(per_pot * betting.shove_cost(game), 64)
-    inputs[21] = min(0.25 * game.pot / call, 30)
+    # A cap ends the game with nothing matched, so it matters who has paid more.
+    cdef float lag = <float>(game.paid[rivals.seats[0]] - game.paid[seat]) / call
+    inputs[21] = min(max(3 * lag, 0), 12)
+    inputs[22] = min(max(3 - 3 * lag, 0), 12)
 
 
 cdef void describe_seat(Betting game, const Rivals* rivals, int seat, float* inputs) noexcept nogil:

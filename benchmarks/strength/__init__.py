@@ -1,0 +1,1 @@
+"""How well the bot plays: the figures of docs/strategy.md."""
