@@ -69,8 +69,9 @@ def solved() -> None:
     }.items():
         game = ExactGame(bot, *SMALL_GAME)
         print(
-            f"{name}: it loses {game.loss_to_the_solver():.4f} to the solver. The best answer gains "
-            f"{game.best_gain():.4f}, and exploit {exploited(bot, *SMALL_GAME, 8_000_000)}",
+            f"{name}: it loses {game.loss_to_the_solver():.4f} to the solver. "
+            f"The best answer gains {game.best_gain():.4f}, "
+            f"and exploit {exploited(bot, *SMALL_GAME, 8_000_000)}",
             flush=True,
         )
 

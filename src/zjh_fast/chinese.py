@@ -294,7 +294,7 @@ TEXTS = {
     "The dealer, facing a blind {}": "庄家，面对先手不看牌{}",
     # zjh train
     "Saved the bot as {}": "机器人已保存为 {}",
-    "The best answer found to it gains {:.2f} ± {:.2f} antes a game. A better one may exist.": "找到的最佳应对每局多赢 {:.2f} ± {:.2f} 个底注。可能还有更好的应对。",
+    "The best answer found gains {:.2f} ± {:.2f} antes a game. A better one may exist.": "找到的最佳应对每局多赢 {:.2f} ± {:.2f} 个底注。可能还有更好的应对。",
     # Help: argparse's own, and what commands share
     "usage: ": "用法：",
     "positional arguments": "位置参数",

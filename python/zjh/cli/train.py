@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     found = exploit(bot, args.rules, stacks, seconds=seconds, iterations=iterations, seed=args.seed)
     print(
         say(
-            "The best answer found to it gains {:.2f} ± {:.2f} antes a game. A better one may exist.",
+            "The best answer found gains {:.2f} ± {:.2f} antes a game. A better one may exist.",
             found.gain,
             found.stderr,
         )
