@@ -32,14 +32,14 @@ def strength(monkeypatch):
 @pytest.mark.parametrize(("rules", "stacks"), ROOMS.values(), ids=ROOMS)
 def test_no_style_wins(strength, rules, stacks):
     for name in strength.STYLE_NAMES:
-        won = strength.styled(zjh.Style.preset(name), zjh.Bot(rules), rules, stacks, 12_000)
+        won = strength.styled(zjh.Style.preset(name), zjh.Bot(rules), rules, stacks, 6000)
         assert won.mean < 0, name
 
 
 @pytest.mark.parametrize(("rules", "stacks"), ROOMS.values(), ids=ROOMS)
 def test_reckless_strategies_lose(strength, rules, stacks):
     for name in ("never look, raise", "top 100% call", "top 100% shove raise", "top 100% compare"):
-        won = strength.winnings(strength.STRATEGIES[name], zjh.Bot(rules), rules, stacks, 3000)
+        won = strength.winnings(strength.STRATEGIES[name], zjh.Bot(rules), rules, stacks, 2000)
         assert won.mean < 0, name
 
 

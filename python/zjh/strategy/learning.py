@@ -32,24 +32,24 @@ _AVERAGED = 6  # the result is a mean of the weights over about the last sixth o
 _MOST_SECONDS = 10**9
 
 FROM_NOTHING: Schedule = {
-    "bot_rate": (2e-3, 2e-4),
+    "bot_rate": (1.5e-3, 1.2e-4),
     "least_chance": LEAST_CHANCE,
-    "partner_rate": (2e-3, 5e-4),
-    "sparring": 0.4,
+    "partner_rate": (1.5e-3, 5e-4),
+    "sparring": 0.45,
     "openings": 0.55,
     "exploring": 0.07,
     "tilt": 0.3,
-    "entropy": (0.05, 0.018),
-    "revival": (0.003, 0.0015),
+    "entropy": (0.04, 0.014),
+    "revival": (0.003, 0.001),
     "lift": (0.15, 0.07),
     "floor": 2,
-    "pot_power": 0.3,
+    "pot_power": 0.4,
 }
 ONE_ROOM: Schedule = FROM_NOTHING | {
     "bot_rate": (6e-4, 1e-4),
     "partner_rate": (1e-3, 4e-4),
-    "entropy": (0.02, 0.01),
-    "revival": (0.0015, 0.0007),
+    "entropy": (0.015, 0.01),
+    "revival": (0.001, 0.0005),
     "lift": 0.05,
 }
 ATTACK: Schedule = FROM_NOTHING | {

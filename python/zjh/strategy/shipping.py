@@ -15,7 +15,7 @@ from zjh.table.rules import PRESET_NAMES, Rules
 from zjh_fast.bot.network import SHAPE
 from zjh_fast.ranking import Ranking
 
-ITERATIONS = 90_000
+ITERATIONS = 370_000
 _ROOMS = 20_000
 
 # The options that change the betting. A value that is listed twice is twice as likely.
@@ -59,6 +59,11 @@ _ANTE = 10
 def random_rooms(rng: random.Random) -> Iterator[Room]:
     """Yield presets with none, a few or many of their options changed, and stacks for them."""
     while True:
+        if rng.random() < 0.25:  # the usual tables, where `yimu` has far larger pots to learn
+            preset = rng.choice(("classic", "yimu", "yimu", "yimu"))
+            seats = rng.choice((2, 2, 2, 3, 4, 4, 5, 6))
+            yield Rules.preset(preset, max_players=seats), [100 * _ANTE] * seats
+            continue
         share = rng.choice((0, 0, 0.05, 0.1, 0.2, 0.4))
         changes = {
             name: rng.choice(values)
