@@ -20,7 +20,7 @@ LEVELS = {
     **dict.fromkeys(("_runtime", "counter", "deal", "explain", "pairs"), "-O1"),
     **dict.fromkeys(("arrays", "batch", "cardobjects", "codec", "fields", "grouper"), "-O2"),
     **dict.fromkeys(("lists", "lookup", "names", "notation", "shown", "values"), "-O2"),
-    **dict.fromkeys(("betting", "dealing", "settlement", "style", "vector"), "-O2"),
+    **dict.fromkeys(("betting", "dealing", "replaying", "settlement", "style", "vector"), "-O2"),
 }
 # Sanitized and fuzzed builds keep their products apart from the ordinary ones.
 BUILD = os.environ.get("ZJH_BUILD_DIR", "build")

@@ -10,13 +10,11 @@ from dataclasses import replace
 from itertools import chain, groupby, islice
 from typing import Any
 
-import numpy as np
-
 from zjh.errors import ZjhError, quote, whole_number
 from zjh.fairness.auditor import Auditor
 from zjh.fairness.logged_deals import LoggedDeals
+from zjh.fairness.replayed import Entry, entries_in, played
 from zjh.fairness.report import Report
-from zjh.fairness.saved_games import SavedGame
 from zjh.fairness.settings import Settings
 from zjh.logs.layout.naming import matching
 from zjh.logs.libraries import library_of
@@ -27,7 +25,7 @@ from zjh.logs.sources.folders import files_in
 from zjh.logs.sources.streams import name_of
 from zjh.table.game import Game
 from zjh_fast.logs.copies import RowCopies
-from zjh_fast.logs.hands import RECORD, Hands
+from zjh_fast.logs.hands import Hands
 
 Columns = str | int | Iterable[str | int | None] | None
 
@@ -96,7 +94,7 @@ def audit_sources(
         part for name in settings.columns.values() for part in (name, *re.split("[,，]", name))
     }
     in_use = tuple(filter(str.strip, names))
-    options = replace(options, skip_bad=True, in_use=in_use, is_audit=True)
+    options = replace(options, skip_bad=True, in_use=in_use, is_audit=True, replay=False)
     has_names = settings.player_column is not None or settings.seat_column is not None
     with ExitStack() as stack:
         log = Log(sources, options, stack)
@@ -108,13 +106,14 @@ def audit_sources(
         def judged() -> Iterator[Hands]:
             for hands in stack.enter_context(closing(log.deals(values=wanted, ahead=True))):
                 advance(log.bytes_read)
-                if len(hands) or hands.faults:
+                if len(hands) or hands.faults or _name_and_kind(hands)[1] == "games":
                     yield hands
 
+        records: list[int] = []
         for (name, kind), run in groupby(judged(), _name_and_kind):
             auditor.start_file()
             if kind == "games":
-                auditor.add_games(name, _games_in(run))
+                auditor.add_games(name, _games_in(run, options, records))
             else:
                 _add_deals(auditor, name, run, log, settings.player_column)
     auditor.repeats.add_copies(copies.deals, copies.rows)
@@ -152,18 +151,13 @@ def _add_deals(
             auditor.add_deals(deals)
 
 
-def _games_in(run: Iterable[Hands]) -> Iterator[SavedGame | BadDeal]:
-    """The games of one file, which counts its deals from 1."""
-    before = None
-    for hands in run:
-        records = np.frombuffer(hands.records(), RECORD)
-        entries: list[SavedGame | BadDeal] = [BadDeal(*fault) for fault in hands.faults]
-        for batch, row, deal in records[records["seat"] == 0][["batch", "row", "deal"]].tolist():
-            line, game, added, _ = hands.batches[batch].native[row]
-            entries.append(SavedGame(deal, line, game, added))
-        for entry in sorted(entries, key=lambda entry: entry.deal):
-            before = entry.deal - 1 if before is None else before
-            yield entry._replace(deal=entry.deal - before)
+def _games_in(run: Iterable[Hands], options: Options, before: list[int]) -> Iterator[Entry]:
+    """The games of one file. `before` has the number of records in each earlier file of saves."""
+    earlier, records = sum(before), 0
+    for batch in (hands.first_batch() for hands in run):
+        yield from entries_in(batch, options, earlier + records, records)
+        records += len(batch)
+    before.append(records)
 
 
 def _refuse_repeats(sources: Sequence[Any]) -> None:
@@ -180,11 +174,11 @@ def _is_collection(source: object) -> bool:
     return isinstance(source, (list, tuple, Iterator)) and not hasattr(source, "read")
 
 
-def _numbered(games: Iterable[object]) -> Iterator[SavedGame]:
+def _numbered(games: Iterable[object]) -> Iterator[Entry]:
     for number, game in enumerate(games, 1):
         if not isinstance(game, Game):
             raise TypeError(f"item {number} must be a Game like the first, not {quote(game)}")
-        yield SavedGame(number, number, game, {})
+        yield played(game, number, number, number, {})
 
 
 def _joined(columns: Columns) -> str | None:

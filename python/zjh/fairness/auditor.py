@@ -15,6 +15,7 @@ from zjh.fairness.checks.best_hand import favoured_in, judge_best_hand
 from zjh.fairness.checks.frequencies import judge_frequencies
 from zjh.fairness.checks.meetings import judge_meetings
 from zjh.fairness.checks.misleading import Grouping, Order, looks_selected, never_dealt
+from zjh.fairness.checks.pairs import PairCheck
 from zjh.fairness.checks.payoffs import PayoffCheck
 from zjh.fairness.checks.peeking import PeekingCheck
 from zjh.fairness.checks.rates import Budget
@@ -22,6 +23,7 @@ from zjh.fairness.checks.repeats import RepeatCheck
 from zjh.fairness.checks.winners import WinnerCheck
 from zjh.fairness.counts import Counts
 from zjh.fairness.deals import Deals
+from zjh.fairness.replayed import Entry
 from zjh.fairness.report import Report
 from zjh.fairness.results import (
     NAMED_SCOPES,
@@ -29,11 +31,12 @@ from zjh.fairness.results import (
     Group,
     ImpossibleDeal,
     Listing,
+    Pairs,
     Peeking,
     Rate,
     Scope,
 )
-from zjh.fairness.saved_games import PlayedDeals, SavedGame, batches_of
+from zjh.fairness.saved_games import PlayedDeals, batches_of
 from zjh.fairness.settings import Settings
 from zjh.fairness.significance import special_functions
 from zjh.fairness.tallies import Booleans, Groups
@@ -51,11 +54,11 @@ class _Tests(NamedTuple):
     best_hand: Check[Rate] | None = None
     meetings: Check[Rate] | None = None
     peeking: Peeking | None = None
+    pairs: Pairs | None = None
 
     def flags(self, scope: Scope) -> bool:
-        return any(
-            check and scope in check.scopes and check.scopes[scope].flagged for check in self
-        )
+        checks = self.frequencies, self.best_hand, self.meetings, self.peeking
+        return any(of and scope in of.scopes and of.scopes[scope].flagged for of in checks)
 
 
 class Auditor:
@@ -75,7 +78,7 @@ class Auditor:
         self._labels = {scope: Labels() for scope in NAMED_SCOPES}
         self._counters: dict[Scope, counts.Counter] = defaultdict(counts.Counter)
         self._order, self._grouping = Order(), Grouping()
-        self.repeats, self._peeking = RepeatCheck(limit), PeekingCheck()
+        self.repeats, self._peeking, self._pairs = RepeatCheck(limit), PeekingCheck(), PairCheck()
         self._winners = None if settings.winner_column is None else WinnerCheck(settings)
         self._payoffs = None
         if (column := settings.payoff_column) is not None:
@@ -91,16 +94,18 @@ class Auditor:
         for deal in bad[: self._settings.limit - len(self._deals.listed)]:
             self._deals.listed.append(ImpossibleDeal(file, deal.line, deal.deal, deal.message))
 
-    def add_games(self, file: str, games: Iterable[SavedGame | BadDeal]) -> None:
+    def add_games(self, file: str, games: Iterable[Entry]) -> None:
         """Games bring their own rules, players and decisions."""
         for batch in batches_of(games, file, self._settings.columns, self._games):
             if not isinstance(batch, PlayedDeals):
                 self.add_impossible(file, [batch])
                 continue
             is_counted, groups = self.add_deals(batch)
-            for entry, is_copy in zip(batch.games, batch.is_copy, strict=True):
-                self._games["void" if entry.game.reason == "void" else "played"] += int(not is_copy)
-            self._peeking.add(batch, is_counted, groups)
+            self._games["void"] += int(np.count_nonzero(batch.is_void & ~batch.is_copy))
+            self._games["played"] += int(np.count_nonzero(~batch.is_void & ~batch.is_copy))
+            decisions = batch.decisions(is_counted)
+            self._peeking.add(batch, decisions, groups)
+            self._pairs.add(batch, decisions, groups["player"])
 
     def add_deals(self, deals: Deals) -> tuple[Booleans, dict[Scope, Groups]]:
         """Return which deals count in the statistics, and each hand's group in each scope."""
@@ -133,7 +138,7 @@ class Auditor:
         if unfit:
             scopes = {scope: of for scope, of in scopes.items() if scope not in unfit}
             tests = self._test(scopes)
-        frequencies, best_hand, meetings, peeking = tests
+        frequencies, best_hand, meetings, peeking, pairs = tests
         overall, absent, selected = frequencies and frequencies.overall, [], False
         if frequencies and overall and not self._games:
             absent = never_dealt(overall)
@@ -154,6 +159,7 @@ class Auditor:
             best_hand=best_hand,
             meetings=meetings,
             peeking=peeking,
+            pairs=pairs,
             face_down=self._face_down,
             shown_only=settings.shown_only or (self._face_down > 0 and not scopes),
             looks_selected=selected,
@@ -206,7 +212,8 @@ class Auditor:
             return _Tests()
         # Hands can meet wherever one of them can be the best.
         has_rivals = any(of.column("best_trials").any() for of in scopes.values())
-        others = 2 * has_rivals + self._peeking.has_trials
+        company = self._pairs.gathered() if "player" in scopes else None
+        others = 2 * has_rivals + self._peeking.has_trials + bool(company)
         settings = self._settings
         budget = Budget(settings.alpha, _FREQUENCIES_SHARE if others else 1, settings.limit)
         frequencies = judge_frequencies(scopes, budget)
@@ -215,7 +222,8 @@ class Auditor:
         meetings = judge_meetings(scopes, budget) if best_hand else None
         names = {scope: of.names for scope, of in scopes.items()}
         peeking = self._peeking.judge(names, budget, favoured_in(best_hand))
-        return _Tests(frequencies, best_hand, meetings, peeking)
+        pairs = company and company.judge(self._labels["player"].texts(), budget)
+        return _Tests(frequencies, best_hand, meetings, peeking, pairs)
 
     def _is_unfit(self, scope: Scope, scopes: Mapping[Scope, Counts]) -> bool:
         """Whether the log puts hands into this scope's groups by what they are."""

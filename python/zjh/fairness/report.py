@@ -14,6 +14,7 @@ from zjh.fairness.results import (
     Group,
     ImpossibleDeal,
     Listing,
+    Pairs,
     Payoffs,
     Peeking,
     Rate,
@@ -44,6 +45,7 @@ class Report:
     best_hand: Check[Rate] | None
     meetings: Check[Rate] | None
     peeking: Peeking | None
+    pairs: Pairs | None
     face_down: int  # hands that were dealt but not shown
     shown_only: bool
     looks_selected: bool  # like a log of shown hands, though nobody said that it is one
@@ -66,7 +68,8 @@ class Report:
     def verdict(self) -> Verdict:
         """The answer in one word: "flagged", "clear" or "too_little_data"."""
         records = [self.deals, *(of.deals for of in (self.winners, self.payoffs) if of)]
-        tests = (self.repeats, self.frequencies, self.best_hand, self.meetings, self.peeking)
+        dealing = (self.repeats, self.frequencies, self.best_hand, self.meetings)
+        tests = (*dealing, self.peeking, self.pairs)
         if any(of.flagged for of in records) or any(test and test.flagged for test in tests):
             return "flagged"
         enough = 1 if self.shown_only else ENOUGH_HANDS
@@ -107,6 +110,7 @@ class Report:
             "best_hand": self.best_hand and self.best_hand.to_dict(),
             "meetings": self.meetings and self.meetings.to_dict(),
             "peeking": self.peeking and self.peeking.to_dict(),
+            "pairs": self.pairs and self.pairs.to_dict(),
             "frequencies": self.frequencies and self.frequencies.to_dict(),
             "notes": self.notes,
         }

@@ -14,6 +14,7 @@ Scope = Literal["all", "seat", "player", "group"]
 NAMED_SCOPES: tuple[Scope, ...] = ("player", "group", "seat")
 # Five are then expected of the rarest category. The tests hold with fewer, but see only gross bias.
 ENOUGH_HANDS = 2303
+LEAST_GAMES_TOGETHER = 30  # for a pair to be tested; fewer could not show anything
 
 
 @dataclass
@@ -234,3 +235,33 @@ class Peeking(Check[Rate]):
 
     def to_dict(self) -> dict[str, Any]:
         return {**super().to_dict(), "direct": self.direct}
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two players, and the habit that sets their games together furthest apart."""
+
+    players: list[str]  # in dumping, the one who loses comes first
+    kind: str  # "sharing", "dumping", "soft_play" or "sandwich"
+    subject: str  # the habit
+    together: int  # games
+    trials: int
+    observed: int
+    expected: float
+    chips: int  # in dumping, what one lost to the other; otherwise what both won from the others
+    games: list[int]  # those that show it best, as `zjh replay --game` numbers them
+    p: float  # corrected for the number of tests
+    flagged: bool
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Of `count` pairs who met often, those flagged or, if none is, the one that came nearest."""
+
+    tests: int
+    count: int
+    flagged: int
+    listed: list[Pair]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)

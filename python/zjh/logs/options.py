@@ -52,7 +52,7 @@ class Options:
     keep_types: bool = True
     # The columns that a sink has a use for, as the audit has for names. They hold no hands.
     in_use: tuple[str, ...] = ()
-    replay: bool = True  # False leaves saved games as records, for a sink that wants only a few
+    replay: bool = True  # False leaves saved games as records, for a sink that replays them itself
     max_save_bytes: int = 16 << 20
     # An audit takes deals whose cards were not all shown, of which nobody can name the winner.
     is_audit: bool = False

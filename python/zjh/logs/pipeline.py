@@ -109,6 +109,9 @@ class Log:
             )
         for reader, hands, places in self._rows(values, natives):
             (batch,), layout = hands.batches, reader.layout
+            if reader.origin.kind == "games" and not options.replay:
+                yield hands
+                continue
             if grouper is None:
                 batch.arrange(places, layout.split, False)
                 hands.settle(mark)
@@ -122,7 +125,7 @@ class Log:
                 if grouper.faults and not (options.skip_bad or mark):
                     raise self._error(next(iter(grouper.faults.values()))[1])
                 held += batch.size + _size_of_rows(batch, natives, reader)
-                batch.native = batch.native if natives or reader.origin.kind == "games" else None
+                batch.native = batch.native if natives else None
                 _check_held(held + grouper.size, reader.origin)
                 yield Hands((batch,))  # so that progress shows, and Ctrl-C is heard
             yield from grouper.release(False)

@@ -81,6 +81,8 @@ class Reader:
         source = self._source
         if source.kind == "lines":
             return LINES
+        if source.kind == "games" and not self.options.replay:
+            return Layout()
         from zjh.logs.layout.columns import lay_out
 
         try:
@@ -107,6 +109,10 @@ class Reader:
     def hands(self, deals_before: int, wanted: Sequence[int]) -> Iterator[Hands]:
         """Yield each batch's hands, a deal to a row. The `wanted` columns are loaded whole."""
         source, layout, options = self._source, self.layout, self.options
+        if source.kind == "games" and not options.replay:
+            self.last_deal = deals_before
+            yield from self._records()
+            return
         faults = RowFaults(source, layout, options)
         kernel = RowKernel(options.notation, layout, faults.explain)
         kernel.deal, has_advised = deals_before, False
@@ -139,6 +145,13 @@ class Reader:
                     hands.faults[0] = deal, line, message + self._advice(batch, line)
                 self.last_deal = kernel.deal
                 yield hands
+
+    def _records(self) -> Iterator[Hands]:
+        """Yield batches of saves with no hands, for a sink that replays them itself."""
+        with self._naming_errors():
+            for batch in self._source.read(Needs((), (), ())):
+                batch.origin = self.origin
+                yield Hands((batch,))
 
     def _refuse_doubts(self, hands: Hands, lines: set[int]) -> None:
         """An audit lists bad deals as findings, which a row that is only unclear must not be."""

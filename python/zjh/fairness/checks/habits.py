@@ -1,0 +1,294 @@
+"""How a player's decisions change when one other player is in the game.
+
+Each player is compared with their own play in the same situations, so that skill, style and
+friendship cancel. The sums are those of a Cochran-Mantel-Haenszel test, whose excess over its
+variance is about the logarithm of an odds ratio.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zjh.fairness.checks.rates import ratio
+from zjh.fairness.tallies import Booleans, Floats, Integers
+from zjh_fast.audit.decisions import ACTIONS, TOLD_BITS, TOLD_COMPARED, TOLD_OUT, TOLD_RAISED
+
+# A hand's level is the share of the deck's hands that are weaker. These part its classes.
+_LEVELS = (0.25, 0.45, 0.6, 0.75, 0.9)
+_STRONG_LEVEL = 0.75
+_STAKES = (2, 5, 10)  # in antes
+_NEIGHBOURS = 8
+# A situation has the rivals, the round, the hand, the stake and the pressure, each from 0.
+_SHAPE = (8, 3, len(_LEVELS) + 2, len(_STAKES) + 1, 3)
+_SITUATIONS = int(np.prod(_SHAPE))
+_RIVALS, _ROUND, _HAND = np.indices(_SHAPE).reshape(len(_SHAPE), -1)[:3]
+_ALWAYS, _LAST_TWO, _IS_LATE = _RIVALS >= 0, _RIVALS == 0, _ROUND > 0
+_IS_WEAK, _IS_GOOD = (_HAND > 0) & (_HAND <= 3), _HAND > 3
+
+# A row of the check's decisions, and one of its hands.
+DECIDED = np.dtype(
+    [("hand", "u4"), ("told", "u8"), ("situation", "u4"), ("action", "u1"), ("target", "u1")]
+)
+HELD = np.dtype([("game", "i4"), ("player", "i4"), ("level", "f4"), ("payoff", "f8")])
+
+
+class Habit(NamedTuple):
+    """Something that a player does too often while a partner is in."""
+
+    name: str
+    kind: str
+    actions: tuple[str, ...]
+    where: Booleans = _ALWAYS  # by situation
+    # What it follows: the partner's being in, their hidden hand, or their being open to challenge.
+    follows: Literal["presence", "better hand", "strong hand", "target"] = "presence"
+
+
+_PASSIVE, _STAYING = ("fold", "call"), ("call", "raise", "compare")
+_NO_RAISE = ("fold", "call", "compare")
+HABITS = (
+    Habit("folds_when_behind", "sharing", ("fold",), follows="better hand"),
+    Habit("holds_back_when_behind", "sharing", _PASSIVE, follows="better hand"),
+    Habit("backs_a_strong_hand", "sharing", ("call", "raise"), follows="strong hand"),
+    Habit("stays", "dumping", _STAYING),
+    Habit("stays_when_weak", "dumping", _STAYING, _IS_WEAK),
+    Habit("raises", "dumping", ("raise",)),
+    Habit("raises_when_weak", "dumping", ("raise",), ~_IS_GOOD),
+    Habit("gives_up", "dumping", ("fold",), _LAST_TWO),
+    Habit("gives_up_late", "dumping", ("fold",), _IS_LATE),
+    Habit("gives_up_good_hands", "dumping", ("fold",), _IS_GOOD),
+    Habit("never_raises", "soft_play", _NO_RAISE),
+    Habit("never_attacks", "soft_play", _PASSIVE),
+    Habit("never_raises_alone", "soft_play", _NO_RAISE, _LAST_TWO),
+    Habit("never_attacks_alone", "soft_play", _PASSIVE, _LAST_TWO),
+    Habit("stops_betting_alone", "soft_play", ("fold", "compare"), _LAST_TWO),
+    Habit("challenges_others", "soft_play", ("compare",), ~_LAST_TWO, follows="target"),
+    Habit("raises_together", "sandwich", ("raise",), ~_LAST_TWO),
+    Habit("raises_weak_hands_together", "sandwich", ("raise",), ~_LAST_TWO & ~_IS_GOOD),
+)
+# The columns of a pair's sums.
+TRIALS, OBSERVED, EXCESS, VARIANCE = range(4)
+
+BY_CARDS = np.array([habit.follows.endswith("hand") for habit in HABITS])
+_BY_PRESENCE = np.array([habit.follows == "presence" for habit in HABITS])
+_APPLIES = np.array([habit.where for habit in HABITS])
+_IS_SUSPECT = np.array([np.isin(ACTIONS, habit.actions) for habit in HABITS])
+
+
+def situations(decisions: NDArray[np.void], levels: Floats, rooms: Integers) -> Integers:
+    """Number what each player knew, and the rules that they played by."""
+    hand = (1 + np.digitize(levels, _LEVELS)) * decisions["has_looked"]
+    stake = np.digitize(decisions["stake"], _STAKES)
+    parts = decisions["rivals"] - 1, decisions["round"] - 1, hand, stake, decisions["pressure"]
+    return rooms * _SITUATIONS + np.ravel_multi_index(parts, _SHAPE, mode="clip")
+
+
+class Choices(NamedTuple):
+    """A player's chances to show one habit, in the log's order."""
+
+    game: Integers
+    situation: Integers
+    did: Booleans
+    is_met: Booleans  # whether the partner was in
+
+    def surprises(self) -> Floats:
+        """What was done, less how often it is done in that situation."""
+        usual = ratio(np.bincount(self.situation, self.did), np.bincount(self.situation))
+        return np.asarray(self.did - usual[self.situation])
+
+    def against_neighbours(self) -> Floats:
+        """Return an excess and its variance against the play just before, and against that after.
+
+        A style that changed when the partner turned up differs from only one of the two.
+        """
+        order, surprises = np.argsort(self.situation, kind="stable"), self.surprises()
+        situation, did = self.situation[order], self.did[order]
+        met, others = np.flatnonzero(self.is_met[order]), np.flatnonzero(~self.is_met[order])
+        usual, place = did - surprises[order], others.searchsorted(met)
+        # A long run of meetings has the same few neighbours, so each of them counts for less.
+        run = place + situation[met]
+        weights = 1 / (1 + np.bincount(run)[run] / _NEIGHBOURS)
+        sums = np.zeros((2, 2))
+        for side, first in enumerate((-_NEIGHBOURS, 0) if len(others) else ()):
+            places = place[:, np.newaxis] + first + np.arange(_NEIGHBOURS)
+            near = others.take(places, mode="clip")
+            fits = (places >= 0) & (places < len(others))
+            fits &= situation[near] == situation[met, np.newaxis]
+            shares = fits * ratio(weights, fits.sum(axis=1))[:, np.newaxis]
+            contrast = np.bincount(met, shares.sum(axis=1), len(did)).astype(np.float64)
+            contrast -= np.bincount(near.ravel(), shares.ravel(), len(did))
+            sums[side] = contrast @ did, contrast**2 @ (usual * (1 - usual))
+        return np.asarray(sums * [1, _dispersion(self.game, surprises[np.newaxis])[0]])
+
+
+class Conduct:
+    """One player's decisions, in the log's order, and their meetings with `partners`.
+
+    A meeting is a decision together with a rival who was still in. `bounds` has the first hand of
+    each game in `held`, and then its end.
+    """
+
+    def __init__(
+        self,
+        decided: NDArray[np.void],
+        held: NDArray[np.void],
+        bounds: Integers,
+        partners: Integers,
+    ) -> None:
+        self.partners, self._held, self._groups = partners, held, len(partners) + 1
+        self._hand, self._action = decided["hand"].astype(np.int64), decided["action"]
+        self._game = held["game"][self._hand]
+        kinds, self._situation = np.unique(decided["situation"], return_inverse=True)
+        self._applies = _APPLIES[:, kinds % _SITUATIONS]
+        # By habit and situation.
+        self._sizes = np.bincount(self._situation)
+        self._usual = self._suspect_among(self._situation, self._action, len(kinds)) / self._sizes
+        self._usual *= self._applies
+
+        first = bounds[self._game]
+        seats = bounds[self._game + 1] - first
+        seat = np.arange(seats.max(initial=0))
+        told = decided["told"].view(np.int64)[:, np.newaxis] >> TOLD_BITS * seat & TOLD_OUT
+        self._is_in = (told != TOLD_OUT) & (seat < seats[:, np.newaxis])
+        self._own_seat, self._target = self._hand - first, decided["target"]
+        is_rival = self._is_in & (seat != self._own_seat[:, np.newaxis])
+        # By meeting. Everyone who is no partner counts as one more player, after the last partner.
+        self._decision, self._seat = is_rival.nonzero()
+        self._told, self._rival = told[is_rival], first[self._decision] + self._seat
+        players = held["player"][self._rival]
+        place = partners.searchsorted(players)
+        self._partner = np.where(partners.take(place, mode="clip") == players, place, len(partners))
+
+    def sums(self) -> Floats:
+        """Return the sums by partner, habit and column."""
+        sums = np.zeros((self._groups, len(HABITS), 4))
+        if len(self._game):
+            surprises = self._surprises(np.arange(len(HABITS)))
+            sums[:, BY_CARDS] = self._by_cards(surprises[BY_CARDS])
+            sums[:, _BY_PRESENCE] = self._by_presence()
+            sums[:, _BY_PRESENCE, VARIANCE] *= _dispersion(self._game, surprises[_BY_PRESENCE])
+            sums[:, ~(BY_CARDS | _BY_PRESENCE)] = self._by_target()
+        return sums[:-1]
+
+    def choices(self, habit: int, partner: int) -> Choices:
+        is_partner = self._partner == self.partners.searchsorted(partner)
+        if HABITS[habit].follows == "target":
+            rows, situation, did = self._challenges()
+            return Choices(self._game[self._decision[rows]], situation, did, is_partner[rows])
+        is_met = np.bincount(self._decision[is_partner], minlength=len(self._game)) > 0
+        rows = np.flatnonzero(self._applies[habit, self._situation])
+        did = _IS_SUSPECT[habit, self._action[rows]]
+        return Choices(self._game[rows], self._situation[rows], did, is_met[rows])
+
+    def evidence(self, habit: int, partner: int) -> tuple[Integers, Floats]:
+        """Return the game of each meeting with a partner, and how much it adds to the excess."""
+        if not BY_CARDS[habit]:
+            choices = self.choices(habit, partner)
+            return choices.game[choices.is_met], choices.surprises()[choices.is_met]
+        met = self._partner == self.partners.searchsorted(partner)
+        was, chance = self._cards()[HABITS[habit].follows]
+        surprises = np.maximum(self._surprises([habit])[0, self._decision], 0)
+        return self._game[self._decision[met]], (surprises * (was - chance))[met]
+
+    def _surprises(self, habits: Integers | Sequence[int]) -> Floats:
+        """By habit and decision: what was done, less how often it is done in that situation."""
+        did = _IS_SUSPECT[habits][:, np.newaxis] & self._applies[habits][..., np.newaxis]
+        table = (did - self._usual[habits][..., np.newaxis]).reshape(len(habits), -1)
+        return np.asarray(table.take(self._situation * len(ACTIONS) + self._action, axis=1))
+
+    def _suspect_among(self, groups: Integers, actions: Integers, count: int) -> Floats:
+        """By habit and group, how many of some decisions are of the habit's kinds."""
+        counts = np.bincount(groups * len(ACTIONS) + actions, minlength=count * len(ACTIONS))
+        return np.asarray(_IS_SUSPECT @ counts.reshape(count, len(ACTIONS)).T.astype(np.float64))
+
+    def _by_presence(self) -> Floats:
+        keys = self._situation[self._decision] * self._groups + self._partner
+        cells, cell, met = np.unique(keys, return_inverse=True, return_counts=True)
+        situation, partner = np.divmod(cells, self._groups)
+        applies, usual = (of[_BY_PRESENCE][:, situation] for of in (self._applies, self._usual))
+        did = self._suspect_among(cell, self._action[self._decision], len(cells))[_BY_PRESENCE]
+        return self._gather(partner, met * applies, did * applies, usual, self._sizes[situation])
+
+    def _challenges(self) -> tuple[Integers, Integers, Booleans]:
+        """The meetings at comparisons with a choice of target, their situations, and the spared.
+
+        Some players always pick by place, and friends may keep their chairs, so places count.
+        """
+        is_choice = (self._action == ACTIONS.index("compare")) & (self._is_in.sum(axis=1) > 2)
+        rows = np.flatnonzero(is_choice[self._decision])
+        decision, seat, told = self._decision[rows], self._seat[rows], self._told[rows]
+        places, at = self._is_in[decision].cumsum(axis=1), np.arange(len(rows))
+        strength = np.digitize(told, (1, TOLD_RAISED))
+        parts = places[:, -1], places[at, seat], places[at, self._own_seat[decision]], strength
+        _, situation = np.unique(np.ravel_multi_index(parts, (32,) * 4), return_inverse=True)
+        return rows, situation, self._target[decision] != seat
+
+    def _by_target(self) -> Floats:
+        rows, situation, did = self._challenges()
+        sizes, keys = np.bincount(situation), situation * self._groups + self._partner[rows]
+        usual = np.bincount(situation, did) / sizes
+        cells, cell, met = np.unique(keys, return_inverse=True, return_counts=True)
+        situation, partner = np.divmod(cells, self._groups)
+        by_cell = met, np.bincount(cell, did), usual[situation]
+        trials, observed, chances = (column[np.newaxis] for column in by_cell)
+        return self._gather(partner, trials, observed, chances, sizes[situation])
+
+    def _gather(
+        self, partner: Integers, met: Floats, did: Floats, usual: Floats, sizes: Integers
+    ) -> Floats:
+        """Add up the cells, each of which is a partner in a situation of so many decisions."""
+        variance = usual * (1 - usual) * met * (sizes - met) / np.maximum(sizes - 1, 1)
+        is_told = variance > 0  # elsewhere there is nothing to compare
+        columns = met * is_told, did * is_told, (did - usual * met) * is_told, variance
+        return np.stack([_sums(partner, column, self._groups) for column in columns]).T
+
+    def _cards(self) -> dict[str, tuple[Booleans, Floats]]:
+        """By meeting: whether the rival's hand was such, and how often it is after such bets."""
+        level = self._held["level"]
+        own, rivals = level[self._hand[self._decision]], level[self._rival].astype(np.float64)
+        group = self._partner * (TOLD_OUT + 1) + self._told
+        hands, sizes = np.sort(group + rivals), np.bincount(group)
+        better = sizes.cumsum()[group] - hands.searchsorted(group + own.astype(np.float64), "right")
+        is_strong = rivals >= _STRONG_LEVEL
+        return {
+            "better hand": (rivals > own, better / sizes[group]),
+            "strong hand": (is_strong, np.bincount(group, is_strong)[group] / sizes[group]),
+        }
+
+    def _by_cards(self, surprises: Floats) -> Floats:
+        """Of the suspect decisions, those made while the partner's hidden hand was such."""
+        cards, is_hidden = self._cards(), self._told != TOLD_COMPARED
+        actions = self._action[self._decision]
+        # All the decisions of a game meet the same hand, so they are one trial.
+        _, first, trial = np.unique(self._rival, return_index=True, return_inverse=True)
+        sums = np.zeros((len(surprises), 4, self._groups))
+        for row, habit in enumerate(np.flatnonzero(BY_CARDS)):
+            was, chance = cards[HABITS[habit].follows]
+            did = _IS_SUSPECT[habit].take(actions) & is_hidden
+            surprise = surprises[row].take(self._decision) * is_hidden
+            spread = np.bincount(trial, surprise * np.sqrt(chance * (1 - chance)))
+            columns = did, did & was, surprise * (was - chance)
+            sums[row, :VARIANCE] = _sums(self._partner, columns, self._groups)
+            sums[row, VARIANCE] = np.bincount(self._partner[first], spread**2, self._groups)
+        sums = sums.transpose(2, 0, 1)
+        # Whoever reads bets well, or sees every card, follows the hands of all their rivals.
+        sums[..., EXCESS] -= leaning(sums.sum(axis=0) - sums) * sums[..., VARIANCE]
+        return sums
+
+
+def leaning(sums: Floats) -> Floats:
+    """The excess for each unit of variance, if it is above zero. Few trials make it smaller."""
+    return np.asarray(np.maximum(sums[..., EXCESS], 0) / (sums[..., VARIANCE] + 5))
+
+
+def _dispersion(games: Integers, surprises: Floats) -> Floats:
+    """By habit, how much more a game's decisions vary together than independent ones would."""
+    together = np.add.reduceat(surprises, np.flatnonzero(np.diff(games, prepend=-1)), axis=1)
+    return np.maximum(ratio((together**2).sum(axis=1), (surprises**2).sum(axis=1)), 1)
+
+
+def _sums(groups: Integers, rows: Floats | Sequence[Floats | Booleans], count: int) -> Floats:
+    return np.array([np.bincount(groups, row, count) for row in rows], dtype=np.float64)

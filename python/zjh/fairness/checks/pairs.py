@@ -1,0 +1,267 @@
+"""Do two players act as one?
+
+Every pair that met often is tested for each of the `HABITS`. Those that stand out are then tried
+again, the strongest first, without the games of the pairs already named: a cheat's play with a
+partner would otherwise make their play with everyone else look odd too.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zjh.fairness.checks import habits
+from zjh.fairness.checks.habits import BY_CARDS, EXCESS, HABITS, OBSERVED, TRIALS, VARIANCE, Conduct
+from zjh.fairness.checks.rates import Budget, ratio
+from zjh.fairness.results import LEAST_GAMES_TOGETHER, Pair, Pairs
+from zjh.fairness.saved_games import PlayedDeals
+from zjh.fairness.significance import at_least, excess_at_least
+from zjh.fairness.tallies import NOBODY, Floats, Groups, Integers
+from zjh.table.rules import Rules
+from zjh_fast.evaluator import Evaluator
+from zjh_fast.ranking import Ranking
+
+_LAST_ROUND = 6  # a few long games would outweigh all the others
+_GAMES_SHOWN = 5
+_ALLOWANCE = 0.2  # in log odds: honest players adapt to their rivals too
+# In standard deviations: for chips to count as going one way, and for each of two to take part.
+_LEAST_FLOW, _LEAST_PART = 2.5, 1.0
+_MOST_CHIPS = 10**100  # whose squares still fit a float
+_IS_DUMPING = np.array([habit.kind == "dumping" for habit in HABITS])
+_TAKES_TWO = ~_IS_DUMPING & ~BY_CARDS
+
+
+class PairCheck:
+    """Keeps a few bytes for each hand and decision, since any two players may yet meet often."""
+
+    def __init__(self) -> None:
+        self._decided: list[NDArray[np.void]] = []
+        self._held: list[NDArray[np.void]] = []
+        self._numbers: list[Integers] = []
+        self._games = self._hands = 0
+        self._rooms: dict[Rules, int] = defaultdict(lambda: len(self._rooms))
+
+    def add(self, deals: PlayedDeals, decisions: NDArray[np.void], players: Groups) -> None:
+        """`decisions` are those of the games that count, and `players` is by hand."""
+        is_named = deals.count(players != NOBODY) > 0
+        decisions = decisions[(decisions["round"] <= _LAST_ROUND) & is_named[decisions["deal"]]]
+        if not len(decisions):
+            return
+        is_kept = np.bincount(decisions["deal"], minlength=len(deals.sizes)) > 0
+        held = np.empty(len(players), dtype=habits.HELD)
+        held["game"] = (self._games + is_kept.cumsum() - 1).repeat(deals.sizes)
+        held["player"] = players
+        held["level"] = _levels(deals.ranking)[deals.evaluator.strength_batch(deals.cards)]
+        held["payoff"] = np.clip(np.array(deals.payoffs), -_MOST_CHIPS, _MOST_CHIPS)
+
+        hand = deals.starts[decisions["deal"]] + decisions["seat"]
+        hand_is_kept = is_kept.repeat(deals.sizes)
+        decided = np.empty(len(decisions), dtype=habits.DECIDED)
+        decided["hand"] = self._hands + (hand_is_kept.cumsum() - 1)[hand]
+        for name in ("told", "action", "target"):
+            decided[name] = decisions[name]
+        rooms = self._rooms_of(deals)[decisions["deal"]]
+        decided["situation"] = habits.situations(decisions, held["level"][hand], rooms)
+
+        self._decided.append(decided)
+        self._held.append(held[hand_is_kept])
+        self._numbers.append(np.array([game.number for game in deals.games])[is_kept])
+        self._games += len(self._numbers[-1])
+        self._hands += len(self._held[-1])
+
+    def gathered(self) -> Company | None:
+        """Return the log by player, or None if no two players met often enough."""
+        if not self._games:
+            return None
+        for parts in (self._decided, self._held, self._numbers):
+            parts[:] = [np.concatenate(parts)]
+        company = Company(self._decided[0], self._held[0], self._numbers[0])
+        return company if company.partners else None
+
+    def _rooms_of(self, deals: PlayedDeals) -> Integers:
+        """Rules are slow to hash, and most games share theirs."""
+        distinct = {id(game.rules): game.rules for game in deals.games}
+        rooms = {key: self._rooms[rules] for key, rules in distinct.items()}
+        return np.array([rooms[id(game.rules)] for game in deals.games])
+
+
+class Chips(NamedTuple):
+    """Where the chips went in a pair's games."""
+
+    games: Integers
+    given: Floats  # by game, what the first lost to the second
+    usual: float  # what their results with others would make that
+    taken: float  # what the others lost to both
+
+    def flow(self, sign: int) -> float:
+        """How surely they went one way, beyond any gap in skill, in standard deviations."""
+        given = self.given * sign
+        beyond = given.sum() - max(self.usual * sign, 0) * len(given)
+        return float(ratio(beyond, np.sqrt(given @ given)))
+
+
+class Company:
+    """The games of a log, by player. `partners` has those whom each one met often."""
+
+    def __init__(
+        self, decided: NDArray[np.void], held: NDArray[np.void], numbers: Integers
+    ) -> None:
+        self._decided, self._held, self._numbers = decided, held, numbers
+        self._bounds = np.flatnonzero(np.diff(held["game"], prepend=-1, append=-1))
+        self._is_left = np.ones(len(numbers), dtype=np.bool_)
+        games = np.bincount(held["player"] - NOBODY)[1:]
+        self._hands = _rows_of(held["player"], np.flatnonzero(games >= LEAST_GAMES_TOGETHER))
+        self.partners: dict[int, Integers] = {}
+        for player, hands in self._hands.items():
+            table = self._hands_in(held["game"][hands])
+            others, met = np.unique(held["player"][table], return_counts=True)
+            others = others[(met >= LEAST_GAMES_TOGETHER) & (others != player) & (others != NOBODY)]
+            if len(others):
+                self.partners[player] = others
+        self._decisions = _rows_of(held["player"][decided["hand"]], np.array([*self.partners]))
+
+    def judge(self, names: Sequence[str], budget: Budget) -> Pairs:
+        pairs, sums, allowances = self._screen()
+        reverse = np.lexsort(pairs.T)  # each pair is there in both orders
+        p = _p_values(sums, sums[reverse], allowances, allowances[reverse]).min(axis=1)
+        p = np.minimum(p, p[reverse])
+        unordered = np.flatnonzero(pairs[:, 0] < pairs[:, 1])
+        tests = len(unordered) * (len(HABITS) + int(_IS_DUMPING.sum()))
+        suspects = max(1, int((p[unordered] * tests <= budget.share * budget.alpha).sum()))
+        factors, found = (tests / budget.share, suspects / budget.share), []
+        for row in unordered[np.argsort(p[unordered], kind="stable")[:suspects]]:
+            two, both = pairs[row].tolist(), allowances[[row, reverse[row]]]
+            found.append(self._try(two, both, factors, names, budget.alpha))
+        found.sort(key=lambda pair: pair.p)
+        flagged = sum(pair.flagged for pair in found)
+        return Pairs(tests, len(unordered), flagged, found[: min(flagged or 1, budget.limit)])
+
+    def _screen(self) -> tuple[Integers, Floats, Floats]:
+        """Return each pair in both orders, its sums, and the log odds that honest play explains.
+
+        Those grow with how the others treat the second player. Perhaps only some of them adapt to
+        that player, so a clear leaning counts double.
+        """
+        pairs = np.array([(one, other) for one, of in self.partners.items() for other in of])
+        sums = np.concatenate([self._conduct(player).sums() for player in self.partners])
+        _, partner = np.unique(pairs[:, 1], return_inverse=True)
+        totals = np.zeros((len(self.partners), *sums.shape[1:]))
+        np.add.at(totals, partner, sums)
+        others = totals[partner] - sums
+        others[..., EXCESS] -= np.sqrt(np.maximum(others[..., VARIANCE], 0))
+        return pairs, sums, _ALLOWANCE + 2 * habits.leaning(others)
+
+    def _try(
+        self,
+        two: list[int],
+        allowances: Floats,
+        factors: tuple[float, float],
+        names: Sequence[str],
+        alpha: float,
+    ) -> Pair:
+        """Return a pair's most telling habit. `factors` correct its two kinds of p."""
+        conducts, mates = [self._conduct(player) for player in two], two[::-1]
+        sums = np.array(
+            [of.sums()[of.partners.searchsorted(mates[at])] for at, of in enumerate(conducts)]
+        )
+        chips, tried = self._chips(*two), []
+        raw = _p_values(sums, sums[::-1], allowances, allowances[::-1])
+        for (side, habit), smallest in np.ndenumerate(raw):
+            flow = chips.flow(1 - 2 * side) if _IS_DUMPING[habit] else 0
+            if flow < _LEAST_FLOW if _IS_DUMPING[habit] else side:
+                continue
+            sides, p = [side] if flow else [0, 1], min(smallest * factors[0], 1)
+            if p < 1 and not BY_CARDS[habit]:  # which compares a pair's games with each other
+                near = sum(
+                    conducts[at].choices(habit, mates[at]).against_neighbours() for at in sides
+                )
+                p = min(max(p, excess_at_least(*np.transpose(near)).max() * factors[1]), 1)
+            # Chips that go one way tell dumping from the rest, as hidden cards do sharing.
+            weight = np.log(max(smallest, 1e-300)) * (1 + BY_CARDS[habit]) - flow**2
+            tried.append((p > alpha, weight if p <= alpha else smallest, p, habit, sides))
+        _, _, p, habit, sides = min(tried)
+
+        evidence, sign = np.zeros(len(chips.games)), 1 - 2 * sides[0]
+        for side in sides:
+            met, surprises = conducts[side].evidence(habit, mates[side])
+            np.add.at(evidence, chips.games.searchsorted(met), surprises)
+        if _IS_DUMPING[habit]:
+            evidence = np.maximum(evidence, 0) * chips.given * sign
+        shown = np.argsort(-evidence, kind="stable")[:_GAMES_SHOWN]
+        self._is_left[chips.games] &= p > alpha
+        counts = sums[sides, habit].sum(axis=0)
+        return Pair(
+            players=[names[player] for player in two[::sign]],
+            kind=HABITS[habit].kind,
+            subject=HABITS[habit].name,
+            together=len(chips.games),
+            trials=round(counts[TRIALS]),
+            observed=round(counts[OBSERVED]),
+            expected=float(np.clip(counts[OBSERVED] - counts[EXCESS], 0, counts[TRIALS])),
+            chips=round(chips.given.sum() * sign if _IS_DUMPING[habit] else chips.taken),
+            games=self._numbers[chips.games[shown[evidence[shown] > 0]]].tolist(),
+            p=float(p),
+            flagged=bool(p <= alpha),
+        )
+
+    def _conduct(self, player: int) -> Conduct:
+        decided = self._decided[self._decisions[player]]
+        decided = decided[self._is_left[self._held["game"][decided["hand"]]]]
+        return Conduct(decided, self._held, self._bounds, self.partners[player])
+
+    def _chips(self, one: int, other: int) -> Chips:
+        """A loser's chips go to each winner by that winner's share of all that was lost."""
+        hands = [self._held[self._hands[player]] for player in (one, other)]
+        games, *at = np.intersect1d(hands[0]["game"], hands[1]["game"], return_indices=True)
+        payoffs = np.array([of["payoff"][rows] for of, rows in zip(hands, at, strict=True)])
+        table = self._held[self._hands_in(games)]
+        place = games.searchsorted(table["game"])
+        lost = np.bincount(place, np.maximum(-table["payoff"], 0), len(games))
+        gains, losses = ratio(np.maximum(payoffs, 0), lost), np.maximum(-payoffs, 0)
+        apart = [np.delete(of["payoff"], rows) for of, rows in zip(hands, at, strict=True)]
+        # A player's results in a few games apart say little, so they count for less.
+        first, second = (of.sum() / (len(of) + LEAST_GAMES_TOGETHER) for of in apart)
+        taken = gains.sum(axis=0) @ (lost - losses.sum(axis=0))
+        given = losses[0] * gains[1] - losses[1] * gains[0]
+        usual = (second - first) * len(games) / max(len(table), 1)
+        return Chips(games, given, usual, float(taken))
+
+    def _hands_in(self, games: Integers) -> Integers:
+        first, sizes = self._bounds[games], self._bounds[games + 1] - self._bounds[games]
+        return np.asarray(np.arange(sizes.sum()) + (first - sizes.cumsum() + sizes).repeat(sizes))
+
+
+def _p_values(sums: Floats, reverse: Floats, allowed: Floats, allowed_reverse: Floats) -> Floats:
+    """By pair and habit. Dumping is one player's doing, and the rest add up what both did."""
+    sums, reverse = sums.copy(), reverse * ~_IS_DUMPING[:, np.newaxis]
+    sums[..., EXCESS] -= allowed * sums[..., VARIANCE]
+    reverse[..., EXCESS] -= allowed_reverse * reverse[..., VARIANCE]
+    parts = [ratio(of[..., EXCESS], np.sqrt(of[..., VARIANCE])) for of in (sums, reverse)]
+    trials, observed, excess, variance = np.moveaxis(sums + reverse, -1, 0)
+    p = excess_at_least(excess, variance)
+    # That bound is loose for what is nearly always done, and there a binomial is tighter.
+    chance = ratio(observed - excess, trials)
+    scale = np.minimum(ratio(trials * chance * (1 - chance), variance), 1)
+    binomial = at_least(observed * scale, trials * scale, chance)
+    p = np.where(BY_CARDS | (excess < 1), p, np.minimum(p, binomial))
+    return np.where((variance <= 0) | (_TAKES_TWO & (np.minimum(*parts) < _LEAST_PART)), 1, p)
+
+
+def _rows_of(players: Groups, wanted: Integers) -> dict[int, Integers]:
+    order = np.argsort(players, kind="stable")
+    starts, ends = players[order].searchsorted([wanted, wanted + 1]).tolist()
+    return dict(zip(wanted.tolist(), map(order.__getitem__, map(slice, starts, ends)), strict=True))
+
+
+@lru_cache(maxsize=16)
+def _levels(ranking: Ranking) -> Floats:
+    """By strength, the share of the deck's hands that are weaker."""
+    hands = np.array(list(combinations(ranking.deck, 3)), dtype=np.uint8)
+    counts = np.bincount(Evaluator(ranking).strength_batch(hands))
+    return np.asarray((counts.cumsum() - counts) / len(hands))
