@@ -105,15 +105,17 @@ def squeezes_the_last(turn):
     return "raise_to" if turn.rivals == 2 else None
 
 
-def raises_on_a_signal(turn):
-    return "raise_to" if turn.rivals > 1 and max(turn.own, turn.mates) > 0.7 else None
+def one_raises_one_follows(turn):
+    if turn.rivals > 1 and turn.round < 3:
+        return "raise_to" if turn.is_first else "call"
+    return None
 
 
 CHEATS = {
     "sharing": (weaker_folds, weaker_lies_low, builds_the_pot),
     "dumping": (calls_then_folds, loses_a_comparison, feeds_when_alone),
     "soft_play": (never_raises, checks_it_down, concedes),
-    "sandwich": (both_raise, squeezes_the_last, raises_on_a_signal),
+    "sandwich": (both_raise, squeezes_the_last, one_raises_one_follows),
 }
 
 
@@ -136,6 +138,8 @@ FRIENDS = [
     Pair(("p18", "p19"), together=1 / 8, start=0.5),  # both turn timid then
     Pair(("p20", "p21")),  # two tight players who each adapt to the other
     Pair(("p22", "p23")),  # and two loose ones
+    Pair(("p24", "p25")),  # one who adapts far more than anyone else, and a tight player
+    Pair(("p26", "p27")),  # the same, and a loose player
 ]
 FRIENDS_STYLES = {
     "p12": [STRONG] * 2,
@@ -144,6 +148,9 @@ FRIENDS_STYLES = {
     **dict.fromkeys(("p18", "p19"), (WILD, TIMID)),
     **dict.fromkeys(("p20", "p21"), [STRONG._replace(wants=0.7)] * 2),
     **dict.fromkeys(("p22", "p23"), [WILD._replace(raises=0.5, bluffs=0.15, adapts=1)] * 2),
+    **dict.fromkeys(("p24", "p26"), [STRONG._replace(wants=0.5, adapts=3)] * 2),
+    "p25": [TIMID] * 2,
+    "p27": [WILD] * 2,
 }
 
 
@@ -175,7 +182,9 @@ def games(seed, count, players, pairs=(), seats=5, styles=None, rules=RULES):
 @cache
 def _strengths(ranking):
     strength = zjh.Evaluator(ranking).strength
-    return strength, sorted(zjh.Evaluator(ranking).strength_batch([*combinations(ranking.deck, 3)]).tolist())
+    return strength, sorted(
+        zjh.Evaluator(ranking).strength_batch([*combinations(ranking.deck, 3)]).tolist()
+    )
 
 
 def _play(game, chance, styles, plots):
@@ -196,7 +205,9 @@ def _play(game, chance, styles, plots):
         rivals = [other for other in range(len(worth)) if is_in[other] and other != seat]
         danger = sum([bets[rival] for rival in rivals]) * style.reads + 0.1 * (state.round - 1)
         known = style.adapts * (sum([styles[rival].wants for rival in rivals]) / len(rivals) - 0.47)
-        wants = 1 - (1 - style.wants - 0.3 * known) / (1 + danger + 0.1 * (state.stake / state.ante - 1))
+        wants = 1 - (1 - style.wants - 0.3 * known) / (
+            1 + danger + 0.1 * (state.stake / state.ante - 1)
+        )
         if not looked:
             wish = "raise_to" if chance() < style.bluffs else "call"
         elif worth[seat] < wants and chance() > style.bluffs:

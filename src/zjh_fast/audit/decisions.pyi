@@ -9,6 +9,8 @@ from zjh_fast.lookup import Lookup
 DECISION: np.dtype[np.void]
 ACTIONS: tuple[str, ...]
 TOLD_BITS: int
+TOLD_BLIND: int
+TOLD_CALLED: int
 TOLD_RAISED: int
 TOLD_COMPARED: int
 TOLD_OUT: int

@@ -14,7 +14,7 @@ cdef enum:
 
 # What a player's actions have told the table about their hand, in three bits.
 cdef enum:
-    NOTHING, CALLED, CALLED_AGAIN, RAISED, RAISED_AND_BET, RAISED_AGAIN, COMPARED, OUT
+    BLIND, LOOKED, CALLED, CALLED_AGAIN, RAISED, RAISED_AND_BET, COMPARED, OUT
 
 cdef enum:
     DEALS = 64  # the real one, and then the redeals
@@ -35,18 +35,21 @@ DECISION = np.dtype([
     ("pressure", "u1"), ("stake", "u2"),
 ], align=True)
 ACTIONS = ("fold", "call", "raise", "compare")
-TOLD_BITS, TOLD_RAISED, TOLD_COMPARED, TOLD_OUT = 3, RAISED, COMPARED, OUT
+TOLD_BITS = 3
+TOLD_BLIND, TOLD_CALLED, TOLD_RAISED = BLIND, CALLED, RAISED
+TOLD_COMPARED, TOLD_OUT = COMPARED, OUT
 
 cdef dict KINDS = {
     "fold": FOLD, "call": CALL, "raise_to": RAISE, "shove": RAISE, "all_in": RAISE,
     "compare": COMPARE, "look": LOOK, "forfeit": FORFEIT, "timeout": FORFEIT, "leave": FORFEIT,
 }
-cdef uint8_t[8] PRESSURE = [0, 1, 1, 2, 2, 2, 2, 0]
+# These are by what a player has told so far.
+cdef uint8_t[8] PRESSURE = [0, 0, 1, 1, 2, 2, 2, 0]
 cdef uint8_t[8] AFTER_CALL = [
-    CALLED, CALLED_AGAIN, CALLED_AGAIN, RAISED_AND_BET, RAISED_AND_BET, RAISED_AGAIN, COMPARED, OUT
+    BLIND, CALLED, CALLED_AGAIN, CALLED_AGAIN, RAISED_AND_BET, RAISED_AND_BET, COMPARED, OUT
 ]
 cdef uint8_t[8] AFTER_RAISE = [
-    RAISED, RAISED_AND_BET, RAISED_AND_BET, RAISED_AGAIN, RAISED_AGAIN, RAISED_AGAIN, COMPARED, OUT
+    BLIND, RAISED, RAISED_AND_BET, RAISED_AND_BET, RAISED_AND_BET, RAISED_AND_BET, COMPARED, OUT
 ]
 
 
@@ -69,7 +72,7 @@ def decisions_in(list games):
             raise ValueError(f"a game can't have {seats} seats")
         now.playing, now.seen, now.stake, looked = (1 << seats) - 1, 0, 1, 0
         for seat in range(seats):
-            told[seat] = NOTHING
+            told[seat] = BLIND
         for step in steps:
             seat, kind, number, _, _, round_, duels = step
             seat, action = seat_among(seat, seats), KINDS.get(kind, OTHER)
@@ -87,9 +90,10 @@ def decisions_in(list games):
                 count += 1
             if action == LOOK:
                 looked, now.seen = looked | 1 << seat, now.seen | 1 << seat
+                told[seat] = max(told[seat], <uint8_t>LOOKED)
             elif action == FOLD or action == FORFEIT:
                 told[seat], now.playing = OUT, now.playing & ~(1 << seat)
-            elif looked >> seat & 1 and action <= RAISE:
+            elif action <= RAISE:
                 told[seat] = AFTER_CALL[told[seat]] if action == CALL else AFTER_RAISE[told[seat]]
             if action == RAISE and number:
                 now.stake = min(number // ante, 65535)

@@ -257,7 +257,9 @@ cdef bint deal(Deck deck, const Value* hands, int seats, Cards* cards) noexcept:
 
 cdef inline const Value* item_of(const Value* record, const char* name) noexcept:
     cdef size_t at
-    for at in range(0, record.size if record.kind == OBJECT else 0, 2):
+    if record.kind != OBJECT:
+        return NULL
+    for at in range(0, record.size, 2):
         if is_text(record.content.items + at, name):
             return record.content.items + at + 1
     return NULL

@@ -15,7 +15,15 @@ from numpy.typing import NDArray
 
 from zjh.fairness.checks.rates import ratio
 from zjh.fairness.tallies import Booleans, Floats, Integers
-from zjh_fast.audit.decisions import ACTIONS, TOLD_BITS, TOLD_COMPARED, TOLD_OUT, TOLD_RAISED
+from zjh_fast.audit.decisions import (
+    ACTIONS,
+    TOLD_BITS,
+    TOLD_BLIND,
+    TOLD_CALLED,
+    TOLD_COMPARED,
+    TOLD_OUT,
+    TOLD_RAISED,
+)
 
 # A hand's level is the share of the deck's hands that are weaker. These part its classes.
 _LEVELS = (0.25, 0.45, 0.6, 0.75, 0.9)
@@ -43,20 +51,25 @@ class Habit(NamedTuple):
     kind: str
     actions: tuple[str, ...]
     where: Booleans = _ALWAYS  # by situation
-    # What it follows: the partner's being in, their hidden hand, or their being open to challenge.
-    follows: Literal["presence", "better hand", "strong hand", "target"] = "presence"
+    # It is tried when the partner is in, or holds a hand like this, or could be challenged.
+    when: Literal["in", "better", "better and seen", "strong", "target"] = "in"
 
 
 _PASSIVE, _STAYING = ("fold", "call"), ("call", "raise", "compare")
 _NO_RAISE = ("fold", "call", "compare")
 HABITS = (
-    Habit("folds_when_behind", "sharing", ("fold",), follows="better hand"),
-    Habit("holds_back_when_behind", "sharing", _PASSIVE, follows="better hand"),
-    Habit("backs_a_strong_hand", "sharing", ("call", "raise"), follows="strong hand"),
+    Habit("folds_when_behind", "sharing", ("fold",), when="better"),
+    Habit("folds_good_hands_when_behind", "sharing", ("fold",), _IS_GOOD, "better"),
+    Habit("folds_good_hands_when_shown", "sharing", ("fold",), _IS_GOOD, "better and seen"),
+    Habit("holds_back_when_behind", "sharing", _PASSIVE, when="better"),
+    Habit("folds_to_a_strong_hand", "sharing", ("fold",), when="strong"),
+    Habit("stays_for_a_strong_hand", "sharing", _STAYING, _IS_WEAK, "strong"),
+    Habit("raises_for_a_strong_hand", "sharing", ("raise",), when="strong"),
     Habit("stays", "dumping", _STAYING),
     Habit("stays_when_weak", "dumping", _STAYING, _IS_WEAK),
     Habit("raises", "dumping", ("raise",)),
     Habit("raises_when_weak", "dumping", ("raise",), ~_IS_GOOD),
+    Habit("raises_or_gives_up", "dumping", ("raise", "fold"), _LAST_TWO),
     Habit("gives_up", "dumping", ("fold",), _LAST_TWO),
     Habit("gives_up_late", "dumping", ("fold",), _IS_LATE),
     Habit("gives_up_good_hands", "dumping", ("fold",), _IS_GOOD),
@@ -65,15 +78,15 @@ HABITS = (
     Habit("never_raises_alone", "soft_play", _NO_RAISE, _LAST_TWO),
     Habit("never_attacks_alone", "soft_play", _PASSIVE, _LAST_TWO),
     Habit("stops_betting_alone", "soft_play", ("fold", "compare"), _LAST_TWO),
-    Habit("challenges_others", "soft_play", ("compare",), ~_LAST_TWO, follows="target"),
+    Habit("challenges_others", "soft_play", ("compare",), ~_LAST_TWO, "target"),
     Habit("raises_together", "sandwich", ("raise",), ~_LAST_TWO),
     Habit("raises_weak_hands_together", "sandwich", ("raise",), ~_LAST_TWO & ~_IS_GOOD),
 )
 # The columns of a pair's sums.
 TRIALS, OBSERVED, EXCESS, VARIANCE = range(4)
 
-BY_CARDS = np.array([habit.follows.endswith("hand") for habit in HABITS])
-_BY_PRESENCE = np.array([habit.follows == "presence" for habit in HABITS])
+_WHEN = np.array([habit.when for habit in HABITS])
+BY_CARDS = ~np.isin(_WHEN, ("in", "target"))
 _APPLIES = np.array([habit.where for habit in HABITS])
 _IS_SUSPECT = np.array([np.isin(ACTIONS, habit.actions) for habit in HABITS])
 
@@ -138,15 +151,15 @@ class Conduct:
         bounds: Integers,
         partners: Integers,
     ) -> None:
-        self.partners, self._held, self._groups = partners, held, len(partners) + 1
+        self.partners, self._groups = partners, len(partners) + 1
         self._hand, self._action = decided["hand"].astype(np.int64), decided["action"]
         self._game = held["game"][self._hand]
         kinds, self._situation = np.unique(decided["situation"], return_inverse=True)
         self._applies = _APPLIES[:, kinds % _SITUATIONS]
         # By habit and situation.
         self._sizes = np.bincount(self._situation)
-        self._usual = self._suspect_among(self._situation, self._action, len(kinds)) / self._sizes
-        self._usual *= self._applies
+        did = _suspect_among(np.arange(len(HABITS)), self._situation, self._action, len(kinds))
+        self._usual = did / self._sizes * self._applies
 
         first = bounds[self._game]
         seats = bounds[self._game + 1] - first
@@ -161,56 +174,75 @@ class Conduct:
         players = held["player"][self._rival]
         place = partners.searchsorted(players)
         self._partner = np.where(partners.take(place, mode="clip") == players, place, len(partners))
+        self._own = held["level"][self._hand[self._decision]]
+        self._rivals = held["level"][self._rival]
 
     def sums(self) -> Floats:
         """Return the sums by partner, habit and column."""
         sums = np.zeros((self._groups, len(HABITS), 4))
-        if len(self._game):
-            surprises = self._surprises(np.arange(len(HABITS)))
-            sums[:, BY_CARDS] = self._by_cards(surprises[BY_CARDS])
-            sums[:, _BY_PRESENCE] = self._by_presence()
-            sums[:, _BY_PRESENCE, VARIANCE] *= _dispersion(self._game, surprises[_BY_PRESENCE])
-            sums[:, ~(BY_CARDS | _BY_PRESENCE)] = self._by_target()
+        if not len(self._game):
+            return sums[:-1]
+        keys = self._situation[self._decision] * self._groups + self._partner
+        cells, cell = np.unique(keys, return_inverse=True)
+        situation, partner = np.divmod(cells, self._groups)
+        for when in set(_WHEN) - {"target"}:
+            habits, rows = np.flatnonzero(when == _WHEN), self._meetings(when)
+            met = np.bincount(cell[rows], minlength=len(cells))
+            did = _suspect_among(habits, cell[rows], self._action[self._decision[rows]], len(cells))
+            usual = self._usual[habits].take(situation, axis=1)
+            sums[:, habits] = self._gather(partner, met, did, usual, self._sizes[situation])
+        sums[..., VARIANCE] *= _dispersion(self._game, self._surprises(np.arange(len(HABITS))))
+        sums[:, _WHEN == "target"] = self._by_target()
+        # Whoever reads bets well, or sees every card, follows the hands of all their rivals.
+        sums[..., EXCESS] -= BY_CARDS * leaning(sums.sum(axis=0) - sums) * sums[..., VARIANCE]
         return sums[:-1]
 
     def choices(self, habit: int, partner: int) -> Choices:
         is_partner = self._partner == self.partners.searchsorted(partner)
-        if HABITS[habit].follows == "target":
+        if _WHEN[habit] == "target":
             rows, situation, did = self._challenges()
             return Choices(self._game[self._decision[rows]], situation, did, is_partner[rows])
-        is_met = np.bincount(self._decision[is_partner], minlength=len(self._game)) > 0
+        met = self._decision[is_partner & self._meetings(_WHEN[habit])]
+        is_met = np.bincount(met, minlength=len(self._game)) > 0
         rows = np.flatnonzero(self._applies[habit, self._situation])
         did = _IS_SUSPECT[habit, self._action[rows]]
         return Choices(self._game[rows], self._situation[rows], did, is_met[rows])
 
-    def evidence(self, habit: int, partner: int) -> tuple[Integers, Floats]:
-        """Return the game of each meeting with a partner, and how much it adds to the excess."""
-        if not BY_CARDS[habit]:
-            choices = self.choices(habit, partner)
-            return choices.game[choices.is_met], choices.surprises()[choices.is_met]
-        met = self._partner == self.partners.searchsorted(partner)
-        was, chance = self._cards()[HABITS[habit].follows]
-        surprises = np.maximum(self._surprises([habit])[0, self._decision], 0)
-        return self._game[self._decision[met]], (surprises * (was - chance))[met]
+    def following(self, habit: int, partner: int) -> Floats:
+        """Return an excess and its variance: how far a habit follows the partner's hidden hand.
+
+        It looks only at their meetings, and allows for what the partner's own bets gave away.
+        """
+        rows = self._partner == self.partners.searchsorted(partner)
+        rows &= self._told != TOLD_COMPARED
+        if _WHEN[habit] == "better and seen":
+            rows &= self._told != TOLD_BLIND
+        told, rivals = self._told[rows], self._rivals[rows].astype(np.float64)
+        bar = _STRONG_LEVEL if _WHEN[habit] == "strong" else self._own[rows].astype(np.float64)
+        # Levels are below 1, so this sorts the partner's hands by their bets and then by level.
+        sizes, no_better = (
+            np.bincount(told),
+            np.sort(told + rivals).searchsorted(told + bar, "right"),
+        )
+        chance = (sizes.cumsum()[told] - no_better) / sizes[told]
+        surprises = self._surprises([habit])[0, self._decision[rows]]
+        # All the decisions of a game meet the same hand, so they are one trial.
+        _, game = np.unique(self._rival[rows], return_inverse=True)
+        spread = np.bincount(game, surprises * np.sqrt(chance * (1 - chance)))
+        return np.array([surprises @ ((rivals > bar) - chance), spread @ spread])
+
+    def _meetings(self, when: str) -> Booleans:
+        if when == "in":
+            return np.ones(len(self._told), dtype=np.bool_)
+        is_such = self._rivals > (_STRONG_LEVEL if when == "strong" else self._own)
+        is_such &= self._told != TOLD_COMPARED  # which gives too much away
+        return is_such & (self._told != TOLD_BLIND) if when == "better and seen" else is_such
 
     def _surprises(self, habits: Integers | Sequence[int]) -> Floats:
         """By habit and decision: what was done, less how often it is done in that situation."""
         did = _IS_SUSPECT[habits][:, np.newaxis] & self._applies[habits][..., np.newaxis]
         table = (did - self._usual[habits][..., np.newaxis]).reshape(len(habits), -1)
         return np.asarray(table.take(self._situation * len(ACTIONS) + self._action, axis=1))
-
-    def _suspect_among(self, groups: Integers, actions: Integers, count: int) -> Floats:
-        """By habit and group, how many of some decisions are of the habit's kinds."""
-        counts = np.bincount(groups * len(ACTIONS) + actions, minlength=count * len(ACTIONS))
-        return np.asarray(_IS_SUSPECT @ counts.reshape(count, len(ACTIONS)).T.astype(np.float64))
-
-    def _by_presence(self) -> Floats:
-        keys = self._situation[self._decision] * self._groups + self._partner
-        cells, cell, met = np.unique(keys, return_inverse=True, return_counts=True)
-        situation, partner = np.divmod(cells, self._groups)
-        applies, usual = (of[_BY_PRESENCE][:, situation] for of in (self._applies, self._usual))
-        did = self._suspect_among(cell, self._action[self._decision], len(cells))[_BY_PRESENCE]
-        return self._gather(partner, met * applies, did * applies, usual, self._sizes[situation])
 
     def _challenges(self) -> tuple[Integers, Integers, Booleans]:
         """The meetings at comparisons with a choice of target, their situations, and the spared.
@@ -221,7 +253,7 @@ class Conduct:
         rows = np.flatnonzero(is_choice[self._decision])
         decision, seat, told = self._decision[rows], self._seat[rows], self._told[rows]
         places, at = self._is_in[decision].cumsum(axis=1), np.arange(len(rows))
-        strength = np.digitize(told, (1, TOLD_RAISED))
+        strength = np.digitize(told, (TOLD_CALLED, TOLD_RAISED))
         parts = places[:, -1], places[at, seat], places[at, self._own_seat[decision]], strength
         _, situation = np.unique(np.ravel_multi_index(parts, (32,) * 4), return_inverse=True)
         return rows, situation, self._target[decision] != seat
@@ -245,43 +277,16 @@ class Conduct:
         columns = met * is_told, did * is_told, (did - usual * met) * is_told, variance
         return np.stack([_sums(partner, column, self._groups) for column in columns]).T
 
-    def _cards(self) -> dict[str, tuple[Booleans, Floats]]:
-        """By meeting: whether the rival's hand was such, and how often it is after such bets."""
-        level = self._held["level"]
-        own, rivals = level[self._hand[self._decision]], level[self._rival].astype(np.float64)
-        group = self._partner * (TOLD_OUT + 1) + self._told
-        hands, sizes = np.sort(group + rivals), np.bincount(group)
-        better = sizes.cumsum()[group] - hands.searchsorted(group + own.astype(np.float64), "right")
-        is_strong = rivals >= _STRONG_LEVEL
-        return {
-            "better hand": (rivals > own, better / sizes[group]),
-            "strong hand": (is_strong, np.bincount(group, is_strong)[group] / sizes[group]),
-        }
-
-    def _by_cards(self, surprises: Floats) -> Floats:
-        """Of the suspect decisions, those made while the partner's hidden hand was such."""
-        cards, is_hidden = self._cards(), self._told != TOLD_COMPARED
-        actions = self._action[self._decision]
-        # All the decisions of a game meet the same hand, so they are one trial.
-        _, first, trial = np.unique(self._rival, return_index=True, return_inverse=True)
-        sums = np.zeros((len(surprises), 4, self._groups))
-        for row, habit in enumerate(np.flatnonzero(BY_CARDS)):
-            was, chance = cards[HABITS[habit].follows]
-            did = _IS_SUSPECT[habit].take(actions) & is_hidden
-            surprise = surprises[row].take(self._decision) * is_hidden
-            spread = np.bincount(trial, surprise * np.sqrt(chance * (1 - chance)))
-            columns = did, did & was, surprise * (was - chance)
-            sums[row, :VARIANCE] = _sums(self._partner, columns, self._groups)
-            sums[row, VARIANCE] = np.bincount(self._partner[first], spread**2, self._groups)
-        sums = sums.transpose(2, 0, 1)
-        # Whoever reads bets well, or sees every card, follows the hands of all their rivals.
-        sums[..., EXCESS] -= leaning(sums.sum(axis=0) - sums) * sums[..., VARIANCE]
-        return sums
-
 
 def leaning(sums: Floats) -> Floats:
     """The excess for each unit of variance, if it is above zero. Few trials make it smaller."""
     return np.asarray(np.maximum(sums[..., EXCESS], 0) / (sums[..., VARIANCE] + 5))
+
+
+def _suspect_among(habits: Integers, groups: Integers, actions: Integers, count: int) -> Floats:
+    """By habit and group, how many of some decisions are of the habit's kinds."""
+    counts = np.bincount(groups * len(ACTIONS) + actions, minlength=count * len(ACTIONS))
+    return np.asarray(_IS_SUSPECT[habits] @ counts.reshape(-1, len(ACTIONS)).T.astype(np.float64))
 
 
 def _dispersion(games: Integers, surprises: Floats) -> Floats:
@@ -290,5 +295,5 @@ def _dispersion(games: Integers, surprises: Floats) -> Floats:
     return np.maximum(ratio((together**2).sum(axis=1), (surprises**2).sum(axis=1)), 1)
 
 
-def _sums(groups: Integers, rows: Floats | Sequence[Floats | Booleans], count: int) -> Floats:
+def _sums(groups: Integers, rows: Floats, count: int) -> Floats:
     return np.array([np.bincount(groups, row, count) for row in rows], dtype=np.float64)

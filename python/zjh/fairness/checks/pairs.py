@@ -29,11 +29,16 @@ from zjh_fast.ranking import Ranking
 
 _LAST_ROUND = 6  # a few long games would outweigh all the others
 _GAMES_SHOWN = 5
-_ALLOWANCE = 0.2  # in log odds: honest players adapt to their rivals too
-# In standard deviations: for chips to count as going one way, and for each of two to take part.
-_LEAST_FLOW, _LEAST_PART = 2.5, 1.0
+# In log odds. Honest players adapt to their rivals too, and more is allowed where few chips move.
+_ALLOWANCE, _ALLOWANCE_WITHOUT_FLOW = 0.2, 0.5
+# In standard deviations: how surely the chips must go one way to lose that; how surely sharing must
+# follow the cards; and how surely each of the two must take part in the other kinds.
+_FULL_FLOW, _LEAST_FOLLOWING, _LEAST_PART = 3, 2, 1
 _MOST_CHIPS = 10**100  # whose squares still fit a float
 _IS_DUMPING = np.array([habit.kind == "dumping" for habit in HABITS])
+_IS_SANDWICH = np.array([habit.kind == "sandwich" for habit in HABITS])
+_STAYING = [habit.name for habit in HABITS].index("stays_when_weak")
+_TESTS_OF_A_PAIR = len(HABITS) + int(_IS_DUMPING.sum())
 _TAKES_TWO = ~_IS_DUMPING & ~BY_CARDS
 
 
@@ -99,11 +104,11 @@ class Chips(NamedTuple):
     usual: float  # what their results with others would make that
     taken: float  # what the others lost to both
 
-    def flow(self, sign: int) -> float:
-        """How surely they went one way, beyond any gap in skill, in standard deviations."""
-        given = self.given * sign
-        beyond = given.sum() - max(self.usual * sign, 0) * len(given)
-        return float(ratio(beyond, np.sqrt(given @ given)))
+    def flow(self, side: int) -> float:
+        """How surely that side lost to the other, beyond their skill, in standard deviations."""
+        sign = 1 - 2 * side
+        beyond = sign * self.given.sum() - max(sign * self.usual, 0) * len(self.given)
+        return float(ratio(beyond, np.sqrt(self.given @ self.given)))
 
 
 class Company:
@@ -118,29 +123,34 @@ class Company:
         games = np.bincount(held["player"] - NOBODY)[1:]
         self._hands = _rows_of(held["player"], np.flatnonzero(games >= LEAST_GAMES_TOGETHER))
         self.partners: dict[int, Integers] = {}
+        self._together: list[Integers] = []  # the games with each of those
         for player, hands in self._hands.items():
             table = self._hands_in(held["game"][hands])
             others, met = np.unique(held["player"][table], return_counts=True)
-            others = others[(met >= LEAST_GAMES_TOGETHER) & (others != player) & (others != NOBODY)]
-            if len(others):
-                self.partners[player] = others
+            is_often = (met >= LEAST_GAMES_TOGETHER) & (others != player) & (others != NOBODY)
+            if is_often.any():
+                self.partners[player] = others[is_often]
+                self._together.append(met[is_often])
         self._decisions = _rows_of(held["player"][decided["hand"]], np.array([*self.partners]))
 
     def judge(self, names: Sequence[str], budget: Budget) -> Pairs:
         pairs, sums, allowances = self._screen()
         reverse = np.lexsort(pairs.T)  # each pair is there in both orders
-        p = _p_values(sums, sums[reverse], allowances, allowances[reverse]).min(axis=1)
-        p = np.minimum(p, p[reverse])
-        unordered = np.flatnonzero(pairs[:, 0] < pairs[:, 1])
-        tests = len(unordered) * (len(HABITS) + int(_IS_DUMPING.sum()))
-        suspects = max(1, int((p[unordered] * tests <= budget.share * budget.alpha).sum()))
-        factors, found = (tests / budget.share, suspects / budget.share), []
-        for row in unordered[np.argsort(p[unordered], kind="stable")[:suspects]]:
+        sums, unordered = _beyond(sums, allowances), np.flatnonzero(pairs[:, 0] < pairs[:, 1])
+        raw = _p_values(sums, sums[reverse]).min(axis=1)
+        # A pair's share of the false alarms follows its share of the meetings.
+        together = np.concatenate(self._together)
+        factors = _TESTS_OF_A_PAIR * together[unordered].sum() / together / budget.share
+        p = (np.minimum(raw, raw[reverse]) * factors)[unordered]
+        suspects, found = max(1, int((p <= budget.alpha).sum())), []
+        for row in unordered[np.argsort(p, kind="stable")[:suspects]]:
             two, both = pairs[row].tolist(), allowances[[row, reverse[row]]]
-            found.append(self._try(two, both, factors, names, budget.alpha))
+            corrections = factors[row], suspects / budget.share
+            found.append(self._try(two, both, corrections, names, budget.alpha))
         found.sort(key=lambda pair: pair.p)
         flagged = sum(pair.flagged for pair in found)
-        return Pairs(tests, len(unordered), flagged, found[: min(flagged or 1, budget.limit)])
+        listed = found[: min(flagged or 1, budget.limit)]
+        return Pairs(len(unordered) * _TESTS_OF_A_PAIR, len(unordered), flagged, listed)
 
     def _screen(self) -> tuple[Integers, Floats, Floats]:
         """Return each pair in both orders, its sums, and the log odds that honest play explains.
@@ -161,41 +171,43 @@ class Company:
         self,
         two: list[int],
         allowances: Floats,
-        factors: tuple[float, float],
+        corrections: tuple[float, float],
         names: Sequence[str],
         alpha: float,
     ) -> Pair:
-        """Return a pair's most telling habit. `factors` correct its two kinds of p."""
-        conducts, mates = [self._conduct(player) for player in two], two[::-1]
-        sums = np.array(
-            [of.sums()[of.partners.searchsorted(mates[at])] for at, of in enumerate(conducts)]
-        )
-        chips, tried = self._chips(*two), []
-        raw = _p_values(sums, sums[::-1], allowances, allowances[::-1])
-        for (side, habit), smallest in np.ndenumerate(raw):
-            flow = chips.flow(1 - 2 * side) if _IS_DUMPING[habit] else 0
-            if flow < _LEAST_FLOW if _IS_DUMPING[habit] else side:
+        """Return a pair's most telling habit. `corrections` are for its two kinds of p."""
+        sides = [(self._conduct(one), mate) for one, mate in (two, two[::-1])]
+        chips, sums = self._chips(*two), np.zeros((2, len(HABITS), 4))
+        for side, (conduct, mate) in enumerate(sides):
+            every, at = conduct.sums(), conduct.partners.searchsorted(mate)
+            sums[side], doubt = every[at], np.clip(1 - chips.flow(side) / _FULL_FLOW, 0, 1)
+            allowances[side] += _adapting(np.delete(every, at, axis=0))
+            allowances[side] += _IS_DUMPING * doubt * _ALLOWANCE_WITHOUT_FLOW
+        beyond, tried = _beyond(sums, allowances), []
+        for (side, habit), raw in np.ndenumerate(_p_values(beyond, beyond[::-1])):
+            acting = sides[side : side + 1] if _IS_DUMPING[habit] else sides
+            if (support := _support(habit, side, sides, chips)) is None:
                 continue
-            sides, p = [side] if flow else [0, 1], min(smallest * factors[0], 1)
-            if p < 1 and not BY_CARDS[habit]:  # which compares a pair's games with each other
-                near = sum(
-                    conducts[at].choices(habit, mates[at]).against_neighbours() for at in sides
-                )
-                p = min(max(p, excess_at_least(*np.transpose(near)).max() * factors[1]), 1)
-            # Chips that go one way tell dumping from the rest, as hidden cards do sharing.
-            weight = np.log(max(smallest, 1e-300)) * (1 + BY_CARDS[habit]) - flow**2
-            tried.append((p > alpha, weight if p <= alpha else smallest, p, habit, sides))
-        _, _, p, habit, sides = min(tried)
+            if (p := min(raw * corrections[0], 1)) < 1:
+                near = sum(of.choices(habit, mate).against_neighbours() for of, mate in acting)
+                p = min(max(p, excess_at_least(*np.transpose(near)).max() * corrections[1]), 1)
+            weight = np.log(max(raw, 1e-300))
+            if p <= alpha:  # several kinds may fit, and this picks among them
+                weight = weight / (1 + (_IS_DUMPING[habit] and support < _FULL_FLOW)) - support**2
+            tried.append((p > alpha, weight, p, habit, side))
+        _, _, p, habit, side = min(tried)
 
-        evidence, sign = np.zeros(len(chips.games)), 1 - 2 * sides[0]
-        for side in sides:
-            met, surprises = conducts[side].evidence(habit, mates[side])
-            np.add.at(evidence, chips.games.searchsorted(met), surprises)
-        if _IS_DUMPING[habit]:
+        self._is_left[chips.games] &= p > alpha
+        is_dumping, sign = _IS_DUMPING[habit], 1 - 2 * side
+        evidence = np.zeros(len(chips.games))
+        for conduct, mate in sides[side : side + 1] if is_dumping else sides:
+            choices = conduct.choices(habit, mate)
+            met = chips.games.searchsorted(choices.game[choices.is_met])
+            np.add.at(evidence, met, choices.surprises()[choices.is_met])
+        if is_dumping:
             evidence = np.maximum(evidence, 0) * chips.given * sign
         shown = np.argsort(-evidence, kind="stable")[:_GAMES_SHOWN]
-        self._is_left[chips.games] &= p > alpha
-        counts = sums[sides, habit].sum(axis=0)
+        counts = sums[side, habit] if is_dumping else sums[:, habit].sum(axis=0)
         return Pair(
             players=[names[player] for player in two[::sign]],
             kind=HABITS[habit].kind,
@@ -204,7 +216,7 @@ class Company:
             trials=round(counts[TRIALS]),
             observed=round(counts[OBSERVED]),
             expected=float(np.clip(counts[OBSERVED] - counts[EXCESS], 0, counts[TRIALS])),
-            chips=round(chips.given.sum() * sign if _IS_DUMPING[habit] else chips.taken),
+            chips=round(chips.given.sum() * sign if is_dumping else chips.taken),
             games=self._numbers[chips.games[shown[evidence[shown] > 0]]].tolist(),
             p=float(p),
             flagged=bool(p <= alpha),
@@ -237,19 +249,52 @@ class Company:
         return np.asarray(np.arange(sizes.sum()) + (first - sizes.cumsum() + sizes).repeat(sizes))
 
 
-def _p_values(sums: Floats, reverse: Floats, allowed: Floats, allowed_reverse: Floats) -> Floats:
+def _support(habit: int, side: int, sides: list[tuple[Conduct, int]], chips: Chips) -> float | None:
+    """What else speaks for a habit's kind, in standard deviations; None if it is ruled out."""
+    if _IS_DUMPING[habit]:
+        return max(chips.flow(side), 0) if (1 - 2 * side) * chips.given.sum() > 0 else None
+    if side:
+        return None  # the first side has the sums of both
+    if not BY_CARDS[habit]:
+        return 0
+    excess, variance = np.sum([of.following(habit, mate) for of, mate in sides], axis=0)
+    if (following := float(ratio(excess, np.sqrt(variance)))) < _LEAST_FOLLOWING:
+        return None
+    return following if "fold" in HABITS[habit].actions else 0  # a sandwich may start on a signal
+
+
+def _beyond(sums: Floats, log_odds: Floats) -> Floats:
+    """Take off the excess what honest play may explain."""
+    sums = sums.copy()
+    sums[..., EXCESS] -= log_odds * sums[..., VARIANCE]
+    return sums
+
+
+def _adapting(others: Floats) -> Floats:
+    """By habit, the log odds within which a player's play varies from one rival to the next.
+
+    It is a multiple of DerSimonian and Laird's estimate, less what chance could give. One rival
+    counts only so far, or a third member would hide a ring.
+    """
+    excess, variance = others[..., EXCESS], others[..., VARIANCE]
+    total, freedom = variance.sum(axis=0), np.maximum((variance > 0).sum(axis=0) - 1, 0)
+    squares = ratio((excess - ratio(excess.sum(axis=0), total) * variance) ** 2, variance)
+    beyond_chance = np.minimum(squares, 16).sum(axis=0) - freedom - 2 * np.sqrt(2 * freedom)
+    return np.asarray(2.5 * np.sqrt(ratio(np.maximum(beyond_chance, 0), total)))
+
+
+def _p_values(sums: Floats, reverse: Floats) -> Floats:
     """By pair and habit. Dumping is one player's doing, and the rest add up what both did."""
-    sums, reverse = sums.copy(), reverse * ~_IS_DUMPING[:, np.newaxis]
-    sums[..., EXCESS] -= allowed * sums[..., VARIANCE]
-    reverse[..., EXCESS] -= allowed_reverse * reverse[..., VARIANCE]
     parts = [ratio(of[..., EXCESS], np.sqrt(of[..., VARIANCE])) for of in (sums, reverse)]
-    trials, observed, excess, variance = np.moveaxis(sums + reverse, -1, 0)
+    for part in parts:  # in a sandwich, one may raise while the other only goes along
+        part[..., _IS_SANDWICH] = np.maximum(part[..., _IS_SANDWICH], part[..., [_STAYING]])
+    trials, observed, excess, variance = np.moveaxis(sums + reverse * ~_IS_DUMPING[:, None], -1, 0)
     p = excess_at_least(excess, variance)
     # That bound is loose for what is nearly always done, and there a binomial is tighter.
     chance = ratio(observed - excess, trials)
     scale = np.minimum(ratio(trials * chance * (1 - chance), variance), 1)
     binomial = at_least(observed * scale, trials * scale, chance)
-    p = np.where(BY_CARDS | (excess < 1), p, np.minimum(p, binomial))
+    p = np.where(excess < 1, p, np.minimum(p, binomial))
     return np.where((variance <= 0) | (_TAKES_TWO & (np.minimum(*parts) < _LEAST_PART)), 1, p)
 
 

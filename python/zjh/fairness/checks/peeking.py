@@ -38,7 +38,9 @@ class PeekingCheck:
         self._rng = np.random.default_rng(0)  # a log always gets the same report
         self._tallies: dict[tuple[Scope, bool], Tally] = defaultdict(lambda: Tally(_SUMS))
 
-    def add(self, deals: Deals, decisions: NDArray[np.void], groups: Mapping[Scope, Groups]) -> None:
+    def add(
+        self, deals: Deals, decisions: NDArray[np.void], groups: Mapping[Scope, Groups]
+    ) -> None:
         """`groups` has each hand's group in each scope."""
         lookup, seed = lookup_for(deals.ranking), int(self._rng.integers(2**63))
         found = redeal(decisions, deals.cards, deals.bounds, lookup, seed)
@@ -49,7 +51,9 @@ class PeekingCheck:
             group = group_by_hand[deals.starts[deal] + seat]
             row = group.astype(np.int64) * len(ACTIONS) + action
             # Where a group holds several hands of a game, only its first decision of a kind counts.
-            first = np.unique(deal.astype(np.int64) << 32 | row + len(ACTIONS), return_index=True)[1]
+            first = np.unique(deal.astype(np.int64) << 32 | row + len(ACTIONS), return_index=True)[
+                1
+            ]
             first = first[group[first] != NOBODY]
             for direct, chance in {True: alike, False: overall}.items():
                 tried = first[(chance[first] > 0) & (chance[first] < 1)]

@@ -8,6 +8,7 @@ PHRASES = {
     "seat": ("{} seat", "{} 个座位"),
     "player": ("{} player", "{} 名玩家"),
     "group": ("{} group", "{} 个分组"),
+    "pair": ("{} pair", "{} 对玩家"),
     "impossible deal": ("{} impossible deal", "{} 局发牌有误"),
     "recorded winner": ("{} recorded winner", "{} 局赢家不符"),
     "wrong payoff": ("{} wrong payoff", "{} 局输赢金额有误"),
@@ -47,11 +48,12 @@ PHRASES = {
     "about best_hand": ("who gets the best hand", "谁拿到全场最大的牌"),
     "about meetings": ("how often strong hands meet", "冤家牌"),
     "about peeking": ("peeking at unseen cards", "透视（偷看暗牌）"),
+    "about pairs": ("players who work together", "串通（打伙牌）"),
     "about players": ("each player", "各个玩家"),
     "about groups": ("each group", "各个分组"),
     "about ever": (
-        "collusion, a predictable shuffle, or peeking at hands already looked at",
-        "串通打伙牌、可预测的洗牌、偷看别人已看过的牌",
+        "a predictable shuffle, or peeking at hands already looked at",
+        "可预测的洗牌、偷看别人已看过的牌",
     ),
     "why ever": ("no audit of a log sees them", "日志审计查不出这些"),
     "why no winner column": ("no winner column was named", "未指定赢家列"),
@@ -84,6 +86,110 @@ PHRASES = {
         "no decision turned on a hand that nobody had seen",
         "没有一次决定取决于无人看过的牌",
     ),
+    "why no company": ("no two named players met in {} games", "没有两名具名玩家同桌达到 {} 局"),
+    # Pairs
+    "kind sharing": ("card sharing", "互通底牌"),
+    "kind dumping": ("chip dumping", "故意输送筹码"),
+    "kind soft_play": ("soft play", "互相放水"),
+    "kind sandwich": ("sandwiching", "联手夹击"),
+    "who pair": ("“{}” and “{}”", "“{}”与“{}”"),
+    "found pair": (
+        "Players {who} play in a way that looks like {kind}.",
+        "玩家{who}的打法疑似{kind}。",
+    ),
+    "found habit of two": (
+        "They {habit}: {observed} times in {trials} chances, where their own play at other times gives {expected}. In their {together} games together, other players lost {chips} chips to them.",
+        "两人{habit}：{trials} 次机会中有 {observed} 次，按其平时的打法应约 {expected} 次。在同桌的 {together} 局中，其他玩家输给两人 {chips} 筹码。",
+    ),
+    "found habit of one": (
+        "“{first}” {habit}: {observed} times in {trials} chances, where that player's own play at other times gives {expected}. In their {together} games together, “{first}” lost a net {chips} chips to “{second}”.",
+        "“{first}”{habit}：{trials} 次机会中有 {observed} 次，按其平时的打法应约 {expected} 次。在同桌的 {together} 局中，“{first}”净输给“{second}” {chips} 筹码。",
+    ),
+    "found review": (
+        "This is grounds for a review, and no proof. Give zjh replay the same files, and --game with one of: {}.",
+        "这只是复查的理由，不是定论。请把同样的文件交给 zjh replay，并用 --game 查看这几局：{}。",
+    ),
+    "habit folds_when_behind": ("folded when the other held a better hand", "在对方的牌更大时弃牌"),
+    "habit folds_good_hands_when_behind": (
+        "folded a good hand when the other held a better one",
+        "在对方的牌更大时弃掉好牌",
+    ),
+    "habit folds_good_hands_when_shown": (
+        "folded a good hand when the other had looked at a better one",
+        "在对方已看牌且牌更大时弃掉好牌",
+    ),
+    "habit holds_back_when_behind": (
+        "only called or folded when the other held a better hand",
+        "在对方的牌更大时只跟注或弃牌",
+    ),
+    "habit folds_to_a_strong_hand": (
+        "folded when the other held a strong hand",
+        "在对方持大牌时弃牌",
+    ),
+    "habit stays_for_a_strong_hand": (
+        "stayed on a weak hand when the other held a strong one",
+        "在对方持大牌时拿着小牌不弃",
+    ),
+    "habit raises_for_a_strong_hand": (
+        "raised when the other held a strong hand",
+        "在对方持大牌时加注",
+    ),
+    "habit stays": ("stayed in while the other was in", "在对方未出局时不弃牌"),
+    "habit stays_when_weak": (
+        "stayed on a weak hand while the other was in",
+        "在对方未出局时拿着小牌不弃",
+    ),
+    "habit raises": ("raised while the other was in", "在对方未出局时加注"),
+    "habit raises_when_weak": (
+        "raised blind or on a weak hand while the other was in",
+        "在对方未出局时闷牌或拿着小牌加注",
+    ),
+    "habit raises_or_gives_up": (
+        "raised or folded when only the two were left",
+        "在只剩两人时加注或弃牌",
+    ),
+    "habit gives_up": ("folded when only the two were left", "在只剩两人时弃牌"),
+    "habit gives_up_late": (
+        "folded after the first round while the other was in",
+        "在对方未出局时于第一轮之后弃牌",
+    ),
+    "habit gives_up_good_hands": (
+        "folded a good hand while the other was in",
+        "在对方未出局时弃掉好牌",
+    ),
+    "habit never_raises": ("did not raise while the other was in", "在对方未出局时不加注"),
+    "habit never_attacks": (
+        "only called or folded while the other was in",
+        "在对方未出局时只跟注或弃牌",
+    ),
+    "habit never_raises_alone": ("did not raise when only the two were left", "在只剩两人时不加注"),
+    "habit never_attacks_alone": (
+        "only called or folded when just the two were left",
+        "在只剩两人时只跟注或弃牌",
+    ),
+    "habit stops_betting_alone": (
+        "folded or compared when only the two were left",
+        "在只剩两人时弃牌或比牌",
+    ),
+    "habit challenges_others": (
+        "passed over each other when choosing whom to compare with",
+        "比牌时避开对方而选别人",
+    ),
+    "habit raises_together": (
+        "raised while the other and a third player were in",
+        "在对方和第三人都未出局时加注",
+    ),
+    "habit raises_weak_hands_together": (
+        "raised blind or on a weak hand while the other and a third player were in",
+        "在对方和第三人都未出局时闷牌或拿着小牌加注",
+    ),
+    "head pairs": (
+        "Pairs flagged: {0} of the {1} who met in {2} games or more",
+        "串通：同桌至少 {2} 局的 {1} 对玩家中，{0} 对异常",
+    ),
+    "column kind": ("looks like", "疑似"),
+    "column games": ("games to review", "待复查的牌局"),
+    "column chips": ("chips", "筹码"),
     # Who
     "who all": ("The whole log", "整份日志"),
     "who seat": ("Seat {}", "{} 号座位"),

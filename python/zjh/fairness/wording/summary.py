@@ -9,16 +9,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from zjh.fairness.results import (
     ENOUGH_HANDS,
+    LEAST_GAMES_TOGETHER,
     NAMED_SCOPES,
     Check,
     Group,
     Listing,
+    Pair,
     Rate,
     Result,
     Scope,
     Test,
 )
-from zjh.fairness.wording.words import Words, fair_count, percent, printable
+from zjh.fairness.wording.words import Words, fair_count, percent, printable, shortened
 
 if TYPE_CHECKING:
     from zjh.fairness.report import Report
@@ -67,6 +69,7 @@ def headline(report: Report) -> str:
     }
     if report.looks_selected and not any(counts.values()) and not report.repeats.flagged:
         return say("flagged as selected")
+    counts["pair"] = report.pairs.flagged if report.pairs else 0
     counts |= {scope: _flagged_in(report, scope) for scope in NAMED_SCOPES}
     checks = {**rate_checks(report), "frequencies": report.frequencies}
     whole = [name for name, of in checks.items() if of and of.overall and of.overall.flagged]
@@ -79,7 +82,7 @@ def coverage(report: Report) -> tuple[str, str]:
     """A sentence on what was checked, and one on what was not."""
     say, left_out = Words(report), not_checked(report)
     records = ("deals", "repeats", "winners", "payoffs")
-    checks = (*records, "frequencies", "best_hand", "meetings", "peeking", "players")
+    checks = (*records, "frequencies", "best_hand", "meetings", "peeking", "pairs", "players")
     checked = [say(f"about {check}") for check in checks if check not in left_out]
     if report.frequencies and report.frequencies.groups:
         checked.append(say("about groups"))
@@ -98,7 +101,7 @@ def not_checked(report: Report) -> dict[str, str]:
     elif not report.payoffs.deals.count:
         why["payoffs"] = "no payoffs"
     if not report.frequencies:
-        checks = ("frequencies", "best_hand", "meetings", "peeking", "players")
+        checks = ("frequencies", "best_hand", "meetings", "peeking", "pairs", "players")
         why |= dict.fromkeys(checks, "shown" if report.shown_only else "no hands")
     else:
         doubt = "selected" if report.looks_selected else "another deck" * bool(report.never_dealt)
@@ -108,17 +111,21 @@ def not_checked(report: Report) -> dict[str, str]:
             why["meetings"] = doubt or why.get("best_hand", "no strong hands")
         if not report.peeking:
             why["peeking"] = "all seen" if report.games else "no actions"
+        if not report.pairs:
+            why["pairs"] = "no company" if report.games else "no actions"
         if not report.frequencies.players:
             why["players"] = doubt or ("shown" if report.face_down else "no names")
         why |= {f"{scope}s": f"unfit {scope}" for scope in report.unfit_scopes}
     why["ever"] = "ever"
     say = Words(report)
-    return {of: say("reason", say(f"about {of}"), say(f"why {key}")) for of, key in why.items()}
+    reasons = {of: say(f"why {key}", LEAST_GAMES_TOGETHER) for of, key in why.items()}
+    return {of: say("reason", say(f"about {of}"), reason) for of, reason in reasons.items()}
 
 
 def findings(report: Report) -> list[Finding]:
     say = Words(report)
     found = [Finding(say("space").join(parts)) for parts in _findings_in_records(say, report)]
+    found += [_pair_finding(say, pair) for pair in flagged_pairs(report)]
     crooked = any(c and c.flagged for c in (report.best_hand, report.meetings, report.frequencies))
     at_second_hand = report.peeking is not None and not report.peeking.direct
     for name, check in rate_checks(report).items():
@@ -181,6 +188,30 @@ def _findings_in_records(say: Words, report: Report) -> Iterator[list[str]]:
         ]
 
 
+def flagged_pairs(report: Report) -> list[Pair]:
+    return [pair for pair in report.pairs.listed if pair.flagged] if report.pairs else []
+
+
+def _pair_finding(say: Words, pair: Pair) -> Finding:
+    first, second = map(shortened, pair.players)
+    who, kind = say("who pair", first, second), say(f"kind {pair.kind}")
+    seen = {
+        **_counts(pair.observed, pair.expected, pair.trials),
+        "habit": say(f"habit {pair.subject}"),
+        "together": f"{pair.together:,}",
+        "chips": f"{pair.chips:,}",
+    }
+    if pair.kind == "dumping":
+        habit = say("found habit of one", first=first, second=second, **seen)
+    else:
+        habit = say("found habit of two", **seen)
+    review = say("found review", say("comma").join(map(str, pair.games)))
+    sentences = say("found pair", who=who, kind=kind), habit, _luck(say, pair.p), review
+    ratio = pair.observed / pair.expected if pair.expected else math.inf
+    shown = Figures(say("pair of", who, kind), ratio, seen["seen"], seen["fair"])
+    return Finding(say("space").join(sentences), shown)
+
+
 def figures(say: Words, check: str, rate: Rate) -> Figures:
     label = say("pair of", say.who(rate), say.event(check, rate))
     shares = _shares(rate.observed, rate.expected, rate.trials)
@@ -214,7 +245,7 @@ def notes(report: Report) -> Iterator[str]:
 
 
 def key_to_p(report: Report) -> str:
-    checks = [report.frequencies, *rate_checks(report).values()]
+    checks = [report.frequencies, report.pairs, *rate_checks(report).values()]
     tests = sum(check.tests for check in checks if check)
     return Words(report)("key p", f"{tests:,}", f"{report.alpha:g}", percent(report.alpha))
 
@@ -226,7 +257,12 @@ def _flagged(check: Check[Result], *, whole_first: bool) -> list[Result]:
 
 
 def flagged_names(report: Report, scope: Scope) -> set[str]:
-    """Those listed as flagged by any check."""
+    """Those listed as flagged by any check, alone or in a pair."""
+    pairs = flagged_pairs(report) if scope == "player" else []
+    return _flagged_alone(report, scope).union(*(pair.players for pair in pairs))
+
+
+def _flagged_alone(report: Report, scope: Scope) -> set[str]:
     return {entry.name for of in _listings(report, scope) for entry in of.listed if entry.flagged}
 
 
@@ -238,7 +274,7 @@ def _listings(report: Report, scope: Scope) -> list[Listing[Any]]:
 def _flagged_in(report: Report, scope: Scope) -> int:
     """How many are flagged by any check. Past the lists' limit, at least so many."""
     counts = [listing.flagged for listing in _listings(report, scope)]
-    return max([len(flagged_names(report, scope)), *counts])
+    return max([len(_flagged_alone(report, scope)), *counts])
 
 
 def _rate_sentence(say: Words, check: str, rate: Rate) -> str:

@@ -13,10 +13,12 @@ from rich.table import Table
 from rich.text import Text
 
 from zjh.fairness.results import (
+    LEAST_GAMES_TOGETHER,
     NAMED_SCOPES,
     Check,
     Group,
     Listing,
+    Pairs,
     Payoffs,
     Rate,
     Repeats,
@@ -26,7 +28,7 @@ from zjh.fairness.results import (
     most_unusual,
 )
 from zjh.fairness.wording import summary
-from zjh.fairness.wording.words import Words, fair_count, format_p, percent, printable
+from zjh.fairness.wording.words import Words, fair_count, format_p, percent, printable, shortened
 
 if TYPE_CHECKING:
     from zjh.fairness.report import Report
@@ -72,6 +74,8 @@ def _parts(report: Report, say: Words) -> Iterator[RenderableType]:
         yield from _payoffs(say, report.payoffs)
     if report.repeats.flagged:
         yield from _repeats(say, report.repeats)
+    if report.pairs:
+        yield from _pairs(say, report.pairs)
     for name, check in summary.rate_checks(report).items():
         yield from _rates(say, name, check)
     if report.frequencies:
@@ -90,7 +94,7 @@ def _heading(text: str) -> Text:
     return Text(f"\n{text}", style="bold")
 
 
-def _more(say: Words, total: int, listing: Listing[Any] | Repeats) -> Iterator[str]:
+def _more(say: Words, total: int, listing: Listing[Any] | Repeats | Pairs) -> Iterator[str]:
     if total > len(listing.listed):
         yield "  " + say("more", f"{total - len(listing.listed):,}")
 
@@ -127,6 +131,23 @@ def _repeats(say: Words, repeats: Repeats) -> Iterator[RenderableType]:
         place = say("pair of", deal.file, say(deal.place, deal.line))
         yield printable("  " + say("pair of", place, ", ".join(deal.hands)))
     yield from _more(say, repeats.observed, repeats)
+
+
+def _pairs(say: Words, pairs: Pairs) -> Iterator[RenderableType]:
+    """The pair that only came nearest is not shown: a name here would read as a suspicion."""
+    yield _heading(
+        say("head pairs", f"{pairs.flagged:,}", f"{pairs.count:,}", LEAST_GAMES_TOGETHER)
+    )
+    if not pairs.flagged:
+        return
+    table = _table(say, ["who", "kind", "games"], ["chips"])
+    table.columns[2].no_wrap = False
+    for pair in pairs.listed:
+        who = say("who pair", *map(shortened, pair.players))
+        cells = say(f"kind {pair.kind}"), " ".join(map(str, pair.games)), f"{pair.chips:,}"
+        table.add_row(who, *cells, format_p(pair.p), _mark(say, "flagged"))
+    yield Padding.indent(table, 2)
+    yield from _more(say, pairs.flagged, pairs)
 
 
 def _rates(say: Words, name: str, check: Check[Rate]) -> Iterator[RenderableType]:
