@@ -174,7 +174,8 @@ def games(seed, count, players, pairs=(), seats=5, styles=None, rules=RULES):
             if first in table and second in table and rng.random() < share:
                 one, other = table.index(first), table.index(second)
                 plots |= {one: (cheat, other, True), other: (cheat, one, False)}
-        game = zjh.Game(rules, [10_000] * seats, number % seats, rng=rng, players=table)
+        meta = {"cheating": [table[seat] for seat in plots]} if plots else None
+        game = zjh.Game(rules, [10_000] * seats, number % seats, rng=rng, players=table, meta=meta)
         _play(game, rng.random, [drawn[name][2 * number // count] for name in table], plots)
         yield game
 

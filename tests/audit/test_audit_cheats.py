@@ -13,9 +13,10 @@ from simulated_logs import RIGGED_SEAT, SimulatedDeals, arranged, audit, best_at
 import zjh
 from zjh.fairness import exact
 from zjh.fairness.checks.best_hand import judge_best_hand
-from zjh.fairness.checks.peeking import Decision, decisions_in
 from zjh.fairness.checks.rates import Budget
 from zjh.fairness.counts import Counter
+from zjh_fast.audit.decisions import ACTIONS, decisions_in, redeal
+from zjh_fast.lookup import lookup_for
 
 DECKS = {
     "jokers": zjh.Ranking(jokers=2),
@@ -166,11 +167,17 @@ def test_only_decisions_that_an_unseen_hand_bears_on_count():
     game.fold(3)
     game.call(0)  # every hand still in has been looked at or compared
     game.fold(1)
-    assert list(decisions_in(game.events(None), 4)) == [
-        Decision(seat=0, subject=1, seen=0b0001, rivals=0b1111, faced=(0, 0, 0, 0)),
-        Decision(seat=1, subject=3, seen=0b0001, rivals=0b0110, faced=(0b1111, 0, 0, 0)),
-        Decision(seat=3, subject=0, seen=0b0111, rivals=0b1011, faced=(0b1111, 0b1111, 0, 0)),
+    decisions = decisions_in([(0, 4, game.ante, game._steps)])
+    cards = np.array([hand.cards for hand in game.all_hands()], dtype=np.uint8)
+    ahead, fair, _ = redeal(decisions, cards, np.array([0, 4]), lookup_for(game.rules.ranking), 0)
+    tested = decisions[~np.isnan(ahead)][["seat", "action", "seen", "playing"]].tolist()
+    assert tested == [
+        (0, ACTIONS.index("call"), 0b0001, 0b1111),
+        (1, ACTIONS.index("compare"), 0b0001, 0b1111),
+        (3, ACTIONS.index("fold"), 0b0111, 0b1011),
     ]
+    assert ahead[:3].tolist() == [1, 1, 0]
+    assert fair[:3] == pytest.approx([1, 0.5, 0], abs=0.2)
 
 
 def test_a_player_who_answers_the_bets_of_cheats_is_not_named():

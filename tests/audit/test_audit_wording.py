@@ -61,7 +61,7 @@ def test_too_little_data_does_not_read_as_too_few_of_a_card():
 
 def test_clear_says_what_was_not_checked(tmp_path):
     report = audit(fair(np.random.default_rng(1), 1_000, 5))
-    left_out = ["winners", "payoffs", "peeking", "players", "ever"]
+    left_out = ["winners", "payoffs", "peeking", "pairs", "players", "ever"]
     assert list(report.to_dict()["not_checked"]) == left_out
     last = str(report).splitlines()[-1]
     assert last.startswith("Clear: nothing is flagged. Not checked: recorded winners")

@@ -15,10 +15,10 @@ from zjh.cli.options import UsageError, add_lang, add_ranking
 from zjh.cli.progress import progress
 from zjh.cli.terminal import note
 from zjh.errors import ZjhError
+from zjh.escaping import printable_lines
 from zjh.fairness.auditing import LISTED_IN_JSON, RepeatedFileError, audit_sources
 from zjh.fairness.report import Chart, ImageFormatError, Report
 from zjh.fairness.settings import READINGS, Settings
-from zjh.logs.sinks.text import for_a_terminal
 from zjh.logs.sources.folders import files_in
 from zjh.saving import OverwriteError, Source, replacing
 
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
         if draw and (warning := draw(report)):
             note(warning)
     if args.json:
-        print(for_a_terminal(json.dumps(report.to_dict(), ensure_ascii=False, indent=2)))
+        print(printable_lines(json.dumps(report.to_dict(), ensure_ascii=False, indent=2)))
     else:
         from zjh.fairness.wording.text import as_text
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from zjh.cli.reasons import Referee
-from zjh.cli.terminal import printable
+from zjh.escaping import printable
 from zjh.table.checks import PlayerId
 from zjh.table.dealt import Hands
 from zjh.table.events import Event

@@ -11,7 +11,7 @@ from typing import Any
 
 from zjh.cli.charts import add_plot, opened_chart
 from zjh.cli.options import UsageError, add_lang, number
-from zjh.cli.terminal import bar, printable
+from zjh.cli.terminal import bar
 from zjh.cli.typed_cards import CardReader, add_room
 from zjh.equity.question import (
     MOST_SAMPLES,
@@ -25,6 +25,7 @@ from zjh.equity.question import (
 from zjh.equity.ranges import Range
 from zjh.equity.single import Odds, odds, percentile
 from zjh.errors import CardError, ZjhError, whole_number
+from zjh.escaping import printable
 from zjh_fast.evaluator import Evaluator
 from zjh_fast.hand import Hand, card_name, format_card
 from zjh_fast.language import Language

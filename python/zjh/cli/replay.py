@@ -13,8 +13,9 @@ from zjh.cli.options import UsageError, add_codec, add_lang, as_usage, number
 from zjh.cli.reasons import Referee
 from zjh.cli.room import describe_room
 from zjh.cli.search import Search, as_text, condition, only_one, seats_of
-from zjh.cli.terminal import note, printable
+from zjh.cli.terminal import note
 from zjh.errors import FileFormatError, quote
+from zjh.escaping import printable
 from zjh.logs.options import Options, make_options
 from zjh.logs.sinks.games import Record, records_in
 from zjh.table.game import Game

@@ -2,14 +2,11 @@
 
 import io
 import os
-import re
 import sys
 from typing import TextIO
 
 from zjh.cli.flags import with_flags
-
-# Control codes, line breaks, and the marks that turn text round.
-_UNPRINTABLE = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+from zjh.escaping import printable
 
 
 def prepare_streams() -> None:
@@ -47,11 +44,6 @@ def shown_message(text: str, lang: str) -> str:
 
         return printable(in_chinese(with_flags(text)))
     return printable(with_flags(text))
-
-
-def printable(text: str) -> str:
-    """`text` with an escape for each character that a terminal would obey rather than show."""
-    return re.sub(_UNPRINTABLE, lambda match: ascii(match[0])[1:-1], text)
 
 
 def can_show(text: str) -> bool:

@@ -151,7 +151,7 @@ class Conduct:
         bounds: Integers,
         partners: Integers,
     ) -> None:
-        self.partners, self._groups = partners, len(partners) + 1
+        self.partners = partners
         self._hand, self._action = decided["hand"].astype(np.int64), decided["action"]
         self._game = held["game"][self._hand]
         kinds, self._situation = np.unique(decided["situation"], return_inverse=True)
@@ -168,12 +168,14 @@ class Conduct:
         self._is_in = (told != TOLD_OUT) & (seat < seats[:, np.newaxis])
         self._own_seat, self._target = self._hand - first, decided["target"]
         is_rival = self._is_in & (seat != self._own_seat[:, np.newaxis])
-        # By meeting. Everyone who is no partner counts as one more player, after the last partner.
+        # By meeting. Those who are no partners count as one more player for each seat.
         self._decision, self._seat = is_rival.nonzero()
         self._told, self._rival = told[is_rival], first[self._decision] + self._seat
         players = held["player"][self._rival]
         place = partners.searchsorted(players)
-        self._partner = np.where(partners.take(place, mode="clip") == players, place, len(partners))
+        is_partner = partners.take(place, mode="clip") == players
+        self._partner = np.where(is_partner, place, len(partners) + self._seat)
+        self._groups = len(partners) + len(seat)
         self._own = held["level"][self._hand[self._decision]]
         self._rivals = held["level"][self._rival]
 
@@ -181,7 +183,7 @@ class Conduct:
         """Return the sums by partner, habit and column."""
         sums = np.zeros((self._groups, len(HABITS), 4))
         if not len(self._game):
-            return sums[:-1]
+            return sums
         keys = self._situation[self._decision] * self._groups + self._partner
         cells, cell = np.unique(keys, return_inverse=True)
         situation, partner = np.divmod(cells, self._groups)
@@ -195,7 +197,7 @@ class Conduct:
         sums[:, _WHEN == "target"] = self._by_target()
         # Whoever reads bets well, or sees every card, follows the hands of all their rivals.
         sums[..., EXCESS] -= BY_CARDS * leaning(sums.sum(axis=0) - sums) * sums[..., VARIANCE]
-        return sums[:-1]
+        return sums[: len(self.partners)]
 
     def choices(self, habit: int, partner: int) -> Choices:
         is_partner = self._partner == self.partners.searchsorted(partner)
@@ -273,9 +275,11 @@ class Conduct:
     ) -> Floats:
         """Add up the cells, each of which is a partner in a situation of so many decisions."""
         variance = usual * (1 - usual) * met * (sizes - met) / np.maximum(sizes - 1, 1)
-        is_told = variance > 0  # elsewhere there is nothing to compare
-        columns = met * is_told, did * is_told, (did - usual * met) * is_told, variance
-        return np.stack([_sums(partner, column, self._groups) for column in columns]).T
+        columns = np.stack(np.broadcast_arrays(met, did, did - usual * met, variance))
+        columns *= variance > 0  # elsewhere there is nothing to compare
+        rows = columns.reshape(4 * len(usual), -1)
+        sums = np.array([np.bincount(partner, row, self._groups) for row in rows])
+        return sums.reshape(4, len(usual), -1).T
 
 
 def leaning(sums: Floats) -> Floats:
@@ -293,7 +297,3 @@ def _dispersion(games: Integers, surprises: Floats) -> Floats:
     """By habit, how much more a game's decisions vary together than independent ones would."""
     together = np.add.reduceat(surprises, np.flatnonzero(np.diff(games, prepend=-1)), axis=1)
     return np.maximum(ratio((together**2).sum(axis=1), (surprises**2).sum(axis=1)), 1)
-
-
-def _sums(groups: Integers, rows: Floats, count: int) -> Floats:
-    return np.array([np.bincount(groups, row, count) for row in rows], dtype=np.float64)

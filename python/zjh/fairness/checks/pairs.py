@@ -1,8 +1,8 @@
 """Do two players act as one?
 
 Every pair that met often is tested for each of the `HABITS`. Those that stand out are then tried
-again, the strongest first, without the games of the pairs already named: a cheat's play with a
-partner would otherwise make their play with everyone else look odd too.
+again, the strongest first, without the games for which either player was already named: a cheat's
+play with a partner would otherwise make their play with everyone else look odd too.
 """
 
 from __future__ import annotations
@@ -24,16 +24,19 @@ from zjh.fairness.saved_games import PlayedDeals
 from zjh.fairness.significance import at_least, excess_at_least
 from zjh.fairness.tallies import NOBODY, Floats, Groups, Integers
 from zjh.table.rules import Rules
+from zjh_fast.audit.decisions import ACTIONS
 from zjh_fast.evaluator import Evaluator
 from zjh_fast.ranking import Ranking
 
 _LAST_ROUND = 6  # a few long games would outweigh all the others
 _GAMES_SHOWN = 5
-# In log odds. Honest players adapt to their rivals too, and more is allowed where few chips move.
-_ALLOWANCE, _ALLOWANCE_WITHOUT_FLOW = 0.2, 0.5
+# In log odds, since honest players adapt to their rivals too. The second is for dumping that moves
+# few chips between two seats. It falls with the square of the rivals, who share a player's mind.
+_ALLOWANCE, _ALLOWANCE_WITHOUT_FLOW = 0.2, 2
 # In standard deviations: how surely the chips must go one way to lose that; how surely sharing must
 # follow the cards; and how surely each of the two must take part in the other kinds.
 _FULL_FLOW, _LEAST_FOLLOWING, _LEAST_PART = 3, 2, 1
+_PRIOR = 0.25  # takes log odds to change by about 2 over the whole range of a share
 _MOST_CHIPS = 10**100  # whose squares still fit a float
 _IS_DUMPING = np.array([habit.kind == "dumping" for habit in HABITS])
 _IS_SANDWICH = np.array([habit.kind == "sandwich" for habit in HABITS])
@@ -100,6 +103,7 @@ class Chips(NamedTuple):
     """Where the chips went in a pair's games."""
 
     games: Integers
+    seats: float  # on average
     given: Floats  # by game, what the first lost to the second
     usual: float  # what their results with others would make that
     taken: float  # what the others lost to both
@@ -119,7 +123,7 @@ class Company:
     ) -> None:
         self._decided, self._held, self._numbers = decided, held, numbers
         self._bounds = np.flatnonzero(np.diff(held["game"], prepend=-1, append=-1))
-        self._is_left = np.ones(len(numbers), dtype=np.bool_)
+        self._named: dict[int, list[Integers]] = defaultdict(list)  # the games of a player's pairs
         games = np.bincount(held["player"] - NOBODY)[1:]
         self._hands = _rows_of(held["player"], np.flatnonzero(games >= LEAST_GAMES_TOGETHER))
         self.partners: dict[int, Integers] = {}
@@ -176,13 +180,16 @@ class Company:
         alpha: float,
     ) -> Pair:
         """Return a pair's most telling habit. `corrections` are for its two kinds of p."""
-        sides = [(self._conduct(one), mate) for one, mate in (two, two[::-1])]
+        explained = [games for player in two for games in self._named[player]]
+        sides = [(self._conduct(one, explained), mate) for one, mate in (two, two[::-1])]
         chips, sums = self._chips(*two), np.zeros((2, len(HABITS), 4))
         for side, (conduct, mate) in enumerate(sides):
             every, at = conduct.sums(), conduct.partners.searchsorted(mate)
             sums[side], doubt = every[at], np.clip(1 - chips.flow(side) / _FULL_FLOW, 0, 1)
-            allowances[side] += _adapting(np.delete(every, at, axis=0))
-            allowances[side] += _IS_DUMPING * doubt * _ALLOWANCE_WITHOUT_FLOW
+            styles = np.array([self._style(other, two[side]) for other in conduct.partners])
+            others = np.delete(every, at, axis=0), np.delete(styles, at, axis=0)
+            allowances[side] += _adapting(*others, styles[at])
+            allowances[side] += _IS_DUMPING * doubt * _ALLOWANCE_WITHOUT_FLOW / (chips.seats - 1) ** 2
         beyond, tried = _beyond(sums, allowances), []
         for (side, habit), raw in np.ndenumerate(_p_values(beyond, beyond[::-1])):
             acting = sides[side : side + 1] if _IS_DUMPING[habit] else sides
@@ -197,7 +204,8 @@ class Company:
             tried.append((p > alpha, weight, p, habit, side))
         _, _, p, habit, side = min(tried)
 
-        self._is_left[chips.games] &= p > alpha
+        for player in two if p <= alpha else ():
+            self._named[player].append(chips.games)
         is_dumping, sign = _IS_DUMPING[habit], 1 - 2 * side
         evidence = np.zeros(len(chips.games))
         for conduct, mate in sides[side : side + 1] if is_dumping else sides:
@@ -222,10 +230,20 @@ class Company:
             flagged=bool(p <= alpha),
         )
 
-    def _conduct(self, player: int) -> Conduct:
+    def _conduct(self, player: int, left_out: Sequence[Integers] = ()) -> Conduct:
         decided = self._decided[self._decisions[player]]
-        decided = decided[self._is_left[self._held["game"][decided["hand"]]]]
+        for games in left_out:
+            decided = decided[~np.isin(self._held["game"][decided["hand"]], games)]
         return Conduct(decided, self._held, self._bounds, self.partners[player])
+
+    def _style(self, player: int, rival: int) -> Floats:
+        """The shares of a player's decisions that are folds and raises, when a rival is away."""
+        decided = self._decided[self._decisions[player]]
+        games = self._held["game"][decided["hand"]]
+        is_apart = ~np.isin(games, self._held["game"][self._hands[rival]])
+        # The games together count a little, for those who play no others.
+        counts = np.bincount(decided["action"], is_apart + 0.01, len(ACTIONS))
+        return ratio(counts[[ACTIONS.index("fold"), ACTIONS.index("raise")]], counts.sum())
 
     def _chips(self, one: int, other: int) -> Chips:
         """A loser's chips go to each winner by that winner's share of all that was lost."""
@@ -241,8 +259,8 @@ class Company:
         first, second = (of.sum() / (len(of) + LEAST_GAMES_TOGETHER) for of in apart)
         taken = gains.sum(axis=0) @ (lost - losses.sum(axis=0))
         given = losses[0] * gains[1] - losses[1] * gains[0]
-        usual = (second - first) * len(games) / max(len(table), 1)
-        return Chips(games, given, usual, float(taken))
+        seats = len(table) / len(games)
+        return Chips(games, seats, given, (second - first) / seats, float(taken))
 
     def _hands_in(self, games: Integers) -> Integers:
         first, sizes = self._bounds[games], self._bounds[games + 1] - self._bounds[games]
@@ -270,17 +288,20 @@ def _beyond(sums: Floats, log_odds: Floats) -> Floats:
     return sums
 
 
-def _adapting(others: Floats) -> Floats:
-    """By habit, the log odds within which a player's play varies from one rival to the next.
+def _adapting(others: Floats, styles: Floats, mates: Floats) -> Floats:
+    """By habit, the most log odds that a player may show against anyone of the mate's style.
 
-    It is a multiple of DerSimonian and Laird's estimate, less what chance could give. One rival
-    counts only so far, or a third member would hide a ring.
+    It is a line through their sums with the other partners, whose `styles` are given, and up to
+    one standard error more.
     """
-    excess, variance = others[..., EXCESS], others[..., VARIANCE]
-    total, freedom = variance.sum(axis=0), np.maximum((variance > 0).sum(axis=0) - 1, 0)
-    squares = ratio((excess - ratio(excess.sum(axis=0), total) * variance) ** 2, variance)
-    beyond_chance = np.minimum(squares, 16).sum(axis=0) - freedom - 2 * np.sqrt(2 * freedom)
-    return np.asarray(2.5 * np.sqrt(ratio(np.maximum(beyond_chance, 0), total)))
+    weights = others[..., VARIANCE].T
+    centres = ratio(weights @ styles, weights.sum(axis=1, keepdims=True))
+    offsets, mates = styles - centres[:, np.newaxis], mates - centres
+    information = np.einsum("hp,hpi,hpj->hij", weights, offsets, offsets) + _PRIOR * np.eye(2)
+    reach = np.linalg.solve(information, mates[..., np.newaxis])[..., 0]
+    expected = np.einsum("hi,hpi,ph->h", reach, offsets, others[..., EXCESS])
+    error = np.minimum(np.sqrt((reach * mates).sum(axis=1)), _ALLOWANCE)
+    return np.asarray(np.maximum(expected + error, 0))
 
 
 def _p_values(sums: Floats, reverse: Floats) -> Floats:

@@ -116,15 +116,6 @@ def _suspect_excess(excess: Floats, variance: Floats) -> Floats:
     return np.hstack([unlucky * of_folds - folds, stays - lucky * of_stays])
 
 
-def _members(masks: Integers, seats: int) -> Booleans:
-    return np.asarray(masks[:, np.newaxis] >> np.arange(seats) & 1, dtype=np.bool_)
-
-
-def _strongest(strengths: NDArray[np.uint16], masks: Integers) -> NDArray[np.uint16]:
-    among = _members(masks, strengths.shape[1])[..., np.newaxis]
-    return np.asarray((strengths * among).max(axis=1))
-
-
 def _reach(check: Check[Rate]) -> tuple[bool, bool]:
     """Whether a test names anybody, and whether it flags anything."""
     named = any(listing.flagged for scope, listing in check.scopes.items() if scope != "all")

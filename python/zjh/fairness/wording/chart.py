@@ -16,12 +16,13 @@ from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 from rich.cells import cell_len
 
+from zjh.escaping import escaped
 from zjh.fairness.results import NAMED_SCOPES, Group, Listing, Scope, Test, most_unusual
 from zjh.fairness.wording import summary
 from zjh.fairness.wording.fonts import fonts_for
 from zjh.fairness.wording.phrases import PHRASES
 from zjh.fairness.wording.summary import Figures
-from zjh.fairness.wording.words import Words, escaped, format_p, shortened
+from zjh.fairness.wording.words import Words, format_p, shortened
 
 if TYPE_CHECKING:
     from zjh.fairness.report import Report

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from zjh.escaping import printable
 from zjh.fairness.results import (
     ENOUGH_HANDS,
     LEAST_GAMES_TOGETHER,
@@ -20,7 +21,7 @@ from zjh.fairness.results import (
     Scope,
     Test,
 )
-from zjh.fairness.wording.words import Words, fair_count, percent, printable, shortened
+from zjh.fairness.wording.words import Words, fair_count, percent, shortened
 
 if TYPE_CHECKING:
     from zjh.fairness.report import Report

@@ -12,6 +12,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from zjh.escaping import printable
 from zjh.fairness.results import (
     LEAST_GAMES_TOGETHER,
     NAMED_SCOPES,
@@ -28,7 +29,7 @@ from zjh.fairness.results import (
     most_unusual,
 )
 from zjh.fairness.wording import summary
-from zjh.fairness.wording.words import Words, fair_count, format_p, percent, printable, shortened
+from zjh.fairness.wording.words import Words, fair_count, format_p, percent, shortened
 
 if TYPE_CHECKING:
     from zjh.fairness.report import Report

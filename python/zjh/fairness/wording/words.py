@@ -6,6 +6,7 @@ import re
 from decimal import ROUND_UP, Context
 from typing import TYPE_CHECKING
 
+from zjh.escaping import printable
 from zjh.fairness.results import Group, Rate, Test
 from zjh.fairness.wording.phrases import PHRASES
 from zjh_fast.category import Category
@@ -80,12 +81,3 @@ def fair_count(expected: float) -> str:
 def shortened(name: str, longest: int = _LONGEST_NAME) -> str:
     shown = printable(name)
     return shown if len(shown) <= longest else f"{shown[: longest - 5]}…{shown[-4:]}"
-
-
-def printable(text: str) -> str:
-    """A log's text with its control characters spelled out, so that they can't steer a terminal."""
-    return "".join(c if c.isprintable() or c == "\u3000" else escaped(c) for c in text)
-
-
-def escaped(character: str) -> str:
-    return character.encode("unicode_escape").decode()

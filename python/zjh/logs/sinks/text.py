@@ -8,22 +8,14 @@ from __future__ import annotations
 
 import codecs
 import io
-import re
 import sys
 from typing import IO
 
+from zjh.escaping import printable_lines
 from zjh.logs.pipeline import Log
 from zjh.logs.sinks.words import RESULT_COLUMNS, output_names, words_in
 from zjh_fast.logs.hands import Hands
 from zjh_fast.logs.render import Renderer, Text, csv_cell
-
-# Control codes other than a line break or a tab, and the marks that turn text round.
-_OBEYED_BY_TERMINALS = "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
-
-
-def for_a_terminal(text: str) -> str:
-    """Return `text` with JSON's escape for each character that a terminal would obey."""
-    return re.sub(_OBEYED_BY_TERMINALS, lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 class JsonLinesWriter:
@@ -46,7 +38,7 @@ class JsonLinesWriter:
 
     def _put(self, rows: memoryview) -> None:
         if self._is_terminal:
-            text = for_a_terminal(str(rows, "utf-8", "replace"))
+            text = printable_lines(str(rows, "utf-8", "replace"))
             rows = memoryview(text.encode(sys.stdout.encoding, "backslashreplace"))
         while rows:  # an unbuffered standard output may take only a part
             rows = rows[self._file.write(rows) :]
