@@ -12,7 +12,10 @@ from zjh_fast.batch.runner import usable_kernels
 
 ROOT = Path(__file__).parents[2]
 # In the order of the manual's table. Their files are named so that `pytest benchmarks` skips them.
-SUBJECTS = ("calls", "batch", "files", "frames", "audit", "odds", "solver", "table", "simulation")
+SUBJECTS = (
+    *("calls", "batch", "files", "frames", "audit", "saved_games"),
+    *("odds", "solver", "table", "simulation"),
+)
 
 
 def races(marks: str, options: list[str], kernel: str | None = None) -> list[dict[str, Any]]:

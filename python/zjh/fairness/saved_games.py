@@ -16,6 +16,7 @@ from zjh.fairness.deals import Cells, Deals
 from zjh.fairness.replayed import Entry, Played
 from zjh.fairness.tallies import Booleans, Groups, Hashes
 from zjh.logs.sinks.chunks import BadDeal
+from zjh.table.checks import PlayerId
 from zjh_fast.audit.decisions import decisions_in
 from zjh_fast.audit.labels import Labels
 from zjh_fast.options import option
@@ -23,7 +24,7 @@ from zjh_fast.ranking import Ranking
 
 PLAYERS = "players"
 
-_GAMES_IN_A_BATCH = 4000
+_GAMES_IN_A_BATCH = 2000
 
 
 class PlayedDeals(Deals):
@@ -59,10 +60,10 @@ class PlayedDeals(Deals):
         return True  # a game that lacks the key has an empty text
 
     def cells(self, name: str, argument: str, *, whole: bool = False) -> Cells:
-        known: dict[str, int] = defaultdict(lambda: len(known))
+        known: dict[Any, int] = defaultdict(lambda: len(known))
         texts = chain.from_iterable([_by_seat(game, name) for game in self.games])
         places = np.fromiter(map(known.__getitem__, texts), np.int32, len(self.seat))
-        return Cells(places, [text.strip() for text in known])
+        return Cells(places, [_text(text).strip() for text in known])
 
     def groups(self, labels: Labels, names: str, argument: str, one_for_all: bool) -> Groups:
         return self.cells(names, argument).map(labels.number, np.int32)
@@ -122,10 +123,10 @@ def _keys(game: Played) -> dict[str, Any]:
     return {**game.meta, **in_meta, PLAYERS: game.players, **game.added}
 
 
-def _by_seat(game: Played, key: str) -> Iterable[str]:
+def _by_seat(game: Played, key: str) -> Iterable[PlayerId | None]:
     """A key holds a list by seat, an object by player, or one value for the whole game."""
     if key == PLAYERS and game.players and key not in game.added:
-        return map(_text, game.players)
+        return game.players
     keys, seats = _keys(game), len(game.payoffs)
     value = keys.get(key)
     if isinstance(value, Mapping) and isinstance(keys[PLAYERS], (list, tuple)):
@@ -138,6 +139,4 @@ def _by_seat(game: Played, key: str) -> Iterable[str]:
 def _text(value: object) -> str:
     if value is None or isinstance(value, str):
         return value or ""
-    if type(value) is int:
-        return str(value)
     return json.dumps(value, ensure_ascii=False, default=dict)

@@ -3,6 +3,7 @@
 
 import numpy as np
 
+cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from zjh_fast.equity.splitmix cimport splitmix_next
@@ -35,9 +36,8 @@ DECISION = np.dtype([
     ("pressure", "u1"), ("stake", "u2"),
 ], align=True)
 ACTIONS = ("fold", "call", "raise", "compare")
-TOLD_BITS = 3
 TOLD_BLIND, TOLD_CALLED, TOLD_RAISED = BLIND, CALLED, RAISED
-TOLD_COMPARED, TOLD_OUT = COMPARED, OUT
+TOLD_COMPARED = COMPARED
 
 cdef dict KINDS = {
     "fold": FOLD, "call": CALL, "raise_to": RAISE, "shove": RAISE, "all_in": RAISE,
@@ -111,6 +111,32 @@ cdef inline int seat_among(int seat, int seats) except -1:
     return seat
 
 
+def meetings_in(const uint64_t[::1] told, const int64_t[::1] own_seats, const int64_t[::1] sizes):
+    """Pair each of some decisions with each rival who was still in.
+
+    Returns:
+        By meeting: the decision, the rival's seat, what the rival had told, and the places of the
+        two among all who were in, as one number.
+    """
+    found = np.empty((4, int(np.sum(sizes))), dtype=np.int64)
+    cdef int64_t[:, ::1] out = found
+    cdef Py_ssize_t at, count = 0, first, meeting
+    cdef int seat, said, place, own_place = 0
+    for at in range(told.shape[0]):
+        first, place = count, 0
+        for seat in range(min(sizes[at], <int>MAX_SEATS)):
+            said = told[at] >> 3 * seat & 7
+            if seat == own_seats[at]:
+                own_place = place
+            elif said != OUT:
+                out[0, count], out[1, count], out[2, count], out[3, count] = at, seat, said, place
+                count += 1
+            place += said != OUT
+        for meeting in range(first, count):
+            out[3, meeting] += (place * MAX_SEATS + own_place) * MAX_SEATS
+    return found[:, :count]
+
+
 def redeal(decisions, cards, const int64_t[::1] bounds, Lookup lookup not None, uint64_t seed):
     """Deal again the hands that nobody had seen, at each player's first decision of each kind.
 
@@ -127,6 +153,7 @@ def redeal(decisions, cards, const int64_t[::1] bounds, Lookup lookup not None, 
     cdef const uint8_t[:, ::1] hands = cards
     result = np.full((3, len(decisions)), np.nan)
     cdef double[:, ::1] out = result
+    cdef Dealer dealer = Dealer(lookup, seed)
     cdef const Decision* now
     cdef uint16_t strengths[MAX_SEATS][DEALS]
     cdef uint32_t faced[MAX_SEATS]  # by seat: who was in when that player last decided
@@ -150,7 +177,7 @@ def redeal(decisions, cards, const int64_t[::1] bounds, Lookup lookup not None, 
             made[now.seat] |= 1 << now.action
             if dealt_for != now.seen:
                 dealt_for = now.seen
-                deal_again(lookup, &hands[bounds[deal], 0], seats, now.seen, &seed, strengths)
+                dealer.deal_again(&hands[bounds[deal], 0], seats, now.seen, strengths)
             for n in range(DEALS):
                 alike[n] = True
             for other in range(seats):
@@ -170,39 +197,61 @@ def redeal(decisions, cards, const int64_t[::1] bounds, Lookup lookup not None, 
     return result
 
 
-cdef void deal_again(
-    Lookup lookup, const uint8_t* cards, int seats, uint32_t seen, uint64_t* random,
-    uint16_t[DEALS]* strengths,
-) noexcept nogil:
-    cdef uint8_t pool[MAX_CARDS]
-    cdef uint64_t unseen = lookup.ranked.deck, word
-    cdef int size = 0, at, seat, n, place, other
-    for at in range(3 * seats):
-        if seen >> at // 3 & 1:
-            unseen &= ~(<uint64_t>1 << cards[at])
-    for at in range(MAX_CARDS):
-        if unseen >> at & 1:
+@cython.final
+cdef class Dealer:
+    """Deals from one shuffle in many orders, which costs far less than many shuffles."""
+
+    cdef Lookup lookup
+    cdef uint64_t random
+    cdef uint8_t orders[MAX_SEATS + 1][DEALS][MAX_CARDS]  # by the number of hands that were seen
+    cdef bint has_orders[MAX_SEATS + 1]
+
+    def __cinit__(self, Lookup lookup not None, uint64_t seed):
+        self.lookup, self.random = lookup, seed
+
+    cdef void deal_again(
+        self, const uint8_t* cards, int seats, uint32_t seen, uint16_t[DEALS]* strengths
+    ) noexcept:
+        cdef uint8_t pool[MAX_CARDS + 1]
+        cdef uint64_t unseen = self.lookup.ranked.deck
+        cdef const uint8_t* order
+        cdef int size = 0, kept = 0, dealt = 0, at, seat, n
+        for at in range(3 * seats):
+            if seen >> at // 3 & 1:
+                unseen, kept = unseen & ~(<uint64_t>1 << cards[at]), kept + 1
+        for at in range(MAX_CARDS):
             pool[size] = at
-            size += 1
-    for seat in range(seats):
-        strengths[seat][0] = strength(lookup, cards + 3 * seat)
-        for n in range(1, DEALS):
-            strengths[seat][n] = strengths[seat][0]
-    for n in range(1, DEALS):
-        at = 0
+            size += unseen >> at & 1
+        kept //= 3
+        self.shuffle(pool, size)
+        for n in range(0 if self.has_orders[kept] else DEALS):
+            for at in range(size):
+                self.orders[kept][n][at] = at
+            self.shuffle(self.orders[kept][n], size)
+        self.has_orders[kept] = True
         for seat in range(seats):
-            if not seen >> seat & 1:
-                word = splitmix_next(random)
-                for place in range(at, at + 3):
-                    other = place + ((word & 0x1FFFFF) * (size - place) >> 21)
-                    pool[place], pool[other] = pool[other], pool[place]
-                    word >>= 21
-                strengths[seat][n] = strength(lookup, pool + at)
-                at += 3
+            at = 3 * seat
+            strengths[seat][0] = strength(self.lookup, cards[at], cards[at + 1], cards[at + 2])
+            if seen >> seat & 1:
+                for n in range(1, DEALS):
+                    strengths[seat][n] = strengths[seat][0]
+                continue
+            for n in range(1, DEALS):
+                order = self.orders[kept][n] + dealt
+                strengths[seat][n] = strength(
+                    self.lookup, pool[order[0]], pool[order[1]], pool[order[2]]
+                )
+            dealt += 3
+
+    cdef void shuffle(self, uint8_t* cards, int size) noexcept:
+        cdef int place, other
+        for place in range(1, size):
+            other = (splitmix_next(&self.random) >> 32) * (place + 1) >> 32
+            cards[place], cards[other] = cards[other], cards[place]
 
 
-cdef inline uint16_t strength(Lookup lookup, const uint8_t* cards) noexcept nogil:
-    return strength_of(entry_of(lookup.ranked, cards[0], cards[1], cards[2]))
+cdef inline uint16_t strength(Lookup lookup, int one, int two, int three) noexcept nogil:
+    return strength_of(entry_of(lookup.ranked, one, two, three))
 
 
 cdef inline void is_ahead(

@@ -7,7 +7,7 @@ so every refusal and its words are there alone.
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.string cimport memcmp, memset, strlen
+from libc.string cimport memcmp, memset
 
 from zjh_fast.columns.values cimport (
     INTEGER, LIST, LITERAL, NOTHING, OBJECT, TEXT, Value, as_python
@@ -266,9 +266,13 @@ cdef inline const Value* item_of(const Value* record, const char* name) noexcept
 
 
 cdef inline bint is_text(const Value* value, const char* text) noexcept:
-    if value == NULL or value.kind != TEXT or value.size != strlen(text):
+    cdef size_t at
+    if value == NULL or value.kind != TEXT:
         return False
-    return memcmp(value.content.text, text, value.size) == 0
+    for at in range(value.size):  # these are too short to be worth a call
+        if not text[at] or value.content.text[at] != <uint8_t>text[at]:
+            return False
+    return not text[value.size]
 
 
 cdef inline bint is_integer(const Value* value, int64_t least, int64_t most) noexcept:

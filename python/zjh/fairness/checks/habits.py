@@ -7,7 +7,6 @@ variance is about the logarithm of an odds ratio.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -17,13 +16,13 @@ from zjh.fairness.checks.rates import ratio
 from zjh.fairness.tallies import Booleans, Floats, Integers
 from zjh_fast.audit.decisions import (
     ACTIONS,
-    TOLD_BITS,
     TOLD_BLIND,
     TOLD_CALLED,
     TOLD_COMPARED,
-    TOLD_OUT,
     TOLD_RAISED,
+    meetings_in,
 )
+from zjh_fast.audit.strata import dispersion, sums_by_group
 
 # A hand's level is the share of the deck's hands that are weaker. These part its classes.
 _LEVELS = (0.25, 0.45, 0.6, 0.75, 0.9)
@@ -87,8 +86,9 @@ TRIALS, OBSERVED, EXCESS, VARIANCE = range(4)
 
 _WHEN = np.array([habit.when for habit in HABITS])
 BY_CARDS = ~np.isin(_WHEN, ("in", "target"))
-_APPLIES = np.array([habit.where for habit in HABITS])
-_IS_SUSPECT = np.array([np.isin(ACTIONS, habit.actions) for habit in HABITS])
+# These have a column for each habit, and a row for each situation or action.
+_APPLIES = np.column_stack([habit.where for habit in HABITS])
+_IS_SUSPECT = np.column_stack([np.isin(ACTIONS, habit.actions) for habit in HABITS]) * 1.0
 
 
 def situations(decisions: NDArray[np.void], levels: Floats, rooms: Integers) -> Integers:
@@ -134,7 +134,8 @@ class Choices(NamedTuple):
             contrast = np.bincount(met, shares.sum(axis=1), len(did)).astype(np.float64)
             contrast -= np.bincount(near.ravel(), shares.ravel(), len(did))
             sums[side] = contrast @ did, contrast**2 @ (usual * (1 - usual))
-        return np.asarray(sums * [1, _dispersion(self.game, surprises[np.newaxis])[0]])
+        sums[:, 1] *= dispersion(self.game, np.arange(len(did)), surprises[:, np.newaxis].copy())
+        return sums
 
 
 class Conduct:
@@ -152,49 +153,49 @@ class Conduct:
         partners: Integers,
     ) -> None:
         self.partners = partners
-        self._hand, self._action = decided["hand"].astype(np.int64), decided["action"]
-        self._game = held["game"][self._hand]
+        self._hand, self._action = (decided[name].astype(np.int64) for name in ("hand", "action"))
+        self._game = held["game"][self._hand].astype(np.int64)
         kinds, self._situation = np.unique(decided["situation"], return_inverse=True)
-        self._applies = _APPLIES[:, kinds % _SITUATIONS]
-        # By habit and situation.
-        self._sizes = np.bincount(self._situation)
-        did = _suspect_among(np.arange(len(HABITS)), self._situation, self._action, len(kinds))
-        self._usual = did / self._sizes * self._applies
+        self._move = self._situation * len(ACTIONS) + self._action
+        counts = np.bincount(self._move, minlength=len(kinds) * len(ACTIONS))
+        # By situation, and then by habit.
+        self._sizes, self._applies = np.bincount(self._situation), _APPLIES[kinds % _SITUATIONS]
+        did = counts.reshape(-1, len(ACTIONS)) @ _IS_SUSPECT * self._applies
+        self._usual = did / self._sizes[:, np.newaxis]
+        # By move and habit: what was done, less how often it is done in that situation.
+        surprises = _IS_SUSPECT * self._applies[:, np.newaxis] - self._usual[:, np.newaxis]
+        self._surprises = surprises.reshape(-1, len(HABITS))
 
         first = bounds[self._game]
-        seats = bounds[self._game + 1] - first
-        seat = np.arange(seats.max(initial=0))
-        told = decided["told"].view(np.int64)[:, np.newaxis] >> TOLD_BITS * seat & TOLD_OUT
-        self._is_in = (told != TOLD_OUT) & (seat < seats[:, np.newaxis])
-        self._own_seat, self._target = self._hand - first, decided["target"]
-        is_rival = self._is_in & (seat != self._own_seat[:, np.newaxis])
+        seats, self._target = bounds[self._game + 1] - first, decided["target"]
         # By meeting. Those who are no partners count as one more player for each seat.
-        self._decision, self._seat = is_rival.nonzero()
-        self._told, self._rival = told[is_rival], first[self._decision] + self._seat
+        meetings = meetings_in(decided["told"].copy(), self._hand - first, seats)
+        self._decision, self._seat, self._told, self._places = meetings
+        self._rival = first[self._decision] + self._seat
         players = held["player"][self._rival]
         place = partners.searchsorted(players)
         is_partner = partners.take(place, mode="clip") == players
         self._partner = np.where(is_partner, place, len(partners) + self._seat)
-        self._groups = len(partners) + len(seat)
-        self._own = held["level"][self._hand[self._decision]]
+        self._groups = len(partners) + int(seats.max(initial=0))
+        self._own = held["level"][self._hand][self._decision]
         self._rivals = held["level"][self._rival]
 
     def sums(self) -> Floats:
         """Return the sums by partner, habit and column."""
         sums = np.zeros((self._groups, len(HABITS), 4))
-        if not len(self._game):
-            return sums
-        keys = self._situation[self._decision] * self._groups + self._partner
-        cells, cell = np.unique(keys, return_inverse=True)
-        situation, partner = np.divmod(cells, self._groups)
         for when in set(_WHEN) - {"target"}:
-            habits, rows = np.flatnonzero(when == _WHEN), self._meetings(when)
-            met = np.bincount(cell[rows], minlength=len(cells))
-            did = _suspect_among(habits, cell[rows], self._action[self._decision[rows]], len(cells))
-            usual = self._usual[habits].take(situation, axis=1)
-            sums[:, habits] = self._gather(partner, met, did, usual, self._sizes[situation])
-        sums[..., VARIANCE] *= _dispersion(self._game, self._surprises(np.arange(len(HABITS))))
-        sums[:, _WHEN == "target"] = self._by_target()
+            habits, rows = when == _WHEN, np.flatnonzero(self._meetings(when))
+            decision = self._decision[rows]
+            trials = self._partner[rows], self._situation[decision], self._action[decision]
+            tables = (of.compress(habits, axis=1) for of in (_IS_SUSPECT, self._usual))
+            sums[:, habits] = sums_by_group(self._groups, *trials, *tables, self._sizes)
+        sums[..., VARIANCE] *= dispersion(self._game, self._move, self._surprises)
+
+        rows, situation, spared = self._challenges()
+        sizes, trials = np.bincount(situation), (self._partner[rows], situation, spared * 1)
+        tables = np.array([[0.0], [1.0]]), (np.bincount(situation, spared) / sizes).reshape(-1, 1)
+        sums[:, _WHEN == "target"] = sums_by_group(self._groups, *trials, *tables, sizes)
+
         # Whoever reads bets well, or sees every card, follows the hands of all their rivals.
         sums[..., EXCESS] -= BY_CARDS * leaning(sums.sum(axis=0) - sums) * sums[..., VARIANCE]
         return sums[: len(self.partners)]
@@ -206,8 +207,8 @@ class Conduct:
             return Choices(self._game[self._decision[rows]], situation, did, is_partner[rows])
         met = self._decision[is_partner & self._meetings(_WHEN[habit])]
         is_met = np.bincount(met, minlength=len(self._game)) > 0
-        rows = np.flatnonzero(self._applies[habit, self._situation])
-        did = _IS_SUSPECT[habit, self._action[rows]]
+        rows = np.flatnonzero(self._applies[self._situation, habit])
+        did = _IS_SUSPECT[self._action[rows], habit] > 0
         return Choices(self._game[rows], self._situation[rows], did, is_met[rows])
 
     def following(self, habit: int, partner: int) -> Floats:
@@ -222,12 +223,10 @@ class Conduct:
         told, rivals = self._told[rows], self._rivals[rows].astype(np.float64)
         bar = _STRONG_LEVEL if _WHEN[habit] == "strong" else self._own[rows].astype(np.float64)
         # Levels are below 1, so this sorts the partner's hands by their bets and then by level.
-        sizes, no_better = (
-            np.bincount(told),
-            np.sort(told + rivals).searchsorted(told + bar, "right"),
-        )
+        no_better = np.sort(told + rivals).searchsorted(told + bar, "right")
+        sizes = np.bincount(told)
         chance = (sizes.cumsum()[told] - no_better) / sizes[told]
-        surprises = self._surprises([habit])[0, self._decision[rows]]
+        surprises = self._surprises[self._move[self._decision[rows]], habit]
         # All the decisions of a game meet the same hand, so they are one trial.
         _, game = np.unique(self._rival[rows], return_inverse=True)
         spread = np.bincount(game, surprises * np.sqrt(chance * (1 - chance)))
@@ -240,60 +239,20 @@ class Conduct:
         is_such &= self._told != TOLD_COMPARED  # which gives too much away
         return is_such & (self._told != TOLD_BLIND) if when == "better and seen" else is_such
 
-    def _surprises(self, habits: Integers | Sequence[int]) -> Floats:
-        """By habit and decision: what was done, less how often it is done in that situation."""
-        did = _IS_SUSPECT[habits][:, np.newaxis] & self._applies[habits][..., np.newaxis]
-        table = (did - self._usual[habits][..., np.newaxis]).reshape(len(habits), -1)
-        return np.asarray(table.take(self._situation * len(ACTIONS) + self._action, axis=1))
-
     def _challenges(self) -> tuple[Integers, Integers, Booleans]:
         """The meetings at comparisons with a choice of target, their situations, and the spared.
 
         Some players always pick by place, and friends may keep their chairs, so places count.
         """
-        is_choice = (self._action == ACTIONS.index("compare")) & (self._is_in.sum(axis=1) > 2)
+        is_choice = (self._action == ACTIONS.index("compare")) & (
+            np.bincount(self._decision, minlength=len(self._game)) > 1
+        )
         rows = np.flatnonzero(is_choice[self._decision])
-        decision, seat, told = self._decision[rows], self._seat[rows], self._told[rows]
-        places, at = self._is_in[decision].cumsum(axis=1), np.arange(len(rows))
-        strength = np.digitize(told, (TOLD_CALLED, TOLD_RAISED))
-        parts = places[:, -1], places[at, seat], places[at, self._own_seat[decision]], strength
-        _, situation = np.unique(np.ravel_multi_index(parts, (32,) * 4), return_inverse=True)
-        return rows, situation, self._target[decision] != seat
-
-    def _by_target(self) -> Floats:
-        rows, situation, did = self._challenges()
-        sizes, keys = np.bincount(situation), situation * self._groups + self._partner[rows]
-        usual = np.bincount(situation, did) / sizes
-        cells, cell, met = np.unique(keys, return_inverse=True, return_counts=True)
-        situation, partner = np.divmod(cells, self._groups)
-        by_cell = met, np.bincount(cell, did), usual[situation]
-        trials, observed, chances = (column[np.newaxis] for column in by_cell)
-        return self._gather(partner, trials, observed, chances, sizes[situation])
-
-    def _gather(
-        self, partner: Integers, met: Floats, did: Floats, usual: Floats, sizes: Integers
-    ) -> Floats:
-        """Add up the cells, each of which is a partner in a situation of so many decisions."""
-        variance = usual * (1 - usual) * met * (sizes - met) / np.maximum(sizes - 1, 1)
-        columns = np.stack(np.broadcast_arrays(met, did, did - usual * met, variance))
-        columns *= variance > 0  # elsewhere there is nothing to compare
-        rows = columns.reshape(4 * len(usual), -1)
-        sums = np.array([np.bincount(partner, row, self._groups) for row in rows])
-        return sums.reshape(4, len(usual), -1).T
+        strength = np.digitize(self._told[rows], (TOLD_CALLED, TOLD_RAISED))
+        _, situation = np.unique(self._places[rows] * 3 + strength, return_inverse=True)
+        return rows, situation, self._target[self._decision[rows]] != self._seat[rows]
 
 
 def leaning(sums: Floats) -> Floats:
     """The excess for each unit of variance, if it is above zero. Few trials make it smaller."""
     return np.asarray(np.maximum(sums[..., EXCESS], 0) / (sums[..., VARIANCE] + 5))
-
-
-def _suspect_among(habits: Integers, groups: Integers, actions: Integers, count: int) -> Floats:
-    """By habit and group, how many of some decisions are of the habit's kinds."""
-    counts = np.bincount(groups * len(ACTIONS) + actions, minlength=count * len(ACTIONS))
-    return np.asarray(_IS_SUSPECT[habits] @ counts.reshape(-1, len(ACTIONS)).T.astype(np.float64))
-
-
-def _dispersion(games: Integers, surprises: Floats) -> Floats:
-    """By habit, how much more a game's decisions vary together than independent ones would."""
-    together = np.add.reduceat(surprises, np.flatnonzero(np.diff(games, prepend=-1)), axis=1)
-    return np.maximum(ratio((together**2).sum(axis=1), (surprises**2).sum(axis=1)), 1)

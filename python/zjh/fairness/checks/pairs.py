@@ -186,9 +186,9 @@ class Company:
         for side, (conduct, mate) in enumerate(sides):
             every, at = conduct.sums(), conduct.partners.searchsorted(mate)
             sums[side], doubt = every[at], np.clip(1 - chips.flow(side) / _FULL_FLOW, 0, 1)
-            styles = np.array([self._style(other, two[side]) for other in conduct.partners])
+            styles = np.array([self._style(other) for other in conduct.partners])
             others = np.delete(every, at, axis=0), np.delete(styles, at, axis=0)
-            allowances[side] += _adapting(*others, styles[at])
+            allowances[side] += _adapting(*others, self._style(mate, chips.games))
             allowances[side] += _IS_DUMPING * doubt * _ALLOWANCE_WITHOUT_FLOW / (chips.seats - 1) ** 2
         beyond, tried = _beyond(sums, allowances), []
         for (side, habit), raw in np.ndenumerate(_p_values(beyond, beyond[::-1])):
@@ -236,13 +236,15 @@ class Company:
             decided = decided[~np.isin(self._held["game"][decided["hand"]], games)]
         return Conduct(decided, self._held, self._bounds, self.partners[player])
 
-    def _style(self, player: int, rival: int) -> Floats:
-        """The shares of a player's decisions that are folds and raises, when a rival is away."""
-        decided = self._decided[self._decisions[player]]
-        games = self._held["game"][decided["hand"]]
-        is_apart = ~np.isin(games, self._held["game"][self._hands[rival]])
-        # The games together count a little, for those who play no others.
-        counts = np.bincount(decided["action"], is_apart + 0.01, len(ACTIONS))
+    def _style(self, player: int, together: Integers | None = None) -> Floats:
+        """The shares of a player's decisions that are folds and raises.
+
+        Games `together` with a suspect count only a little, for those who play no others.
+        """
+        rows, weights = self._decisions[player], None
+        if together is not None:
+            weights = 1.01 - np.isin(self._held["game"][self._decided["hand"][rows]], together)
+        counts = np.bincount(self._decided["action"][rows], weights, len(ACTIONS))
         return ratio(counts[[ACTIONS.index("fold"), ACTIONS.index("raise")]], counts.sum())
 
     def _chips(self, one: int, other: int) -> Chips:
