@@ -352,6 +352,8 @@ TEXTS = {
     "another way to group hands, such as is_bot": "另一种给手牌分组的列，如 is_bot",
     "the recorded winner, to check by showdown": "记录的赢家所在的列，用开牌结果核对",
     "how that is written (default: worked out)": "赢家的写法（默认：自动判断）",
+    "what each player won or lost, to check it": "每位玩家的输赢所在的列，用于核对",
+    "who folded, since a folded hand can't win": "记录谁弃了牌的列，弃掉的牌不能获胜",
     "only shown hands: make no statistical check": "记录中只有亮出的牌：不做统计检验",
     "the report": "报告",
     "the share of fair logs that may be flagged (default: %(default)s)": "公平的记录被误报的比例上限（默认：%(default)s）",
@@ -394,6 +396,7 @@ TEXTS = {
 MESSAGES = {
     # Places. The first is a file or an option, whose name stays as it is.
     "{place}: {cause}": "{place}：{cause}",
+    "line {line}: the save's cards are numbers, which zjh never writes; name their codec with {flag}, which is 'id' for zjh's own card ids": "第 {line} 行：存档里的牌是数字，而 zjh 从不这样写；请用 {flag} 指明编码，zjh 自己的牌号是 'id'",
     "line {line}: {cause}": "第 {line} 行：{cause}",
     "standard output: {cause}": "标准输出：{cause}",
     "hand {number}: {cause}": "{number} 号手牌（从 0 数起）：{cause}",

@@ -18,7 +18,6 @@ from typing import TypeVar
 from zjh_fast.errors import ZjhError, quote, whole_number
 
 _Item = TypeVar("_Item")
-_BURST = 4  # items handed over at once: waking a thread for each would cost more than it saves
 _BURSTS_AHEAD = 2
 _SECONDS_PER_WAIT = 0.1  # on Windows, Ctrl-C does not end a wait
 
@@ -99,16 +98,20 @@ def run_tasks(run: Callable[[int], None], count: int, threads: int) -> None:
         raise failures[0]
 
 
-def read_ahead(items: Generator[_Item, None, None]) -> Generator[_Item, None, None]:
-    """The same items, made on a second thread, and any error in its turn."""
+def read_ahead(items: Generator[_Item, None, None], burst: int = 4) -> Generator[_Item, None, None]:
+    """The same items, made on a second thread, and any error in its turn.
+
+    They are handed over `burst` at a time, since waking a thread for each small one would cost more
+    than it saves. Three bursts may be in memory.
+    """
     with closing(items):
-        yield from islice(items, _BURST)
+        yield from islice(items, burst)
         for item in items:  # a small input has ended by now, and needs no thread
             yield item
-            yield from _in_bursts(items)
+            yield from _in_bursts(items, burst)
 
 
-def _in_bursts(items: Generator[_Item, None, None]) -> Generator[_Item, None, None]:
+def _in_bursts(items: Generator[_Item, None, None], size: int) -> Generator[_Item, None, None]:
     lock, stopped = Lock(), Event()
     wanted: SimpleQueue[bool] = SimpleQueue()
     made: SimpleQueue[tuple[list[_Item], BaseException | None]] = SimpleQueue()
@@ -117,7 +120,7 @@ def _in_bursts(items: Generator[_Item, None, None]) -> Generator[_Item, None, No
         # An idle helper leaves, or a reader who never comes back would keep the program alive.
         with lock, suppress(Empty):
             while not stopped.is_set() and wanted.get(timeout=_SECONDS_PER_WAIT):
-                made.put(_take_burst(items, stopped))
+                made.put(_take_burst(items, size, stopped))
 
     for _ in range(_BURSTS_AHEAD):
         wanted.put(True)
@@ -128,7 +131,7 @@ def _in_bursts(items: Generator[_Item, None, None]) -> Generator[_Item, None, No
                 helper = _Helper(serve)
                 if not helper.has_started and made.empty():
                     wanted.get()
-                    made.put(_take_burst(items, stopped))
+                    made.put(_take_burst(items, size, stopped))
             try:
                 burst, ending = made.get(timeout=_SECONDS_PER_WAIT)
             except Empty:
@@ -147,12 +150,12 @@ def _in_bursts(items: Generator[_Item, None, None]) -> Generator[_Item, None, No
 
 
 def _take_burst(
-    items: Generator[_Item, None, None], stopped: Event
+    items: Generator[_Item, None, None], size: int, stopped: Event
 ) -> tuple[list[_Item], BaseException | None]:
     """The next items, and what ended them early, if anything: an error, or StopIteration."""
     burst: list[_Item] = []
     try:
-        while len(burst) < _BURST and not stopped.is_set():
+        while len(burst) < size and not stopped.is_set():
             burst.append(next(items))
     except BaseException as ending:
         return burst, ending

@@ -166,6 +166,6 @@ def test_the_rows_of_real_games_are_clear():
             rows.append((number, game.players[seat], str(hand), *results))
     log = pl.DataFrame(rows, ["game", "name", "cards", "won", "folded", "net"], orient="row")
     columns = {"winner_column": "won", "folded_column": "folded", "payoff_column": "net"}
-    report = zjh.audit(log, **BY_HAND, **columns)
+    report = zjh.audit(log, ranking=RULES.ranking, **BY_HAND, **columns)
     assert (report.verdict, report.payoffs.deals.count) == ("clear", 1_000)
     assert report.winners.unchecked == report.winners.beaten_by_a_fold > 0

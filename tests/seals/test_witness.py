@@ -5,7 +5,9 @@ import json
 import pickle
 import shutil
 import subprocess
+from functools import partial
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from seal_helpers import NAMES, put, table_of
@@ -13,7 +15,6 @@ from witness_helpers import OTHERS, deal, seal_with, seated, told
 
 import zjh
 from both_verifiers import NODE_ENV, Witness, in_node, language  # noqa: F401
-from zjh.table.dealt import DealtCards
 from zjh.table.seals import SealedDeck
 
 # ruff: noqa: F811
@@ -165,17 +166,27 @@ def test_a_house_that_shows_other_cards_than_were_dealt(language):
     assert me.verify(*story) == "closed"
 
 
+def judge_wrongly(monkeypatch, **methods):
+    """Games then pass these methods an honest evaluator. A witness has one of its own."""
+
+    def crooked(rules):
+        honest = zjh.Evaluator(rules.ranking)
+        return Mock(wraps=honest, **{name: partial(of, honest) for name, of in methods.items()})
+
+    monkeypatch.setattr(zjh.Rules, "_evaluator", property(crooked))
+
+
 def test_a_house_that_names_the_wrong_loser_and_pays_accordingly(language, monkeypatch):
-    honest = DealtCards.compare
-    monkeypatch.setattr(DealtCards, "compare", lambda it, a, b, n: a + b - honest(it, a, b, n))
+    judge_wrongly(monkeypatch, compare=lambda honest, a, b: honest.compare(b, a))
     game, me = compared(language)
     assert me.verify(*told(game)) == "loser"
 
 
 def test_a_house_that_pays_the_wrong_winner_of_a_showdown(language, monkeypatch):
-    honest = DealtCards.showdown
-    losers = lambda it, seats: [seat for seat in seats if seat not in honest(it, seats)]  # noqa: E731
-    monkeypatch.setattr(DealtCards, "showdown", lambda it, seats: losers(it, seats)[:1])
+    def first_loser(honest, hands):
+        return [min(set(range(len(hands))) - set(honest.showdown(hands)))]
+
+    judge_wrongly(monkeypatch, showdown=first_loser)
     table, me = seated(language, cap=10, ranking="classic")
     assert me.verify(*told(deal(table, me))) == "winner"
 

@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
         deals = stack.enter_context(closing(log.deals(natives=writer.natives, ahead=True)))
         steps = ((hands.faults, writer.encode(hands)) for hands in deals)
         if output_format == "parquet" and log.can_read_ahead:  # whose writing fills one thread
-            steps = stack.enter_context(closing(read_ahead(steps)))
+            steps = stack.enter_context(closing(read_ahead(steps, burst=2)))
         for faults, rows in steps:
             writer.write(rows)
             for _, _, message in faults:
