@@ -3,7 +3,6 @@
 import json
 import re
 from pathlib import Path
-from string import Formatter
 
 import numpy as np
 import pytest
@@ -13,7 +12,6 @@ from simulated_logs import arranged, audit, best_at_the_table, fair
 import zjh
 from zjh.fairness.wording import chart
 from zjh.fairness.wording.fonts import Fonts
-from zjh.fairness.wording.phrases import PHRASES
 from zjh.fairness.wording.words import percent
 
 NAMES = np.tile(np.array(["甲", "乙", "高进", "丙", "丁"], dtype=object), (3_000, 1))
@@ -91,12 +89,6 @@ def test_chinese_has_the_same_figures_and_no_english(report):
     words = set(re.findall("[a-z]{4,}", str(chinese)))
     assert words <= {"simulated", "games", "shown", "only"}
     assert json.dumps(english.to_dict()["best_hand"]) == json.dumps(chinese.to_dict()["best_hand"])
-
-
-def test_both_languages_fill_the_same_gaps():
-    for key, phrases in PHRASES.items():
-        gaps = [[gap for _, gap, _, _ in Formatter().parse(p) if gap is not None] for p in phrases]
-        assert len(set(map(len, gaps))) == 1 or set(gaps[0]) == set(gaps[1]), key
 
 
 @pytest.mark.filterwarnings("error:Glyph")

@@ -68,9 +68,7 @@ def _value(literal):
 
 def said():
     calls = ("say", "_say", "phrase")
-    # The audit's wording has a `say` and a table of its own.
-    sources = [path for path in SOURCES if "wording" not in path.parts]
-    return {text for path in sources for call, text in strings(path) if call in calls}
+    return {text for path in SOURCES for call, text in strings(path) if call in calls}
 
 
 def help_texts():

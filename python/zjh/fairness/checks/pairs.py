@@ -189,7 +189,9 @@ class Company:
             styles = np.array([self._style(other) for other in conduct.partners])
             others = np.delete(every, at, axis=0), np.delete(styles, at, axis=0)
             allowances[side] += _adapting(*others, self._style(mate, chips.games))
-            allowances[side] += _IS_DUMPING * doubt * _ALLOWANCE_WITHOUT_FLOW / (chips.seats - 1) ** 2
+            allowances[side] += (
+                _IS_DUMPING * doubt * _ALLOWANCE_WITHOUT_FLOW / (chips.seats - 1) ** 2
+            )
         beyond, tried = _beyond(sums, allowances), []
         for (side, habit), raw in np.ndenumerate(_p_values(beyond, beyond[::-1])):
             acting = sides[side : side + 1] if _IS_DUMPING[habit] else sides

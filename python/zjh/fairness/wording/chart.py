@@ -44,7 +44,7 @@ _Line = tuple[str, float, str]  # its text, size and colour
 def save_chart(report: Report, file: IO[bytes], image_format: str) -> str:
     """Draw the report. Returns the characters that no installed font has, drawn as escapes."""
     lacking: set[str] = set()
-    if report.lang == "zh" and (lacking := fonts_for(PHRASES["clear"][1]).missing):
+    if report.lang == "zh" and (lacking := fonts_for(Words(report)(PHRASES["clear"])).missing):
         report = replace(report, lang="en")  # a whole chart of escapes would tell nothing
     # A name with two dollar signs is not a formula.
     plain: Any = {"text.parse_math": False, "text.usetex": False, "font.size": 9}
@@ -91,7 +91,7 @@ def _draw(report: Report, say: Words) -> Figure:
         categories, cards = panel.subplots(1, 2, width_ratios=[2, 3])
         _draw_categories(categories, say, overall)
         _draw_cards(cards, say, overall)
-        panel.colorbar(_COLOURS, ax=cards, label=say("chart sd"), aspect=12, pad=0.02)
+        panel.colorbar(_COLOURS, ax=cards, label=say("standard deviations"), aspect=12, pad=0.02)
     for scope, groups in shown.items():
         axes = next(panels).subplots()
         _draw_groups(axes, say, groups, summary.flagged_names(report, scope))
@@ -105,7 +105,7 @@ def _head(report: Report, say: Words) -> list[_Line]:
     checked, not_checked = summary.coverage(report)
     findings = [f"• {finding}" for finding in report.findings]
     if (more := len(findings) - _MOST_FINDINGS) > 0:
-        findings[_MOST_FINDINGS:] = [say("chart more", f"{more:,}")]
+        findings[_MOST_FINDINGS:] = [say("... and {} more, in the text report.", f"{more:,}")]
     return [
         *_lines([summary.headline(report)], 15, _INKS[report.verdict]),
         *_lines(findings, 10.5, "black"),
@@ -115,8 +115,8 @@ def _head(report: Report, say: Words) -> list[_Line]:
 
 
 def _foot(report: Report, say: Words) -> list[_Line]:
-    keys = [say("chart key"), summary.key_to_p(report)] if report.frequencies else []
-    return _lines([*keys, *(say("note", note) for note in report.notes)], 9, "dimgrey")
+    keys = [say(PHRASES["chart key"]), summary.key_to_p(report)] if report.frequencies else []
+    return _lines([*keys, *(say("Note: {}", note) for note in report.notes)], 9, "dimgrey")
 
 
 def _lines(paragraphs: list[str], size: float, ink: str) -> list[_Line]:
@@ -162,16 +162,16 @@ def _draw_bars(axes: Axes, say: Words, bars: list[Figures], *, flagged: bool) ->
     colour = "firebrick" if flagged else "lightsteelblue"
     axes.barh(rows, [length - 1 for length in lengths], left=1, height=0.6, color=colour)
     for row, bar in enumerate(bars):
-        text = say("chart figures", bar.seen, bar.fair)
+        text = say("{}; fair is {}", bar.seen, bar.fair)
         axes.text(max(lengths[row], 1) + 0.015 * longest, row, text, va="center")
     axes.axvline(1, color="black", linewidth=1.2)
     axes.set_xlim(0, 1.3 * longest)
     axes.set_ylim(len(bars) - 0.5, -0.5)
-    axes.set_xticks([0, 1], ["0", say("column fair")])
+    axes.set_xticks([0, 1], ["0", say(PHRASES["column fair"])])
     axes.set_yticks(rows, [bar.label for bar in bars])
     axes.tick_params(axis="y", length=0)
     axes.spines[["top", "right"]].set_visible(False)
-    _set_title(axes, say("chart flagged" if flagged else "chart nearest"))
+    _set_title(axes, say(PHRASES["chart flagged" if flagged else "chart nearest"]))
 
 
 def _most_unusual(listing: Listing[Group]) -> list[Group]:
@@ -183,10 +183,15 @@ def _most_unusual(listing: Listing[Group]) -> list[Group]:
 
 
 def _title(say: Words, scope: Scope, listing: Listing[Group]) -> str:
-    title = say("head by", say(f"column {scope}"), f"{listing.flagged:,}", f"{listing.count:,}")
+    title = say(
+        "By {0}: {1} flagged of {2}",
+        say(PHRASES[f"column {scope}"]),
+        f"{listing.flagged:,}",
+        f"{listing.count:,}",
+    )
     shown = min(len(listing.listed), _MOST_ROWS)
-    title = say("head shown", title, shown) if shown < listing.count else title
-    return say("reason", title, say("chart frequencies"))
+    title = say("{}, the {} most unusual shown", title, shown) if shown < listing.count else title
+    return say("{} ({})", title, say("cards and categories only"))
 
 
 def _set_title(axes: Axes, title: str) -> None:
@@ -206,10 +211,10 @@ def _draw_categories(axes: Axes, say: Words, overall: Group) -> None:
     axes.bar_label(bars, [_ratio(test) for test in tests], padding=4)
     axes.axvline(0, color="grey", linewidth=0.8)
     axes.set_xlim(-1.45 * _FULL_COLOUR, 1.45 * _FULL_COLOUR)
-    axes.set_xticks([-6, -3, 0, 3, 6], ["≤ −6", "−3", say("column fair"), "3", "≥ 6"])
+    axes.set_xticks([-6, -3, 0, 3, 6], ["≤ −6", "−3", say(PHRASES["column fair"]), "3", "≥ 6"])
     axes.set_yticks(range(len(tests)), [say.subject(test) for test in tests])
     axes.spines[["top", "right"]].set_visible(False)
-    _set_title(axes, say("chart categories"))
+    _set_title(axes, say("All hands: categories"))
 
 
 def _draw_cards(axes: Axes, say: Words, overall: Group) -> None:
@@ -217,13 +222,13 @@ def _draw_cards(axes: Axes, say: Words, overall: Group) -> None:
     suited, jokers = cards[: 4 * len(ranks)], cards[4 * len(ranks) :]
     # The jokers have a column of their own, the red one above the black.
     rows = [suited[suit::4] + jokers[::-1][row : row + 1] for row, suit in enumerate((3, 2, 1, 0))]
-    columns = [test.subject for test in ranks] + [say("chart joker")] * bool(jokers)
-    _draw_grid(axes, [*rows, ranks], [*"♠♥♣♦", say("chart any")], columns)
+    columns = [test.subject for test in ranks] + [say("joker")] * bool(jokers)
+    _draw_grid(axes, [*rows, ranks], [*"♠♥♣♦", say("any")], columns)
     spreads = [
-        say("chart spread", format_p(test.p)) + say("chart spread flagged") * test.flagged
+        say("; their spread has p {}", format_p(test.p)) + say(", flagged") * test.flagged
         for test in overall.of("spread")
     ]
-    _set_title(axes, say("chart cards") + "".join(spreads))
+    _set_title(axes, say("All hands: cards") + "".join(spreads))
 
 
 def _draw_groups(axes: Axes, say: Words, groups: list[Group], flagged: set[str]) -> None:
@@ -235,9 +240,14 @@ def _draw_groups(axes: Axes, say: Words, groups: list[Group], flagged: set[str])
         + [most_unusual(of) for check in ("rank", "card", "spread") if (of := group.of(check))]
         for group, tests in zip(groups, by_subject, strict=True)
     ]
-    columns = [*map(say.category, shared), say("chart rank"), say("chart card"), say("spread")]
+    columns = [
+        *map(say.named_category, shared),
+        say("oddest rank"),
+        say("oddest card"),
+        say(PHRASES["spread"]),
+    ]
     names = [
-        say("pair of", shortened(group.name, _LONGEST_NAME), say.count(group.hands, "hand"))
+        say("{}: {}", shortened(group.name, _LONGEST_NAME), say.count(group.hands, "hand"))
         for group in groups
     ]
     _draw_grid(axes, rows, names, columns, named_columns=(len(shared), len(shared) + 1))

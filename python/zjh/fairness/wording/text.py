@@ -29,6 +29,7 @@ from zjh.fairness.results import (
     most_unusual,
 )
 from zjh.fairness.wording import summary
+from zjh.fairness.wording.phrases import PHRASES
 from zjh.fairness.wording.words import Words, fair_count, format_p, percent, shortened
 
 if TYPE_CHECKING:
@@ -63,10 +64,10 @@ def _parts(report: Report, say: Words) -> Iterator[RenderableType]:
     findings = report.findings
     yield from (f"  • {finding}" for finding in findings[:_MOST_FINDINGS])
     if len(findings) > _MOST_FINDINGS:
-        yield "  " + say("more findings", f"{len(findings) - _MOST_FINDINGS:,}")
+        yield "  " + say("... and {} more, listed below.", f"{len(findings) - _MOST_FINDINGS:,}")
     yield from ("", summary.size(report), checked, not_checked)
 
-    yield _heading(say("head impossible", f"{report.deals.flagged:,}"))
+    yield _heading(say("Impossible or unreadable deals: {}", f"{report.deals.flagged:,}"))
     yield from (printable(f"  {deal.message}") for deal in report.deals.listed)
     yield from _more(say, report.deals.flagged, report.deals)
     if report.winners:
@@ -81,14 +82,16 @@ def _parts(report: Report, say: Words) -> Iterator[RenderableType]:
         yield from _rates(say, name, check)
     if report.frequencies:
         yield from _frequencies(say, report, report.frequencies)
-        key = say("space").join([say("key bars"), summary.key_to_p(report)])
+        key = say(" ").join(
+            [say("A block of a bar is one standard deviation."), summary.key_to_p(report)]
+        )
         yield Text(f"\n{key}", style="dim")
 
     yield ""
-    yield from (Text(say("note", note), style="dim") for note in report.notes)
+    yield from (Text(say("Note: {}", note), style="dim") for note in report.notes)
     # A terminal shows the end of a long report, so the verdict comes again.
     yield ""
-    yield verdict if report.verdict == "flagged" else verdict + say("space") + not_checked
+    yield verdict if report.verdict == "flagged" else verdict + say(" ") + not_checked
 
 
 def _heading(text: str) -> Text:
@@ -97,55 +100,83 @@ def _heading(text: str) -> Text:
 
 def _more(say: Words, total: int, listing: Listing[Any] | Repeats | Pairs) -> Iterator[str]:
     if total > len(listing.listed):
-        yield "  " + say("more", f"{total - len(listing.listed):,}")
+        yield "  " + say(
+            "... and {} more; a higher limit shows more", f"{total - len(listing.listed):,}"
+        )
 
 
 def _winners(say: Words, winners: Winners) -> Iterator[RenderableType]:
     deals = winners.deals
-    yield _heading(say("head winners", f"{deals.flagged:,}", f"{deals.count:,}"))
+    yield _heading(
+        say(
+            "Recorded winners that differ from the showdown: {0} of {1}",
+            f"{deals.flagged:,}",
+            f"{deals.count:,}",
+        )
+    )
     if winners.read_as:
-        readings = say("read as well").join(say(f"reading {name}") for name in winners.read_as)
-        yield printable("  " + say("read as", repr(winners.column), readings))
+        readings = say(" and as ").join(say(PHRASES[f"reading {name}"]) for name in winners.read_as)
+        yield printable("  " + say("Column {} was read as {}.", repr(winners.column), readings))
     if winners.unchecked:
-        yield "  " + say("winners unchecked", say.count(winners.unchecked, "deal"))
+        yield "  " + say(
+            "Not checked: {} with a lone hand, no winner, or a winner that the cards can't settle.",
+            say.count(winners.unchecked, "deal"),
+        )
     for deal in deals.listed:
         values = repr(deal.recorded), repr(deal.showdown), ", ".join(deal.hands)
-        yield printable("  " + say("wrong winner", deal.file, say(deal.place, deal.line), *values))
+        yield printable(
+            "  "
+            + say(
+                "{}: {}: recorded {}, but the showdown gives {} ({})",
+                deal.file,
+                say(PHRASES[deal.place], deal.line),
+                *values,
+            )
+        )
     yield from _more(say, deals.flagged, deals)
 
 
 def _payoffs(say: Words, payoffs: Payoffs) -> Iterator[RenderableType]:
     deals = payoffs.deals
-    yield _heading(say("head payoffs", f"{deals.flagged:,}", f"{deals.count:,}"))
+    yield _heading(
+        say("Deals whose payoffs are wrong: {0} of {1}", f"{deals.flagged:,}", f"{deals.count:,}")
+    )
     if payoffs.unchecked:
-        yield "  " + say("payoffs unchecked", say.count(payoffs.unchecked, "deal"))
+        yield "  " + say(
+            "Not checked: {} that may lack an amount.", say.count(payoffs.unchecked, "deal")
+        )
     for deal in deals.listed:
         key, right = ("sum", f"{deal.excess:,}") if deal.replay is None else ("replay", deal.replay)
-        values = deal.file, say(deal.place, deal.line), repr(deal.recorded), right
-        yield printable("  " + say(f"wrong payoff {key}", *values))
+        values = deal.file, say(PHRASES[deal.place], deal.line), repr(deal.recorded), right
+        yield printable("  " + say(PHRASES[f"wrong payoff {key}"], *values))
     yield from _more(say, deals.flagged, deals)
 
 
 def _repeats(say: Words, repeats: Repeats) -> Iterator[RenderableType]:
-    yield _heading(say("head repeats", f"{repeats.observed:,}"))
+    yield _heading(say("Deals with the same cards as an earlier game: {}", f"{repeats.observed:,}"))
     for deal in repeats.listed:
-        place = say("pair of", deal.file, say(deal.place, deal.line))
-        yield printable("  " + say("pair of", place, ", ".join(deal.hands)))
+        place = say("{}: {}", deal.file, say(PHRASES[deal.place], deal.line))
+        yield printable("  " + say("{}: {}", place, ", ".join(deal.hands)))
     yield from _more(say, repeats.observed, repeats)
 
 
 def _pairs(say: Words, pairs: Pairs) -> Iterator[RenderableType]:
     """The pair that only came nearest is not shown: a name here would read as a suspicion."""
     yield _heading(
-        say("head pairs", f"{pairs.flagged:,}", f"{pairs.count:,}", LEAST_GAMES_TOGETHER)
+        say(
+            "Pairs flagged: {0} of the {1} who met in {2} games or more",
+            f"{pairs.flagged:,}",
+            f"{pairs.count:,}",
+            LEAST_GAMES_TOGETHER,
+        )
     )
     if not pairs.flagged:
         return
     table = _table(say, ["who", "kind", "games"], ["chips"])
     table.columns[2].no_wrap = False
     for pair in pairs.listed:
-        who = say("who pair", *map(shortened, pair.players))
-        cells = say(f"kind {pair.kind}"), " ".join(map(str, pair.games)), f"{pair.chips:,}"
+        who = say("“{}” and “{}”", *map(shortened, pair.players))
+        cells = say(PHRASES[f"kind {pair.kind}"]), " ".join(map(str, pair.games)), f"{pair.chips:,}"
         table.add_row(who, *cells, format_p(pair.p), _mark(say, "flagged"))
     yield Padding.indent(table, 2)
     yield from _more(say, pairs.flagged, pairs)
@@ -160,11 +191,15 @@ def _rates(say: Words, name: str, check: Check[Rate]) -> Iterator[RenderableType
             figures = f"{rate.trials:,}", *shares, format_p(rate.p)
             mark = _mark(say, "flagged") if rate.flagged else ""
             table.add_row(say.who(rate), say.event(name, rate), *figures, mark)
-    yield _heading(say(f"head {name}"))
+    yield _heading(say(PHRASES[f"head {name}"]))
     yield Padding.indent(table, 2)
     counts = [say.count(check.scopes[of].count, of) for of in NAMED_SCOPES if of in check.scopes]
     if counts:
-        yield Text("  " + say("rates shown", say("comma").join(counts)), style="dim")
+        yield Text(
+            "  "
+            + say("Shown are those flagged, or else the most unusual, of {}.", say.listed(counts)),
+            style="dim",
+        )
     for listing in check.scopes.values():
         yield from _more(say, listing.flagged, listing)
 
@@ -172,11 +207,18 @@ def _rates(say: Words, name: str, check: Check[Rate]) -> Iterator[RenderableType
 def _frequencies(say: Words, report: Report, frequencies: Check[Group]) -> Iterator[RenderableType]:
     for scope, groups in frequencies.scopes.items():
         if scope == "all":
-            yield _heading(say("head overall"))
+            yield _heading(say("All hands: each category, then the most unusual rank and card"))
             yield _overall_table(say, groups.listed[0])
         else:
-            by = say("head by", say(f"column {scope}"), f"{groups.flagged:,}", f"{groups.count:,}")
-            yield _heading(say("head each", by))
+            by = say(
+                "By {0}: {1} flagged of {2}",
+                say(PHRASES[f"column {scope}"]),
+                f"{groups.flagged:,}",
+                f"{groups.count:,}",
+            )
+            yield _heading(
+                say("{}, for cards and categories; each with its most unusual count", by)
+            )
             yield _groups_table(say, scope, groups.listed, summary.flagged_names(report, scope))
             yield from _more(say, groups.count, groups)
 
@@ -199,7 +241,7 @@ def _groups_table(say: Words, scope: str, groups: list[Group], flagged: set[str]
     for group in groups:
         cells = _test_cells(say, group.most_unusual)
         elsewhere = group.name in flagged and not group.flagged
-        mark = Text(say("mark above"), style="red") if elsewhere else _mark(say, group.verdict)
+        mark = Text(say("see above"), style="red") if elsewhere else _mark(say, group.verdict)
         table.add_row(printable(group.name), f"{group.hands:,}", *cells, mark)
     return Padding.indent(table, 2)
 
@@ -209,10 +251,12 @@ def _table(say: Words, labels: list[str], figures: list[str]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
     for name in labels:
         # A narrow terminal folds the names, never the figures.
-        table.add_column(say(f"column {name}"), no_wrap=name != labels[0], overflow="fold")
+        table.add_column(say(PHRASES[f"column {name}"]), no_wrap=name != labels[0], overflow="fold")
     for name in figures:
         table.add_column(
-            say(f"column {name}"), justify="left" if name == "bar" else "right", no_wrap=True
+            say(PHRASES[f"column {name}"]),
+            justify="left" if name == "bar" else "right",
+            no_wrap=True,
         )
     table.add_column("p", justify="right", no_wrap=True)
     table.add_column(no_wrap=True)
@@ -220,7 +264,7 @@ def _table(say: Words, labels: list[str], figures: list[str]) -> Table:
 
 
 def _mark(say: Words, verdict: Verdict) -> Text:
-    return Text(say(f"mark {verdict}"), style=_STYLES[verdict])
+    return Text(say(PHRASES[f"mark {verdict}"]), style=_STYLES[verdict])
 
 
 def _test_cells(say: Words, test: Test) -> tuple[str, str, str, Text, str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from decimal import ROUND_UP, Context
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from zjh.escaping import printable
 from zjh.fairness.results import Group, Rate, Test
 from zjh.fairness.wording.phrases import PHRASES
 from zjh_fast.category import Category
+from zjh_fast.language import Language, phrase
 
 if TYPE_CHECKING:
     from zjh.fairness.report import Report
@@ -19,45 +21,48 @@ _LONGEST_NAME = 40
 _SEAT_AND_COLUMN = re.compile(r"(\d+) \((.*)\)")
 
 
-class Words:
-    """A report's language. Calling it gives a phrase, with its gaps filled."""
+class Words(Language):
+    """A report's language, with the names of what it counts."""
 
     def __init__(self, report: Report) -> None:
-        self.chinese = report.lang == "zh"
+        super().__init__(report.lang)
         self._group_column = report.group_column or ""
 
-    def __call__(self, key: str, /, *values: object, **named: object) -> str:
-        return PHRASES[key][self.chinese].format(*values, **named)
+    def listed(self, items: Iterable[str]) -> str:
+        """Chinese has a comma of its own for lists."""
+        return self(phrase("{earlier}, {later}"), earlier="", later="").join(items)
 
     def count(self, count: int, noun: str) -> str:
-        return self(noun, f"{count:,}") + ("" if count == 1 or self.chinese else "s")
+        return self(PHRASES[noun], f"{count:,}") + ("" if count == 1 or self.is_chinese else "s")
 
     def option(self, name: str) -> str:
         """A report is forwarded and stored, so it names an option for both kinds of user."""
-        return self("option", name.replace("_", "-"), name)
+        return self(phrase("--{} (in Python, {}=)"), name.replace("_", "-"), name)
 
     def who(self, of: Group | Rate) -> str:
         if of.scope == "seat" and (seat := _SEAT_AND_COLUMN.fullmatch(of.name)):
-            return self("who column", seat[1], shortened(seat[2]))
+            return self(phrase("Seat {} “{}”"), seat[1], shortened(seat[2]))
         if of.scope == "group" and "," not in self._group_column:
-            return self("who group", shortened(f"{self._group_column} = {of.name}"))
-        return self(f"who {of.scope}", shortened(of.name))
+            return self(PHRASES["who group"], shortened(f"{self._group_column} = {of.name}"))
+        return self(PHRASES[f"who {of.scope}"], shortened(of.name))
 
-    def category(self, name: str) -> str:
-        category = Category[name.upper()]
-        return category.chinese if self.chinese else category.english
+    def named_category(self, name: str) -> str:
+        return self.category(Category[name.upper()])
 
     def subject(self, test: Test) -> str:
         """What a test of frequencies counted."""
         if test.check == "category":
-            return self.category(test.subject)
-        return self(test.check, test.subject)
+            return self.named_category(test.subject)
+        return self(PHRASES[test.check], test.subject)
 
     def event(self, check: str, rate: Rate) -> str:
         """What a rate counted."""
         if check == "meetings":
-            return self("meeting", self("or better", self.category(rate.subject)))
-        return self("ahead", self(rate.subject)) if check == "peeking" else self(check)
+            strong = self(phrase("a {} or better"), self.named_category(rate.subject))
+            return self(phrase("{} meets another"), strong)
+        if check == "peeking":
+            return self(phrase("{} while ahead"), self(PHRASES[rate.subject]))
+        return self(PHRASES[check])
 
 
 def format_p(p: float) -> str:
