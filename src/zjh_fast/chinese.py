@@ -366,6 +366,8 @@ TEXTS = {
     "folded when the other held a strong hand": "在对方持大牌时弃牌",
     "stayed on a weak hand when the other held a strong one": "在对方持大牌时拿着小牌不弃",
     "raised when the other held a strong hand": "在对方持大牌时加注",
+    "folded a strong hand when the other had looked at a better one": "在对方已看牌且牌更大时弃掉大牌",
+    "raised on a weak hand when the other held a strong one": "在对方持大牌时拿着小牌加注",
     "stayed in while the other was in": "在对方未出局时不弃牌",
     "stayed on a weak hand while the other was in": "在对方未出局时拿着小牌不弃",
     "raised while the other was in": "在对方未出局时加注",

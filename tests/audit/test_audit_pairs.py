@@ -144,7 +144,7 @@ def test_every_habit_has_its_words():
 
 
 def test_alpha_decides(squeezed):
-    log = list(map(zjh.Game.from_json, squeezed[:250]))
+    log = list(map(zjh.Game.from_json, squeezed[:450]))
     p = zjh.audit(log).pairs.listed[0].p
     assert 0 < p < 0.01
     assert not zjh.audit(log, alpha=p / 2).pairs.flagged

@@ -31,6 +31,7 @@ def test_the_report_leads_with_the_findings():
     rate = report.best_hand.players.listed[0]
     first, second, *_, last = str(report).splitlines()
     assert first == last == "Flagged: 1 player, 1 seat."
+    assert "p is corrected for all" in str(report)
     assert (
         f"“高进” held the best hand in {round(rate.observed / 30, 1):g}% of deals; fair is 20%."
         in second

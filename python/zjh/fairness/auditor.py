@@ -222,7 +222,7 @@ class Auditor:
         meetings = judge_meetings(scopes, budget) if best_hand else None
         names = {scope: of.names for scope, of in scopes.items()}
         peeking = self._peeking.judge(names, budget, favoured_in(best_hand))
-        pairs = company and company.judge(self._labels["player"].texts(), budget)
+        pairs = company.judge(self._labels["player"].texts(), budget) if company else None
         return _Tests(frequencies, best_hand, meetings, peeking, pairs)
 
     def _is_unfit(self, scope: Scope, scopes: Mapping[Scope, Counts]) -> bool:

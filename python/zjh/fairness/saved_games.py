@@ -45,7 +45,7 @@ class PlayedDeals(Deals):
             seats.astype(np.uint8),
         )
         self.payoffs = list(chain.from_iterable([game.payoffs for game in games]))
-        self._won = np.repeat([game.winners for game in games], sizes) >> seats & 1 == 1
+        self._won: Booleans = np.repeat([g.winners for g in games], sizes) >> seats & 1 == 1
         self.is_void = self.count(self._won) == 0
 
     def decisions(self, counted: Booleans) -> NDArray[np.void]:

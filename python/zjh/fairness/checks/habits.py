@@ -34,7 +34,7 @@ _SHAPE = (8, 3, len(_LEVELS) + 2, len(_STAKES) + 1, 3)
 _SITUATIONS = int(np.prod(_SHAPE))
 _RIVALS, _ROUND, _HAND = np.indices(_SHAPE).reshape(len(_SHAPE), -1)[:3]
 _ALWAYS, _LAST_TWO, _IS_LATE = _RIVALS >= 0, _RIVALS == 0, _ROUND > 0
-_IS_WEAK, _IS_GOOD = (_HAND > 0) & (_HAND <= 3), _HAND > 3
+_IS_WEAK, _IS_GOOD, _IS_STRONG = (_HAND > 0) & (_HAND <= 3), _HAND > 3, _HAND > 4
 
 # A row of the check's decisions, and one of its hands.
 DECIDED = np.dtype(
@@ -51,6 +51,7 @@ class Habit(NamedTuple):
     actions: tuple[str, ...]
     where: Booleans = _ALWAYS  # by situation
     # It is tried when the partner is in, or holds a hand like this, or could be challenged.
+    # A strong hand counts only once it has been looked at.
     when: Literal["in", "better", "better and seen", "strong", "target"] = "in"
 
 
@@ -60,10 +61,12 @@ HABITS = (
     Habit("folds_when_behind", "sharing", ("fold",), when="better"),
     Habit("folds_good_hands_when_behind", "sharing", ("fold",), _IS_GOOD, "better"),
     Habit("folds_good_hands_when_shown", "sharing", ("fold",), _IS_GOOD, "better and seen"),
+    Habit("folds_strong_hands_when_shown", "sharing", ("fold",), _IS_STRONG, "better and seen"),
     Habit("holds_back_when_behind", "sharing", _PASSIVE, when="better"),
     Habit("folds_to_a_strong_hand", "sharing", ("fold",), when="strong"),
     Habit("stays_for_a_strong_hand", "sharing", _STAYING, _IS_WEAK, "strong"),
     Habit("raises_for_a_strong_hand", "sharing", ("raise",), when="strong"),
+    Habit("bluffs_for_a_strong_hand", "sharing", ("raise",), _IS_WEAK, "strong"),
     Habit("stays", "dumping", _STAYING),
     Habit("stays_when_weak", "dumping", _STAYING, _IS_WEAK),
     Habit("raises", "dumping", ("raise",)),
@@ -81,8 +84,8 @@ HABITS = (
     Habit("raises_together", "sandwich", ("raise",), ~_LAST_TWO),
     Habit("raises_weak_hands_together", "sandwich", ("raise",), ~_LAST_TWO & ~_IS_GOOD),
 )
-# The columns of a pair's sums.
-TRIALS, OBSERVED, EXCESS, VARIANCE = range(4)
+# Two of the columns of a pair's sums.
+EXCESS, VARIANCE = 2, 3  # after the trials and the successes
 
 _WHEN = np.array([habit.when for habit in HABITS])
 BY_CARDS = ~np.isin(_WHEN, ("in", "target"))
@@ -109,8 +112,20 @@ class Choices(NamedTuple):
 
     def surprises(self) -> Floats:
         """What was done, less how often it is done in that situation."""
-        usual = ratio(np.bincount(self.situation, self.did), np.bincount(self.situation))
-        return np.asarray(self.did - usual[self.situation])
+        done, sizes = np.bincount(self.situation, self.did), np.bincount(self.situation)
+        return np.asarray(self.did - done[self.situation] / sizes[self.situation])
+
+    def counts(self) -> tuple[int, int, float]:
+        """The meetings, the successes, and those that the other decisions would lead one to expect.
+
+        A meeting is left out if no other decision shares its situation.
+        """
+        done, sizes = (
+            np.bincount(self.situation, of & ~self.is_met) for of in (self.did, np.True_)
+        )
+        rows = self.is_met & (sizes[self.situation] > 0)
+        expected = done[self.situation[rows]] / sizes[self.situation[rows]]
+        return len(expected), self.did[rows].sum(), expected.sum()
 
     def against_neighbours(self) -> Floats:
         """Return an excess and its variance against the play just before, and against that after.
@@ -187,14 +202,15 @@ class Conduct:
             habits, rows = when == _WHEN, np.flatnonzero(self._meetings(when))
             decision = self._decision[rows]
             trials = self._partner[rows], self._situation[decision], self._action[decision]
-            tables = (of.compress(habits, axis=1) for of in (_IS_SUSPECT, self._usual))
-            sums[:, habits] = sums_by_group(self._groups, *trials, *tables, self._sizes)
+            suspect, usual = (of.compress(habits, axis=1) for of in (_IS_SUSPECT, self._usual))
+            sums[:, habits] = sums_by_group(self._groups, *trials, suspect, usual, self._sizes)
         sums[..., VARIANCE] *= dispersion(self._game, self._move, self._surprises)
 
         rows, situation, spared = self._challenges()
         sizes, trials = np.bincount(situation), (self._partner[rows], situation, spared * 1)
-        tables = np.array([[0.0], [1.0]]), (np.bincount(situation, spared) / sizes).reshape(-1, 1)
-        sums[:, _WHEN == "target"] = sums_by_group(self._groups, *trials, *tables, sizes)
+        suspect, usual = np.array([[0.0], [1.0]]), np.bincount(situation, spared) / sizes
+        by_target = sums_by_group(self._groups, *trials, suspect, usual.reshape(-1, 1), sizes)
+        sums[:, _WHEN == "target"] = by_target
 
         # Whoever reads bets well, or sees every card, follows the hands of all their rivals.
         sums[..., EXCESS] -= BY_CARDS * leaning(sums.sum(axis=0) - sums) * sums[..., VARIANCE]
@@ -218,7 +234,7 @@ class Conduct:
         """
         rows = self._partner == self.partners.searchsorted(partner)
         rows &= self._told != TOLD_COMPARED
-        if _WHEN[habit] == "better and seen":
+        if _WHEN[habit] != "better":
             rows &= self._told != TOLD_BLIND
         told, rivals = self._told[rows], self._rivals[rows].astype(np.float64)
         bar = _STRONG_LEVEL if _WHEN[habit] == "strong" else self._own[rows].astype(np.float64)
@@ -237,7 +253,7 @@ class Conduct:
             return np.ones(len(self._told), dtype=np.bool_)
         is_such = self._rivals > (_STRONG_LEVEL if when == "strong" else self._own)
         is_such &= self._told != TOLD_COMPARED  # which gives too much away
-        return is_such & (self._told != TOLD_BLIND) if when == "better and seen" else is_such
+        return np.asarray(is_such & ((self._told != TOLD_BLIND) | (when == "better")))
 
     def _challenges(self) -> tuple[Integers, Integers, Booleans]:
         """The meetings at comparisons with a choice of target, their situations, and the spared.

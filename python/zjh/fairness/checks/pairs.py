@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zjh.fairness.checks import habits
-from zjh.fairness.checks.habits import BY_CARDS, EXCESS, HABITS, OBSERVED, TRIALS, VARIANCE, Conduct
+from zjh.fairness.checks.habits import BY_CARDS, EXCESS, HABITS, VARIANCE, Conduct
 from zjh.fairness.checks.rates import Budget, ratio
 from zjh.fairness.results import LEAST_GAMES_TOGETHER, Pair, Pairs
 from zjh.fairness.saved_games import PlayedDeals
@@ -38,11 +38,11 @@ _ALLOWANCE, _ALLOWANCE_WITHOUT_FLOW = 0.2, 2
 _FULL_FLOW, _LEAST_FOLLOWING, _LEAST_PART = 3, 2, 1
 _PRIOR = 0.25  # takes log odds to change by about 2 over the whole range of a share
 _MOST_CHIPS = 10**100  # whose squares still fit a float
-_IS_DUMPING = np.array([habit.kind == "dumping" for habit in HABITS])
-_IS_SANDWICH = np.array([habit.kind == "sandwich" for habit in HABITS])
-_STAYING = [habit.name for habit in HABITS].index("stays_when_weak")
-_TESTS_OF_A_PAIR = len(HABITS) + int(_IS_DUMPING.sum())
-_TAKES_TWO = ~_IS_DUMPING & ~BY_CARDS
+_NAMES, _KINDS = np.array([(habit.name, habit.kind) for habit in HABITS]).T
+_IS_DUMPING, _IS_SANDWICH = _KINDS == "dumping", _KINDS == "sandwich"
+_IS_SOFT_ALONE = np.array([n.endswith("_alone") for n in _NAMES])
+_STAYING, _SPARING = _NAMES == "stays_when_weak", _NAMES == "challenges_others"
+_TESTS_OF_A_PAIR = len(HABITS) + int(3 * _IS_DUMPING.sum() + _IS_SOFT_ALONE.sum())
 
 
 class PairCheck:
@@ -160,7 +160,7 @@ class Company:
         """Return each pair in both orders, its sums, and the log odds that honest play explains.
 
         Those grow with how the others treat the second player. Perhaps only some of them adapt to
-        that player, so a clear leaning counts double.
+        that player, so a clear leaning counts double, unless the cards will have to bear it out.
         """
         pairs = np.array([(one, other) for one, of in self.partners.items() for other in of])
         sums = np.concatenate([self._conduct(player).sums() for player in self.partners])
@@ -169,7 +169,7 @@ class Company:
         np.add.at(totals, partner, sums)
         others = totals[partner] - sums
         others[..., EXCESS] -= np.sqrt(np.maximum(others[..., VARIANCE], 0))
-        return pairs, sums, _ALLOWANCE + 2 * habits.leaning(others)
+        return pairs, sums, _ALLOWANCE + (2 - BY_CARDS) * habits.leaning(others)
 
     def _try(
         self,
@@ -209,23 +209,23 @@ class Company:
         for player in two if p <= alpha else ():
             self._named[player].append(chips.games)
         is_dumping, sign = _IS_DUMPING[habit], 1 - 2 * side
-        evidence = np.zeros(len(chips.games))
+        evidence, counts = np.zeros(len(chips.games)), np.zeros(3)
         for conduct, mate in sides[side : side + 1] if is_dumping else sides:
             choices = conduct.choices(habit, mate)
             met = chips.games.searchsorted(choices.game[choices.is_met])
             np.add.at(evidence, met, choices.surprises()[choices.is_met])
+            counts += choices.counts()
         if is_dumping:
             evidence = np.maximum(evidence, 0) * chips.given * sign
         shown = np.argsort(-evidence, kind="stable")[:_GAMES_SHOWN]
-        counts = sums[side, habit] if is_dumping else sums[:, habit].sum(axis=0)
         return Pair(
             players=[names[player] for player in two[::sign]],
             kind=HABITS[habit].kind,
             subject=HABITS[habit].name,
             together=len(chips.games),
-            trials=round(counts[TRIALS]),
-            observed=round(counts[OBSERVED]),
-            expected=float(np.clip(counts[OBSERVED] - counts[EXCESS], 0, counts[TRIALS])),
+            trials=round(counts[0]),
+            observed=round(counts[1]),
+            expected=float(counts[2]),
             chips=round(chips.given.sum() * sign if is_dumping else chips.taken),
             games=self._numbers[chips.games[shown[evidence[shown] > 0]]].tolist(),
             p=float(p),
@@ -247,7 +247,9 @@ class Company:
         if together is not None:
             weights = 1.01 - np.isin(self._held["game"][self._decided["hand"][rows]], together)
         counts = np.bincount(self._decided["action"][rows], weights, len(ACTIONS))
-        return ratio(counts[[ACTIONS.index("fold"), ACTIONS.index("raise")]], counts.sum())
+        return np.asarray(
+            counts[[ACTIONS.index("fold"), ACTIONS.index("raise")]] / (counts.sum() or 1)
+        )
 
     def _chips(self, one: int, other: int) -> Chips:
         """A loser's chips go to each winner by that winner's share of all that was lost."""
@@ -256,7 +258,7 @@ class Company:
         payoffs = np.array([of["payoff"][rows] for of, rows in zip(hands, at, strict=True)])
         table = self._held[self._hands_in(games)]
         place = games.searchsorted(table["game"])
-        lost = np.bincount(place, np.maximum(-table["payoff"], 0), len(games))
+        lost = np.bincount(place, np.maximum(-table["payoff"], 0)).astype(np.float64)
         gains, losses = ratio(np.maximum(payoffs, 0), lost), np.maximum(-payoffs, 0)
         apart = [np.delete(of["payoff"], rows) for of, rows in zip(hands, at, strict=True)]
         # A player's results in a few games apart say little, so they count for less.
@@ -309,18 +311,32 @@ def _adapting(others: Floats, styles: Floats, mates: Floats) -> Floats:
 
 
 def _p_values(sums: Floats, reverse: Floats) -> Floats:
-    """By pair and habit. Dumping is one player's doing, and the rest add up what both did."""
+    """By pair and habit. Dumping is one player's doing, and the rest add up what both did.
+
+    Two habits that share no decision are also tried together: a dumper's with the taker's staying
+    in, and soft play between the last two with sparing each other before that.
+    """
+    both, is_dumping = sums + reverse, _IS_DUMPING[:, np.newaxis]
+    alone = np.where(is_dumping, sums, both)
+    joined = alone + np.where(is_dumping, reverse[:, _STAYING], both[:, _SPARING])
+    p, is_joined = _tail(alone), _IS_DUMPING | _IS_SOFT_ALONE
+    p[:, is_joined] = np.minimum(p[:, is_joined], _tail(joined[:, is_joined]))
     parts = [ratio(of[..., EXCESS], np.sqrt(of[..., VARIANCE])) for of in (sums, reverse)]
     for part in parts:  # in a sandwich, one may raise while the other only goes along
-        part[..., _IS_SANDWICH] = np.maximum(part[..., _IS_SANDWICH], part[..., [_STAYING]])
-    trials, observed, excess, variance = np.moveaxis(sums + reverse * ~_IS_DUMPING[:, None], -1, 0)
-    p = excess_at_least(excess, variance)
-    # That bound is loose for what is nearly always done, and there a binomial is tighter.
-    chance = ratio(observed - excess, trials)
-    scale = np.minimum(ratio(trials * chance * (1 - chance), variance), 1)
+        part[:, _IS_SANDWICH] = np.maximum(part[:, _IS_SANDWICH], part[:, _STAYING])
+    least = np.where(_IS_DUMPING, parts[0], np.minimum(*parts))
+    return np.where(~BY_CARDS & (least < _LEAST_PART), 1, p)
+
+
+def _tail(sums: Floats) -> Floats:
+    """The tighter of two bounds. The binomial one is for what is nearly always done."""
+    p, is_high = np.ones(sums.shape[:-1]), (sums[..., EXCESS] >= 1) & (sums[..., VARIANCE] > 0)
+    trials, observed, excess, variance = sums[is_high].T
+    chance = (observed - excess) / trials
+    scale = np.clip(trials * chance * (1 - chance) / variance, 0, 1)
     binomial = at_least(observed * scale, trials * scale, chance)
-    p = np.where(excess < 1, p, np.minimum(p, binomial))
-    return np.where((variance <= 0) | (_TAKES_TWO & (np.minimum(*parts) < _LEAST_PART)), 1, p)
+    p[is_high] = np.minimum(excess_at_least(excess, variance), binomial)
+    return p
 
 
 def _rows_of(players: Groups, wanted: Integers) -> dict[int, Integers]:

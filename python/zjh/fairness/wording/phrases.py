@@ -91,6 +91,12 @@ PHRASES = {
         "stayed on a weak hand when the other held a strong one"
     ),
     "habit raises_for_a_strong_hand": phrase("raised when the other held a strong hand"),
+    "habit folds_strong_hands_when_shown": phrase(
+        "folded a strong hand when the other had looked at a better one"
+    ),
+    "habit bluffs_for_a_strong_hand": phrase(
+        "raised on a weak hand when the other held a strong one"
+    ),
     "habit stays": phrase("stayed in while the other was in"),
     "habit stays_when_weak": phrase("stayed on a weak hand while the other was in"),
     "habit raises": phrase("raised while the other was in"),

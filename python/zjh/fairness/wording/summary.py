@@ -259,7 +259,7 @@ def notes(report: Report) -> Iterator[str]:
 def key_to_p(report: Report) -> str:
     checks = [report.frequencies, report.pairs, *rate_checks(report).values()]
     tests = sum(check.tests for check in checks if check)
-    return Words(report)("key p", f"{tests:,}", f"{report.alpha:g}", percent(report.alpha))
+    return Words(report)(PHRASES["key p"], f"{tests:,}", f"{report.alpha:g}", percent(report.alpha))
 
 
 def _flagged(check: Check[Result], *, whole_first: bool) -> list[Result]:
