@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Collection, Generator, Iterator
+from collections.abc import Collection, Generator, Iterable
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,9 @@ from zjh_fast.threads import read_ahead
 if TYPE_CHECKING:
     from zjh_fast.logs.copies import RowCopies
 
+# A batch's reader, its hands, and where it has each of the log's columns.
+_Rows = tuple[Reader, Hands, list[int]]
+
 
 class Log:
     """Deals count on through the inputs, and every input's other columns have a place.
@@ -39,6 +42,7 @@ class Log:
         self.origins: list[Origin] = []
         self.copies: RowCopies | None = None
         self._precedent = Precedent()
+        self._is_gathering = options.gather and options.deal_column is not None
         self._inputs: list[Reader | tuple[Any, Any]] = []
         parts = parts_of(source)
         self._error = CardError if any(library_of(file) for file, _ in parts) else FileFormatError
@@ -86,8 +90,12 @@ class Log:
             in_input_order: Gathered hands come in the order of their rows, and not deal by deal.
             ahead: Each batch is read while the one before it is used, unless reading could hang.
         """
-        judged = self._judged(values, natives, mark, in_input_order)
-        with closing(read_ahead(judged) if ahead and self.can_read_ahead else judged) as steps:
+        ahead = ahead and self.can_read_ahead
+        rows = self._rows(values, natives)
+        if ahead and self._is_gathering:  # the sink waits until all is gathered, so a CPU is free
+            rows = read_ahead(rows)
+        judged = self._judged(rows, natives, mark, in_input_order)
+        with closing(rows), closing(read_ahead(judged) if ahead else judged) as steps:
             for hands in steps:
                 if hands.faults and not (self.options.skip_bad or mark):
                     deal, _, message = hands.faults[0]
@@ -97,17 +105,16 @@ class Log:
                 yield hands
 
     def _judged(
-        self, values: Collection[str] | None, natives: bool, mark: bool, in_input_order: bool
+        self, rows: Iterable[_Rows], natives: bool, mark: bool, in_input_order: bool
     ) -> Generator[Hands, None, None]:
-        options, grouper, held = self.options, None, 0
-        is_gathering = options.gather and options.deal_column is not None
+        options, is_gathering, grouper, held = self.options, self._is_gathering, None, 0
         if options.deal_column is not None or options.seat_column is not None:
             from zjh_fast.logs.grouper import Grouper
 
             grouper = Grouper(
                 gather=options.gather, mark=mark, error=self._error, copies=self.copies
             )
-        for reader, hands, places in self._rows(values, natives):
+        for reader, hands, places in rows:
             (batch,), layout = hands.batches, reader.layout
             if grouper is None:
                 batch.arrange(places, layout.split, False)
@@ -129,9 +136,7 @@ class Log:
         if grouper is not None:
             yield from grouper.release(True, in_input_order and is_gathering)
 
-    def _rows(
-        self, values: Collection[str] | None, natives: bool
-    ) -> Iterator[tuple[Reader, Hands, list[int]]]:
+    def _rows(self, values: Collection[str] | None, natives: bool) -> Generator[_Rows, None, None]:
         deals = bytes_before = 0
         while self._inputs:
             item = self._inputs.pop(0)

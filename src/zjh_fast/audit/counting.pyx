@@ -150,10 +150,15 @@ cdef inline void add_holding(Sums* row, Total held, Total deal, const Odds* odds
     cdef int kind
     row.pairings += held.hands * beside
     for kind in range(KINDS):
+        theirs = <int>(deal.strong - held.strong >> 8 * kind & 255)
+        row.surplus[kind] += held.hands * (theirs - beside * odds.chance[kind])
+    if not held.strong:  # as for three hands in four
+        return
+    for kind in range(KINDS):
         mine = <int>(held.strong >> 8 * kind & 255)
         theirs = <int>(deal.strong - held.strong >> 8 * kind & 255)
         among_mine = mine * (mine - 1) * 0.5
-        row.surplus[kind] += held.hands * (theirs - beside * odds.chance[kind]) + mine * halves
+        row.surplus[kind] += mine * halves
         row.trials[kind] += mine * beside
         row.met[kind] += mine * theirs + among_mine
         row.fair[kind] += mine * beside * odds.chance_beside[kind]
