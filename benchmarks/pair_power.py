@@ -52,7 +52,7 @@ def try_fair(seeds: range, players: int) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--logs", type=int, default=60, help="of cheats, for each figure")
-    parser.add_argument("--fair-logs", type=int, default=150, help="for each figure")
+    parser.add_argument("--fair-logs", type=int, default=100, help="for each figure")
     parser.add_argument("--seed", type=int, default=1000, help="of the first log")
     args = parser.parse_args()
     seeds, fair_seeds = (range(args.seed, args.seed + n) for n in (args.logs, args.fair_logs))

@@ -12,10 +12,11 @@ import numpy as np
 from zjh.errors import FileFormatError
 from zjh.fairness import counts
 from zjh.fairness.checks.best_hand import favoured_in, judge_best_hand
+from zjh.fairness.checks.company import Seating
 from zjh.fairness.checks.frequencies import judge_frequencies
 from zjh.fairness.checks.meetings import judge_meetings
 from zjh.fairness.checks.misleading import Grouping, Order, looks_selected, never_dealt
-from zjh.fairness.checks.pairs import PairCheck
+from zjh.fairness.checks.pairs import judge_pairs
 from zjh.fairness.checks.payoffs import PayoffCheck
 from zjh.fairness.checks.peeking import PeekingCheck
 from zjh.fairness.checks.rates import Budget
@@ -78,7 +79,7 @@ class Auditor:
         self._labels = {scope: Labels() for scope in NAMED_SCOPES}
         self._counters: dict[Scope, counts.Counter] = defaultdict(counts.Counter)
         self._order, self._grouping = Order(), Grouping()
-        self.repeats, self._peeking, self._pairs = RepeatCheck(limit), PeekingCheck(), PairCheck()
+        self.repeats, self._peeking, self._seating = RepeatCheck(limit), PeekingCheck(), Seating()
         self._winners = None if settings.winner_column is None else WinnerCheck(settings)
         self._payoffs = None
         if (column := settings.payoff_column) is not None:
@@ -105,7 +106,7 @@ class Auditor:
             self._games["played"] += int(np.count_nonzero(~batch.is_void & ~batch.is_copy))
             decisions = batch.decisions(is_counted)
             self._peeking.add(batch, decisions, groups)
-            self._pairs.add(batch, decisions, groups["player"])
+            self._seating.add(batch, decisions, groups["player"])
 
     def add_deals(self, deals: Deals) -> tuple[Booleans, dict[Scope, Groups]]:
         """Return which deals count in the statistics, and each hand's group in each scope."""
@@ -212,7 +213,7 @@ class Auditor:
             return _Tests()
         # Hands can meet wherever one of them can be the best.
         has_rivals = any(of.column("best_trials").any() for of in scopes.values())
-        company = self._pairs.gathered() if "player" in scopes else None
+        company = self._seating.gathered() if "player" in scopes else None
         others = 2 * has_rivals + self._peeking.has_trials + bool(company)
         settings = self._settings
         budget = Budget(settings.alpha, _FREQUENCIES_SHARE if others else 1, settings.limit)
@@ -222,7 +223,7 @@ class Auditor:
         meetings = judge_meetings(scopes, budget) if best_hand else None
         names = {scope: of.names for scope, of in scopes.items()}
         peeking = self._peeking.judge(names, budget, favoured_in(best_hand))
-        pairs = company.judge(self._labels["player"].texts(), budget) if company else None
+        pairs = judge_pairs(company, self._labels["player"].texts(), budget) if company else None
         return _Tests(frequencies, best_hand, meetings, peeking, pairs)
 
     def _is_unfit(self, scope: Scope, scopes: Mapping[Scope, Counts]) -> bool:
