@@ -217,3 +217,13 @@ def test_a_line_under_the_wrong_heading_is_told_its_place(config, advice):
     with pytest.raises(zjh.RulesError) as caught:
         zjh.Rules.from_dict(config)
     assert str(caught.value) == advice
+
+
+@pytest.mark.parametrize(
+    "change", [zjh.Table(zjh.Rules()).with_rules, lambda **it: zjh.Rules.preset("yimu", **it)]
+)
+def test_a_keyword_that_is_no_rule_is_told_what_there_is(change):
+    with pytest.raises(TypeError, match=r"there is no rule 'rake'; there are: .*rake_percent"):
+        change(rake=5)
+    with pytest.raises(TypeError, match=r"jokers is a field of the ranking: .* pass ranking="):
+        change(jokers=2)

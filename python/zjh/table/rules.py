@@ -169,7 +169,7 @@ class Rules:
     @takes_fields_of(lambda: Rules)
     def preset(cls: Any, name: str, **changes: Any) -> Any:
         """The rules called "classic" (or "经典") or "yimu" (or "一木"), with any fields changed."""
-        return cls(**{**_preset(name), **changes})
+        return cls(**{**_preset(name), **checked_changes(changes)})
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as plain JSON values."""
@@ -235,6 +235,17 @@ def checked_rules(rules: object) -> Rules:
     return rules
 
 
+def checked_changes(changes: dict[str, Any]) -> dict[str, Any]:
+    """Refuse a keyword that is no rule. That is a `TypeError`, as it is in any call."""
+    for name in changes:
+        if name in RANKING_FIELDS:
+            raise TypeError(
+                f"{name} is a field of the ranking: change it in a Ranking, and pass ranking="
+            )
+    _refuse_unknown(changes, FIELDS, "rule", TypeError)
+    return changes
+
+
 def _preset(name: Any) -> Mapping[str, Any]:
     return _PRESETS[str(_check_preset(preset_name(name)))]
 
@@ -253,10 +264,15 @@ def _refuse_misplaced(config: Mapping[str, Any]) -> None:
                 raise RulesError(f"{name} is under [bonus]: put it under [ranking]")
 
 
-def _refuse_unknown(values: Mapping[str, Any], known: tuple[str, ...], what: str) -> None:
+def _refuse_unknown(
+    values: Mapping[str, Any],
+    known: tuple[str, ...],
+    what: str,
+    error: type[Exception] = RulesError,
+) -> None:
     for name in values:
         if name not in known:
-            raise RulesError(f"there is no {what} {quote(name)}; there are: {', '.join(known)}")
+            raise error(f"there is no {what} {quote(name)}; there are: {', '.join(known)}")
 
 
 def _conflicts(rules: Rules) -> Iterator[str]:

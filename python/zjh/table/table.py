@@ -18,7 +18,7 @@ from zjh.table.game import Game
 from zjh.table.locks import locked
 from zjh.table.moves import read_number
 from zjh.table.refusals import refusal
-from zjh.table.rules import Rules
+from zjh.table.rules import Rules, checked_changes
 from zjh.table.scores import Scoreboard
 from zjh.table.seating import Seating
 from zjh.table.shuffle import randomness
@@ -251,7 +251,7 @@ class Table(Seating):
             raise refusal("game_running", game=self._games_dealt)
         if self._sealed is not None:
             raise refusal("seal_waits")
-        rules, table = dataclasses.replace(self._rules, **changes), copy.copy(self)
+        rules, table = dataclasses.replace(self._rules, **checked_changes(changes)), copy.copy(self)
         for player, stack in self.stacks.items():
             if stack < 0 and not rules.credit:
                 raise RulesError(f"{quote(player)} has {quote(stack)} chips, which needs credit")
