@@ -9,6 +9,7 @@ from files_helpers import SAMPLES, assert_refused, evaluate
 from test_file_formats import parquet
 
 import zjh
+from zjh_fast.logs.hands import Hands
 
 LOGS = SAMPLES / "logs"
 HANDS = ["As Ah Ad", "9s 9h 2d", "Ks Kh 3d", "4s 7h Jd"]
@@ -146,3 +147,9 @@ def test_a_late_save_in_a_cell_is_never_carried(hand):
     content = "hand,note\n" + "As Kh Qd,fine\n" * 1100 + f'{hand},"{save}"\n'
     with pytest.raises(zjh.FileFormatError, match="line 1102: this is a saved game"):
         zjh.evaluate(io.StringIO(content), hands="hand", errors="mark")
+
+
+def test_gathered_hands_are_made_without_a_pass_over_every_files_batch():
+    hands = Hands((object(),))  # which is looked at only when it is used
+    with pytest.raises(TypeError, match="Batch"):
+        hands.settle(False)

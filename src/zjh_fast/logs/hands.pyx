@@ -20,8 +20,6 @@ cdef class Hands:
     """Some hands, the `batches` that they came from, and (deal, line, message) for a bad deal."""
 
     def __cinit__(self, tuple batches not None):
-        if not all([isinstance(batch, Batch) for batch in batches]):
-            raise TypeError("hands come from batches")
         self.batches, self.faults = batches, []
         reserve(&self.buffer, 0)
 
@@ -44,7 +42,7 @@ cdef class Hands:
         cdef Hand* hands = hands_in(self)
         cdef Py_ssize_t at, kept = 0
         for batch in self.batches:
-            if (<Batch>batch).ranked == NULL:
+            if (<Batch?>batch).ranked == NULL:
                 raise ValueError("the batch has no ranking")
         with nogil:
             if self.judge() and not keeps_bad_rows:
