@@ -153,3 +153,24 @@ def test_pandas_index_has_no_heading_beside_one_column():
 def test_laughter_is_no_hand():
     run = evaluate("chat,a,b\nha ha ha,As Ah Ad,2c 3d 7h\ngg,As Ah Ad,2c 3d 7h\n")
     assert run.column("chat") == ["ha ha ha"] * 2 + ["gg"] * 2
+
+
+THREE_BY_THREE = [["As", "2c", "Ks"], ["Ah", "3d", "Kh"], ["Ad", "5h", "9d"]]
+
+
+@pytest.mark.parametrize(
+    "names", ["card1,card2,card3", "牌1,牌2,牌3", "第一张,第二张,第三张", "first,second,third"]
+)
+def test_three_cards_under_one_cards_name_may_be_one_for_each_player(names):
+    record = dict(zip(names.split(","), THREE_BY_THREE, strict=True))
+    row = ",".join(map(" ".join, THREE_BY_THREE))
+    for text in (json.dumps(record), f"{names}\n{row}\n"):
+        assert_refused(evaluate(text), "one card of each of three players", "--hands")
+        assert evaluate(text, "--hands", names).column("hand")[0] == "As Ks 2c"
+    assert_refused(evaluate(json.dumps({"dealt": record})), "one card of each of three players")
+
+
+@pytest.mark.parametrize("names", ["cards1,cards2,cards3", "手牌1,手牌2,手牌3", "card1,card2"])
+def test_lists_under_the_names_of_hands_are_hands(names):
+    record = dict(zip(names.split(","), THREE_BY_THREE, strict=False))
+    assert len(evaluate(json.dumps(record)).column("hand")) == len(record)

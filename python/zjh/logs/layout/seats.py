@@ -20,6 +20,9 @@ _CARD_WORD = re.compile(r"card|hand|牌|张|張|(?<![a-z])c_?\d")
 _ABOUT_CARDS = re.compile(r"type|rank|value|score|point|count|order|(?<![a-z])ids?\b|型|数")
 _HAND_NAME = re.compile(r"(?<![a-z])(hand|cards)[\W\d_]*$|[手底的家]牌\d*$")
 CARD_NUMBER = re.compile(r"(?:card|(?<![a-z])c|牌|第)[ _]?[0-3一二三]|first|second|third")
+_ONE_CARD = re.compile(
+    r"(card|c|牌)[ _]?[0-3一二三]|第[1-3一二三][张張]牌?|(first|second|third)([ _]?card)?"
+)
 _LAST_NUMBER = re.compile(r"\d+(?=\D*$)")
 _NAME_WORD = re.compile(r"[a-z]+\d*|\d+[a-z]*|[^\W_]")
 _CARD_PLACE = re.compile(
@@ -41,7 +44,8 @@ _SUITS_ALONE = re.compile(r"((?<![a-z])(card)?(suit|colou?r)s?|花色)[\W\d_]*$"
 
 def names_a_seat(key: str) -> bool:
     """Say whether a key names a place at the table or a hand, rather than a player."""
-    return bool(_SEAT_NAME.fullmatch(fold(key)) or _CARD_WORD.search(fold(key)))
+    key = fold(key)
+    return bool(_SEAT_NAME.fullmatch(key) or _CARD_WORD.search(key) or _ONE_CARD.fullmatch(key))
 
 
 def names_an_amount(label: str) -> bool:
@@ -55,6 +59,7 @@ def found_seats(labels: list[str], kinds: list[Kind], numbered: bool) -> list[Se
         kinds = _without_other_numbers(labels, kinds)
     kinds = _with_unfilled_seats(labels, kinds)
     hands: list[Seat] = [(column,) for column, kind in enumerate(kinds) if kind is Kind.HAND]
+    _check_not_by_card(labels, [column for (column,) in hands])
     cards = [column for column, kind in enumerate(kinds) if kind is Kind.CARD]
     by_card = _seats_by_owner(labels, cards) or _seats_by_place(labels, kinds)
     if len(by_card) > 1 and by_card == in_threes(cards) and _may_go_round(labels, cards):
@@ -73,6 +78,18 @@ def is_named_like(label: str, seated: Sequence[str]) -> bool:
 
 def is_named_as_a_hand(label: str) -> bool:
     return bool(_HAND_NAME.search(fold(label)))
+
+
+def _check_not_by_card(labels: list[str], hands: list[int]) -> None:
+    """With three players, everyone's first card passes for a hand, and so do the other two."""
+    if len(hands) == 3 and all(
+        _ONE_CARD.fullmatch(fold(labels[column]).rpartition(".")[2]) for column in hands
+    ):
+        raise FileFormatError(
+            f"columns {listed(labels, hands)} may each hold a hand, or one card of each of three "
+            f"players; if they are hands, name them with {option('hands')}, and if not, write each "
+            "player's cards together"
+        )
 
 
 def _seats_by_owner(labels: list[str], cards: list[int]) -> list[Seat]:
