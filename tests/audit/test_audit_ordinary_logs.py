@@ -294,3 +294,10 @@ def test_another_deck_accuses_nobody_and_names_the_option(rng):
     assert "--ranking" in finding
     assert report.to_dict()["frequencies"]["players"] is None
     assert "--ranking" in zjh.audit(file_of("As Kh 9d\nRJ 2c 3d\n")).findings[0]
+
+
+@pytest.mark.parametrize("winner", ["[As Ah Ad]*", "*[As Ah Ad]", "(As Ah Ad) *"])
+def test_a_star_beside_a_hand_is_no_seat_with_hidden_cards(winner):
+    with pytest.raises(zjh.FileFormatError, match="would not be seated"):
+        zjh.audit(file_of(f"{winner} | 2c 3d 9h | Ks Kh 9d\n"))
+    assert zjh.audit(file_of("As Ah Ad | * | Ks Kh 9d\n")).to_dict()["face_down"] == 1

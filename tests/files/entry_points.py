@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 from contextlib import redirect_stderr, redirect_stdout
+from itertools import groupby
 from typing import NamedTuple
 
 from files_helpers import evaluate
@@ -57,7 +58,9 @@ def read_everywhere(*paths, with_audit=True, ranking=None, more_flags=(), **opti
         rows and [row[:3] for row in rows]
     )
     if with_audit:
-        counts = None if rows is None else (len(reading.deals), len(rows))
+        # The same cards in records that follow each other are copies, which an audit counts once.
+        once = [hands for hands, _ in groupby(sorted(deal.values()) for deal in reading.deals)]
+        counts = None if rows is None else (len(once), sum(map(len, once)))
         assert _unless_refused(_of_audit, list(paths), options) == counts
         assert _of_audit_command([*map(str, paths), *flags]) == counts
     return reading

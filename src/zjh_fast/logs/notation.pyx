@@ -205,6 +205,11 @@ cdef Reading read_with_marks(
     return Reading(count, <uint64_t>-1, NO_FAULT, False, 0, 0)
 
 
+cdef inline bint is_star(Span text) noexcept nogil:
+    text = trimmed(text)
+    return size_of(text) == 1 and text.start[0] == b"*"
+
+
 cdef inline bint has_shown_card(const Seating* seating) noexcept nogil:
     cdef int at
     for at in range(3 * seating.count):
@@ -280,6 +285,7 @@ cdef bint collect(
     cdef int count_at_opening = -1, blanks_at_opening = 0  # of a list with no list inside it
     cdef Py_ssize_t size = 0, card
     cdef int styles = 0
+    cdef bint is_beside_bracket
     cdef Reading reading
     dealt.count = 0
     seating.culprit, seating.reading.count = text, 0
@@ -294,6 +300,9 @@ cdef bint collect(
             styles |= styles_in(group.start, size_of(group))  # of cards that have a cell each
             if styles == MIXED_STYLES:
                 reading.fault, reading.fault_at, group = JACK_OR_JOKER, 0, text
+        is_beside_bracket = count_at_opening < 0 and (gap & BRACKET or separator == BRACKET)
+        if notation.face_down and is_beside_bracket and is_star(group):
+            reading.fault, reading.fault_at = NOT_A_CARD, 0  # "[As Ah Ad]*" won, and hides nothing
         if reading.fault != NO_FAULT:
             seating.flaw, seating.culprit, seating.reading = UNREADABLE, group, reading
             return False

@@ -146,7 +146,7 @@ class Classifier:
         """Whether all that is not a card is as short as one, as in "As Kh Qd 2c 3d 5z"."""
         counts = list(map(self.count_cards, tokens))
         is_short = all(n > 0 or len(t) <= 2 for n, t in zip(counts, tokens, strict=True))
-        return is_short and sum(map(abs, counts)) % 3 == 0
+        return is_short and sum(max(count, 1) for count in counts) % 3 == 0
 
     def _is_damaged(self, text: str, tokens: list[str]) -> bool:
         if _SUITS_LOST.fullmatch(text):
