@@ -24,7 +24,7 @@ RAISING = """
     python/zjh/cli/{__init__,charts,compare,odds,options,play,replay,search,solve,typed_cards}.py
     python/zjh/{codecs,documents,saving}.py python/zjh/equity/{question,ranges,terms,weights}.py
     python/zjh/logs/sinks/{games}.py python/zjh/logs/sources/{saved,streams}.py
-    python/zjh/table/{cards,checks,game,rule_types,rules,saved}.py
+    python/zjh/table/{cards,checks,forms,game,rule_types,rules,saved}.py
     src/zjh_fast/{codec_entries,ranking}.py src/zjh_fast/{codec,evaluator,hand}.pyx
 """
 # These are put together from parts, so test_languages.py provokes each. The last is for programs.
@@ -36,7 +36,6 @@ ASSEMBLED = {
     "{}, and the players {}",
     "{}; --max-size raises it",
     "the codec gives the number {} to both {}",
-    "there is no {} {}; there are: {}",
     "the output{} is also an input; write to another file",
     "these are zjh's card ids, not numbers of the {} codec; make this call without a codec, "
     "or convert the ids with Codec.encode_batch",

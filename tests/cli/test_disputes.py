@@ -86,7 +86,7 @@ def test_only_the_wanted_game_is_replayed(replay, monkeypatch, game):
 
 
 def test_a_players_games_are_listed_and_a_copy_counts_once(replay):
-    running, void = game_of(), game_of()
+    running, void = game_of(preset="classic"), game_of()
     void.void()
     status, text, _ = replay(
         [*LINES, LINES[2], running.to_json(), void.to_json()], "--player", "张三"
@@ -102,6 +102,22 @@ def test_a_players_games_are_listed_and_a_copy_counts_once(replay):
     ]
     assert status == 0
     assert "Net for 10086: -30" in replay(LINES, "--player", "10086")[1]
+
+
+def test_a_game_that_was_saved_again_counts_once_and_opens_at_its_latest(replay):
+    game = game_of(meta={"id": "A1"}, allow_show=True)
+    saves = [game.to_json()]
+    for act, seat in ((game.fold, 0), (game.fold, 1), (game.show, 2)):
+        act(seat)
+        saves.append(game.to_json())
+    lines = [f'{{"at": {second}, {it[1:]}' for second, it in enumerate([*saves, saves[2]])]
+    assert "Games: 1. Net for 张三: -10." in replay(lines, "--player", "张三")[1]
+    status, text, error = replay(lines, "--game", "id=A1")
+    assert (status, text.splitlines()[0]) == (0, "Game 4: id=A1 at=3")
+    assert "has this game 5 times" in error
+    otherwise = game_of(meta={"id": "A1"}, allow_show=True)
+    otherwise.call(0)
+    assert "several games (4, 6)" in replay([*lines, otherwise.to_json()], "--game", "id=A1")[2]
 
 
 def test_damage_elsewhere_hides_no_game_and_is_reported(replay):
@@ -215,6 +231,22 @@ def test_a_viewer_gets_no_cards_from_meta(replay):
     game = game_of(meta={"id": "H123", "best": "As Ah Ad", "dealt": {"ann": [49, 33, 1]}})
     assert replay(game, "--seat", "李四")[1].startswith("Game 1: id=H123\n")
     assert "best=As Ah Ad" in replay(game)[1]
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        {"c1": "As", "c2": "红桃K", "c3": "2d"},
+        {"ann": "49,45,12"},
+        {"ann": "0x31 0x2d 0x0c"},
+        {"hands": {"ann": "312d0c"}},
+        {"card1": 49, "手牌": 3222796, "rng_seed": 7},
+    ],
+)
+def test_a_viewer_gets_no_cards_from_meta_in_other_forms(replay, secret):
+    game = game_of(meta={"hand_id": 812, "牌局号": "A17", "at": "2027-01-01 10:00:09"} | secret)
+    heading = replay(game, "--spectator")[1].splitlines()[0]
+    assert heading == "Game 1: hand_id=812 牌局号=A17 at=2027-01-01 10:00:09"
 
 
 @pytest.mark.parametrize("seed", range(40))

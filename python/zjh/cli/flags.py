@@ -6,7 +6,7 @@ import re
 
 _KEYWORDS = (
     r"\w+_column|alpha|codec|delimiter|encoding|gather|hands|header|hexadecimal|keep|keep_types"
-    "|lang|limit|max_rounds|pattern|quotes|sheet|shown_only|split_lists|stakes|winner_as"
+    "|lang|limit|max_rounds|pattern|quotes|ranking|sheet|shown_only|split_lists|stakes|winner_as"
 )
 _IRREGULAR = {"hexadecimal": "hex"}
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*["]"""

@@ -1,6 +1,7 @@
 """`zjh replay`: find a game in a log, and tell it step by step."""
 
 import argparse
+import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -20,6 +21,9 @@ from zjh.logs.sinks.games import Record, records_in
 from zjh.table.game import Game
 from zjh_fast.language import Language
 from zjh_fast.logs.notation import Notation
+
+_KEY_OF_CARDS = re.compile(r"(card|hand|deck|seed)(?![ _]?(id|no|num))|牌(?![局桌])|种子", re.I)
+_NUMBERS = re.compile(r"(\b(0x)?[0-9a-f]{1,3}[\s,;|]+){2}(0x)?[0-9a-f]{1,3}\b", re.I)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -90,7 +94,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _list_games(found: Iterator[Record], player: str, search: Search, say: Language) -> None:
     first_numbers: dict[bytes, int] = {}
-    games = net = 0
+    deals: set[bytes] = set()  # a server may save one game after every action
+    net = 0
     for record in found:
         try:
             game = record.game()
@@ -98,16 +103,18 @@ def _list_games(found: Iterator[Record], player: str, search: Search, say: Langu
             search.skip(str(error))
             continue
         seat = seats_of(player, record.players)[0]
-        first = first_numbers.setdefault(record.digest(), record.number)
+        play = [action for action in record.actions if action.get("kind") != "show"]
+        first = first_numbers.setdefault(record.digest(play), record.number)
+        deals.add(record.digest())
         if first != record.number:
             result = say("a copy of game {}", first)
         else:
             payoff = game.payoffs[seat] if game.is_over else 0
-            games, net = games + 1, net + payoff
+            net += payoff
             result = signed(payoff) if game.is_over else say("not over")
             result += say(" (called off)") if game.reason == "void" else ""
         print(f"{record.number:>7}  {_spelled(record.labels)}  {result}")
-    print(say("Games: {}. Net for {}: {}.", games, printable(player), signed(net)))
+    print(say("Games: {}. Net for {}: {}.", len(deals), printable(player), signed(net)))
 
 
 def _story(game: Game, viewer: int | None, is_private: bool, say: Language) -> Iterator[str]:
@@ -144,12 +151,17 @@ def _seat_named(text: str, game: Game, notify: Callable[[str], None]) -> int:
 
 
 def _without_cards(labels: Mapping[str, Any]) -> dict[str, Any]:
-    """A server may note cards in `meta`, as text or as a list of numbers. A viewer gets neither."""
-    has_hand = Notation().has_hand
+    """A server may note cards in `meta`, or the seed that dealt them. A viewer gets neither."""
+    notation = Notation()
+
+    def may_tell_cards(key: str, text: str) -> bool:
+        has_cards = notation.has_hand(text, False) or notation.count_cards(text) in (1, 2)
+        return has_cards or bool(_KEY_OF_CARDS.search(key) or _NUMBERS.search(text))
+
     return {
         key: value
         for key, value in labels.items()
-        if not isinstance(value, list) and not has_hand(as_text(value), False)
+        if not isinstance(value, list) and not may_tell_cards(key, as_text(value))
     }
 
 

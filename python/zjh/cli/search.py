@@ -91,12 +91,14 @@ class Search:
 
 
 def only_one(found: Iterator[Record], notify: Callable[[str], None]) -> Record:
-    """A log that was exported twice has copies of a game, and any of them will do."""
-    first, copies = next(found), 0
+    """A game may be exported twice, or be saved again as it goes on. Return its fullest save."""
+    fullest, copies = next(found), 0
     for record in found:
-        if record.digest() != first.digest():
+        if record.continues(fullest) and len(record.actions) > len(fullest.actions):
+            fullest = record
+        elif not fullest.continues(record):
             others = [record, *islice(found, _MOST_NAMED - 1)]
-            numbers = [str(each.number) for each in (first, *others)]
+            numbers = [str(each.number) for each in (fullest, *others)]
             numbers[_MOST_NAMED:] = ["..."] * (len(numbers) > _MOST_NAMED)
             raise UsageError(
                 f"there are several games ({', '.join(numbers)}); choose one with --game N or "
@@ -104,8 +106,8 @@ def only_one(found: Iterator[Record], notify: Callable[[str], None]) -> Record:
             )
         copies += 1
     if copies:
-        notify(f"the log has this game {copies + 1} times, and each copy is the same")
-    return first
+        notify(f"the log has this game {copies + 1} times, and this is its latest save")
+    return fullest
 
 
 def seats_of(name: str, players: Sequence[object]) -> list[int]:

@@ -59,9 +59,24 @@ class Record:
         own = dict(_flattened(meta)) if isinstance(meta, dict) else {}
         return own | {key: value for key, value in _flattened(added) if key not in own}
 
-    def digest(self) -> bytes:
-        """Return a few bytes that only a copy of this record shares."""
-        return hashlib.blake2b(json.dumps(self._values()).encode(), digest_size=16).digest()
+    @property
+    def actions(self) -> list[Any]:
+        actions = self._parts and self._parts[0].get("actions")
+        return actions if isinstance(actions, list) else []
+
+    def digest(self, actions: Sequence[Any] = ()) -> bytes:
+        """Return a few bytes that only saves of this deal share, if given the same `actions`.
+
+        The keys beside a save are left out, since a second save may have another time among them.
+        """
+        game = self._parts[0] if self._parts else {"meta": self.number}  # damaged, so like no other
+        own = [game.get(key) for key in saved.SavedGame.__struct_fields__ if key != "actions"]
+        text = json.dumps([own, actions], sort_keys=True)
+        return hashlib.blake2b(text.encode(), digest_size=16).digest()
+
+    def continues(self, other: Record) -> bool:
+        """Say whether this is a copy of the other's game, or a later save of it."""
+        return self.digest(self.actions[: len(other.actions)]) == other.digest(other.actions)
 
     def game(self) -> Game:
         """Replay the game. Any damage is a `FileFormatError` that names the record's place."""
