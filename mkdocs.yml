@@ -23,9 +23,7 @@ nav:
       - docs/tutorial.md
       - docs/tutorial.zh.md
       - docs/glossary.md
-  - Hands:
-      - docs/cards.md
-      - docs/ranking.md
+  - docs/cards.md
   - Rooms:
       - docs/betting.md
       - docs/menu.zh.md
