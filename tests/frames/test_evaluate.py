@@ -274,3 +274,9 @@ def test_a_polars_result_made_in_slices_equals_the_whole(monkeypatch):
     sliced = zjh.evaluate(log, errors="mark")
     assert sliced.n_chunks() > 1
     assert sliced.equals(whole)
+
+
+def test_a_library_whose_import_is_blocked_counts_as_absent(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    log = pl.DataFrame({"cards": ["As Ah Ad"]})
+    assert zjh.evaluate(log)["category"].to_list() == ["leopard"]

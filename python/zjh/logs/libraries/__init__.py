@@ -52,7 +52,8 @@ def library_of(source: object) -> Library | None:
     """Return the library of a frame, or None for anything else."""
     # Nobody can hold a library's frame without having imported it.
     for name in ("pandas", "polars"):
-        if name in sys.modules and isinstance(source, sys.modules[name].DataFrame):
+        module = sys.modules.get(name)
+        if module is not None and isinstance(source, module.DataFrame):
             return library_named(name)
     if type(source).__name__ in ("Series", "LazyFrame"):
         raise TypeError(
