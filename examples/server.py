@@ -1,44 +1,7 @@
 """A Zha Jin Hua server on asyncio, websockets and SQLite. docs/table.md shows how to run it.
 
-This file is the protocol. server_room.py runs a table, and server_store.py keeps it on disk.
-
-Each frame is one JSON object with a `type`, and optionally an `id`, an integer or a string, which
-its reply repeats. A connection begins with `join`, `resume` or `watch`, and stays at that table.
-Names are 1 to 64 printable characters. A field in brackets is optional.
-
-    join {table, name, [rules], [sealed]}   Sit down. A new table plays the room or preset `rules`,
-                                            by default classic. The reply has `token`, `name`,
-                                            `rules` and `sealed`.
-    resume {table, token, [since]}          Play on as the token's owner, from the cursor `since`.
-    watch {table, [since]}                  Follow as a spectator. Both reply as `join` does,
-                                            but with no token.
-    deal {game}                             Start the game of that number. Any player may.
-    act {kind, game, turn, ...}             Play a message of docs/protocol.md.
-    sit_out, sit_in                         As on `Table`.
-    leave {[now]}                           Free the chair, void the token and go on as a spectator.
-                                            The reply has `chips`. Under a bonus, `now` is refused.
-    add_bot, remove_bot {name}              Seat or remove a `zjh.Bot`.
-    pledge {pledge}, seed {seed}            At a sealed table; each is 64 lower-case hex digits.
-
-Every request gets one reply, `ok` or `error`. An error has `code`, `message` and `details`. A
-refusal by the table is in Chinese if the request had `"lang": "zh"`. The server's own refusals are
-in English, and add the codes `no_such_table`, `bad_token`, `not_a_player`, `damaged_table`,
-`server_full`, `against_the_rules` and `not_stored` (the write failed, and the change was undone).
-
-After each change, and when a player connects or goes away, every connection gets a `state`:
-
-    view, events     The connection's update. After `resume` or `watch`, the events start at
-                     `since`, or else at the deal.
-    chairs           For each chair null, or `name`, `chips`, `seat`, `sitting_out`, `bot` and
-                     `connected`.
-    seconds_left     The time until the turn, or the wait for seeds, runs out; otherwise null.
-    scores           The scoreboard, whenever the latest game is over.
-    game, finished   The latest game's number; whether the room's `games` have been played.
-    seal, awaited    The seal that waits, and the players whose seeds are missing.
-    receipt          At a sealed deal, after `resume` or `watch`, and whenever a hand is shown.
-
-A message over 4 KiB closes its connection with code 1009. A client that stops reading is dropped
-once 1 MiB is waiting for it.
+This file handles the requests that docs/protocol.md lists. server_room.py runs a table, and
+server_store.py keeps it on disk.
 """
 
 import argparse

@@ -1,5 +1,6 @@
 """`zjh replay` as support staff use it: find a game in a log, and see why it was lost."""
 
+import doctest
 import gzip
 import json
 import random
@@ -253,4 +254,6 @@ def test_the_manual_shows_what_the_commands_print(run, monkeypatch):
     shown = re.findall(r"^\$ zjh ([^\n]*)\n(.*?)^(?=```|\$)", page, re.M | re.S)
     assert len(shown) >= 3
     for command, text in shown:
-        assert run(*shlex.split(command)) == (0, text, "")
+        status, printed, errors = run(*shlex.split(command))
+        assert (status, errors) == (0, "")
+        assert doctest.OutputChecker().check_output(text, printed, doctest.ELLIPSIS), printed

@@ -1,45 +1,7 @@
 """The bytes of a sealed deal: what is hashed, and how hashes become a draw.
 
-The dealer and the verifier both use these. This text specifies version 1 for other languages, and
-`docs/seals.md` has test vectors. Stored receipts depend on every byte, so a change needs a new
-`VERSION`.
-
-Seeds, salts and hashes are 32 bytes, always written as 64 lower-case hex digits. H(domain, a, b) is
-the SHA-256 of the JSON array ["zjh/1/<domain>",a,b], written as RFC 8785 has it: UTF-8, no spaces,
-keys sorted, and only the quote, the backslash and the characters below U+0020 escaped. Text is not
-normalised.
-
-A seal has the `format` "zjh-seal", the `version` 1, and the fields of `Seal`. Its `serial` and
-`game` count from 1. It holds only values that every language writes alike. Its keys are ASCII, a
-whole number has no ".0", and one beyond 2^53 - 1 in size, such as a 64-bit player id, is a string
-of its digits. A name with a lone surrogate can't be sealed.
-
-The deck is 2d 2c 2h 2s 3d ... Td ... As BJ RJ in that order, starting at the rank
-`rules.ranking.lowest_rank`, and with the first `rules.ranking.jokers` of the two jokers. The check
-of a receipt reads no other rule, and hashes them all as it got them. The server puts each card in a
-place, counted from 0, with a salt of its own.
-
-    a pledge          H("pledge", seed)
-    by_place[p]       H("card", card, salt) of the card in place p
-    by_card[i]        H("place", p, salt), where p is the place of the deck's i-th card
-    the seal's deck   H("deck", by_place, by_card)
-    the key           H("key", seal, seeds), with the whole seal as an object
-    the stream        the bytes of H("draw", key, 0), then of H("draw", key, 1), and so on
-
-The draw starts with a list of all the places, ascending. With n places left, take the stream's next
-byte b. If b >= 256 - 256 mod n, skip it. Otherwise remove the place at index b mod n. The first
-three places drawn go to seat 0, the next three to seat 1, and so on.
-
-A receipt has these eight fields and no others. A verifier checks each:
-
-    format, version     "zjh-receipt" and 1.
-    seal                A copy of the seal that was seen beforehand.
-    seeds               By seat, a seed or null. Each gives its seat's pledge, and one is the
-                        player's own.
-    without             The players with a pledge and no seed, in seat order. There must be none.
-    by_place, by_card   Each is as long as the deck, and they give the seal's `deck`.
-    hands               By seat, null or three {"card", "salt"} in the order drawn. Each card, its
-                        salt and its drawn place give both their commitments.
+The dealer and the verifier both use these. `docs/seals.md` specifies them for other languages, with
+test vectors. Stored receipts depend on every byte, so a change needs a new `VERSION`.
 """
 
 import hashlib
