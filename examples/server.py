@@ -195,7 +195,7 @@ def as_played(rules: zjh.Rules, sealed: bool) -> zjh.Rules:
 
 def read_menu(folder: Path) -> dict[str, zjh.Rules]:
     """The rules that a table may be opened with: the presets, and each TOML file by its stem."""
-    menu = {name: zjh.Rules.preset(name) for name in ("classic", "yimu")}
+    menu = {name: zjh.Rules.preset(name) for name in ("classic", "yimu", "经典", "一木")}
     for path in sorted(path for path in folder.iterdir() if path.suffix == ".toml"):
         try:
             menu[path.stem] = zjh.Rules.from_dict(tomllib.loads(path.read_text("utf-8-sig")))

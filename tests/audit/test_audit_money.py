@@ -169,3 +169,21 @@ def test_the_rows_of_real_games_are_clear():
     report = zjh.audit(log, ranking=RULES.ranking, **BY_HAND, **columns)
     assert (report.verdict, report.payoffs.deals.count) == ("clear", 1_000)
     assert report.winners.unchecked == report.winners.beaten_by_a_fold > 0
+
+
+@pytest.mark.parametrize(
+    ("lost", "flagged"), [((), []), ((0,), []), ((8,), []), ((0, 8), []), ((3,), [2])]
+)
+def test_an_export_that_is_cut_inside_a_deal_makes_no_chips(lost, flagged):
+    hands = {1: "2c 4d 7h,As Ah 9d,3c 5d 8h", 2: "2d 4h 9c,Ks Kh 3d,3c 6d 8h"}
+    hands[3] = "2h 5s Jc,Qs Qh 4d,3c 7d 9h"
+    rows = [
+        (game, cards, net)
+        for game, deal in hands.items()
+        for cards, net in zip(deal.split(","), (-10, 20, -10), strict=True)
+    ]
+    kept = [row for at, row in enumerate(rows) if at not in lost]
+    log = pl.DataFrame(kept, ["game", "cards", "net"], orient="row")
+    payoffs = zjh.audit(log, deal_column="game", payoff_column="net").payoffs
+    assert [deal.deal for deal in payoffs.deals.listed] == flagged
+    assert (payoffs.deals.flagged, payoffs.unchecked) == (len(flagged), len(lost) - len(flagged))

@@ -219,3 +219,9 @@ def test_pettingzoo_has_the_same_actions_and_observations():
             single.step(actions[0])
             env.step(actions)
         assert list(single.game.payoffs) == env.payoffs[0].tolist()
+
+
+def test_its_hands_are_never_read_as_a_servers_numbers():
+    env = zjh.VectorEnv(YIMU, STACKS, games=2, seed=1)
+    with pytest.raises(zjh.CardError, match="zjh's card ids"):
+        zjh.Game(YIMU, STACKS, hands=env.hands[0], codec="phevaluator")

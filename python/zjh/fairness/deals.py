@@ -83,7 +83,7 @@ class Deals(ABC):
     @cached_property
     def opens_row(self) -> Booleans:
         """Whether each hand is the first of its record."""
-        return np.diff(self.deal, prepend=0) != 0
+        return np.asarray(np.diff(self.deal, prepend=0) != 0)
 
     @cached_property
     def categories(self) -> NDArray[np.uint8]:

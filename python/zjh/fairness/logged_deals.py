@@ -46,11 +46,11 @@ class LoggedDeals(Deals):
     @cached_property
     def opens_row(self) -> Booleans:
         rows = self._records["batch"].astype(np.int64) << 32 | self._records["row"]
-        return np.diff(rows, prepend=-1) != 0
+        return np.asarray(np.diff(rows, prepend=-1) != 0)
 
     def line(self, hand: int) -> int:
         record = self._records[hand]
-        return self._hands.batches[record["batch"]].line(record["row"])
+        return int(self._hands.batches[record["batch"]].line(record["row"]))
 
     def has_column(self, name: str) -> bool:
         return self._find(name) is not None

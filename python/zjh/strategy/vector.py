@@ -19,6 +19,7 @@ from zjh.strategy.spaces import Spaces
 from zjh.table.checks import number_within
 from zjh.table.legality import price_of
 from zjh.table.rules import Rules
+from zjh_fast.id_arrays import CardIdArray
 from zjh_fast.play.dealing import Policy
 from zjh_fast.play.vector import Games
 from zjh_fast.threads import run_tasks, thread_limit
@@ -68,7 +69,7 @@ class VectorEnv:
         self.action_mask: NDArray[np.int8] = np.zeros((games, len(self.actions)), np.int8)
         self.done: NDArray[np.bool_] = np.zeros(games, np.bool_)
         self.payoffs: NDArray[np.int64] = np.zeros((games, seats), np.int64)
-        self.hands: NDArray[np.uint8] = np.zeros((games, seats, 3), np.uint8)
+        self.hands: NDArray[np.uint8] = np.zeros((games, seats, 3), np.uint8).view(CardIdArray)
         self.dealer: NDArray[np.int64] = np.zeros(games, np.int64)
         self._count = games
         self._games = Games(deck_of(rules.ranking), spaces.encoding, spaces.model, self)

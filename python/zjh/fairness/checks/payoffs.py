@@ -26,6 +26,9 @@ class PayoffCheck:
         self._has_every_row = not shown_only
         self._has_losses = False
         self._unreadable, self._first_unreadable = 0, ""
+        self._most_rows = 0
+        # The log's first deal and its latest, if they make chips: each one's rows, and its entry.
+        self._ends: dict[str, tuple[int, WrongPayoff]] = {}
 
     def add(self, deals: Deals) -> None:
         judge = self._against_replay if deals.payoffs is not None else self._by_total
@@ -38,6 +41,8 @@ class PayoffCheck:
             self._first_unreadable = f"{deals.where(deals.starts[deal])}: {recorded}"
         self._unreadable += int((is_new & is_unreadable).sum())
         found, wrong = self._result.deals, np.flatnonzero(is_checked & is_wrong)
+        if deals.row_per_hand and deals.payoffs is None:
+            self._note_ends(deals, is_checked & is_wrong, excess)
         self._result.unchecked += int((is_new & ~is_checked).sum())
         found.count += int(is_checked.sum())
         found.flagged += len(wrong)
@@ -57,7 +62,22 @@ class PayoffCheck:
                 f"nobody ever loses in the column {quote(self._result.column)}; {needs}, with the "
                 "bets taken off"
             )
+        # An export that was cut inside a deal may have lost a loser's row.
+        for rows, deal in self._ends.values():
+            if rows < self._most_rows:
+                found.count, found.flagged = found.count - 1, found.flagged - 1
+                found.listed[:] = [other for other in found.listed if other != deal]
+                self._result.unchecked += 1
         return self._result
+
+    def _note_ends(self, deals: Deals, is_wrong: Booleans, excess: Floats) -> None:
+        rows = deals.count(deals.opens_row)
+        ends = {len(rows) - 1: "last"} | ({} if self._most_rows else {0: "first"})
+        self._most_rows = max(self._most_rows, int(rows.max()))
+        self._ends.pop("last", None)
+        for deal, end in ends.items():
+            if is_wrong[deal]:
+                self._ends[end] = int(rows[deal]), self._describe(deals, deal, float(excess[deal]))
 
     def _against_replay(self, deals: Deals) -> tuple[Floats, Booleans, Booleans, Booleans]:
         cells = deals.cells(self._result.column, _ARGUMENT)

@@ -33,7 +33,7 @@ from zjh_fast.text.nulls import is_null
 
 _UNCHECKED, _AGREES, _DIFFERS, _NAMES_NOBODY = range(4)
 # So many right winners, and no plainly wrong one, speak for those that a comparison could explain.
-_ENOUGH_DEALS = 100
+_ENOUGH_DEALS = 10
 
 
 @dataclass(frozen=True)
