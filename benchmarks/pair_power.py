@@ -53,7 +53,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--logs", type=int, default=60, help="of cheats, for each figure")
     parser.add_argument("--fair-logs", type=int, default=100, help="for each figure")
-    parser.add_argument("--seed", type=int, default=1000, help="of the first log")
+    parser.add_argument("--seed", type=int, default=2000, help="of the first log")
     args = parser.parse_args()
     seeds, fair_seeds = (range(args.seed, args.seed + n) for n in (args.logs, args.fair_logs))
 

@@ -38,9 +38,11 @@ _TESTS_OF_A_PAIR = len(HABITS) + int(3 * _IS_DUMPING.sum() + _IS_SOFT_ALONE.sum(
 def judge_pairs(company: Company, names: Sequence[str], budget: Budget) -> Pairs:
     screen = _Screen(company)
     rows = np.flatnonzero(screen.pairs[:, 0] < screen.pairs[:, 1])
-    # A pair's share of the false alarms follows its share of the meetings.
-    together = np.concatenate(company.together)[rows]
-    factors = _TESTS_OF_A_PAIR * together.sum() / together / budget.share
+    # Half of the false alarms are shared evenly. Cheats seek each other out, so the other half goes
+    # mostly to those who met most.
+    squares = np.concatenate(company.together)[rows].astype(np.float64) ** 2
+    shares = budget.share * (1 / len(rows) + squares / squares.sum()) / 2
+    factors = _TESTS_OF_A_PAIR / shares
     chunks = np.split(rows, range(_PAIRS_AT_ONCE, len(rows), _PAIRS_AT_ONCE))
     p = np.concatenate([screen.smallest_p(chunk) for chunk in chunks]) * factors
     suspects, found = max(1, int((p <= budget.alpha).sum())), []
