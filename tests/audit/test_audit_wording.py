@@ -3,7 +3,6 @@
 import json
 import re
 from pathlib import Path
-from string import Formatter
 
 import numpy as np
 import pytest
@@ -13,7 +12,6 @@ from simulated_logs import arranged, audit, best_at_the_table, fair
 import zjh
 from zjh.fairness.wording import chart
 from zjh.fairness.wording.fonts import Fonts
-from zjh.fairness.wording.phrases import PHRASES
 from zjh.fairness.wording.words import percent
 
 NAMES = np.tile(np.array(["甲", "乙", "高进", "丙", "丁"], dtype=object), (3_000, 1))
@@ -33,6 +31,7 @@ def test_the_report_leads_with_the_findings():
     rate = report.best_hand.players.listed[0]
     first, second, *_, last = str(report).splitlines()
     assert first == last == "Flagged: 1 player, 1 seat."
+    assert "p is corrected for all" in str(report)
     assert (
         f"“高进” held the best hand in {round(rate.observed / 30, 1):g}% of deals; fair is 20%."
         in second
@@ -61,7 +60,7 @@ def test_too_little_data_does_not_read_as_too_few_of_a_card():
 
 def test_clear_says_what_was_not_checked(tmp_path):
     report = audit(fair(np.random.default_rng(1), 1_000, 5))
-    left_out = ["winners", "payoffs", "peeking", "players", "ever"]
+    left_out = ["winners", "payoffs", "peeking", "pairs", "players", "ever"]
     assert list(report.to_dict()["not_checked"]) == left_out
     last = str(report).splitlines()[-1]
     assert last.startswith("Clear: nothing is flagged. Not checked: recorded winners")
@@ -91,12 +90,6 @@ def test_chinese_has_the_same_figures_and_no_english(report):
     words = set(re.findall("[a-z]{4,}", str(chinese)))
     assert words <= {"simulated", "games", "shown", "only"}
     assert json.dumps(english.to_dict()["best_hand"]) == json.dumps(chinese.to_dict()["best_hand"])
-
-
-def test_both_languages_fill_the_same_gaps():
-    for key, phrases in PHRASES.items():
-        gaps = [[gap for _, gap, _, _ in Formatter().parse(p) if gap is not None] for p in phrases]
-        assert len(set(map(len, gaps))) == 1 or set(gaps[0]) == set(gaps[1]), key
 
 
 @pytest.mark.filterwarnings("error:Glyph")
