@@ -47,7 +47,7 @@ def other_rooms() -> dict[str, tuple[zjh.Rules, list[int]]]:
     }
 
 
-def exploited(bot: zjh.Bot, rules: zjh.Rules, stacks: list[int], games: int = 400_000) -> str:
+def exploited(bot: zjh.Bot, rules: zjh.Rules, stacks: list[int], games: int = 200_000) -> str:
     found = zjh.exploit(bot, rules, stacks, games=games, seed=1)
     return f"{found.gain:.3f} ± {found.stderr:.3f}"
 
@@ -71,7 +71,7 @@ def solved() -> None:
         print(
             f"{name}: it loses {game.loss_to_the_solver():.4f} to the solver. "
             f"The best answer gains {game.best_gain():.4f}, "
-            f"and exploit {exploited(bot, *SMALL_GAME, 8_000_000)}",
+            f"and exploit {exploited(bot, *SMALL_GAME, 2_000_000)}",
             flush=True,
         )
 
@@ -102,7 +102,7 @@ def styled(
 
 def settled(match: Callable[[int], zjh.Estimate]) -> zjh.Estimate:
     """Play more games until the result is three standard errors from zero, or up to a limit."""
-    for games in (1000, 6000, 40_000, 250_000):
+    for games in (1000, 6000, 40_000, 150_000):
         if abs((won := match(games)).mean) > 3 * won.stderr:
             break
     return won
