@@ -1,6 +1,8 @@
 # cython: boundscheck=False, wraparound=False
 """A server's own card numbers."""
 
+from functools import partial
+
 cimport cython
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.object cimport PyObject_TypeCheck, PyTypeObject
@@ -99,7 +101,7 @@ cdef class Codec:
         The result has the smallest unsigned type that holds all of the codec's numbers.
         """
         known = self._known(jokers)
-        return arrays().encode(cards, known, lambda card: self._not_an_id(card, jokers))
+        return arrays().encode(cards, known, partial(self._not_an_id, jokers=jokers))
 
     cdef int card_for(self, number, bint jokers) except -1:
         value = integer(number)

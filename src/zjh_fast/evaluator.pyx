@@ -7,6 +7,7 @@ codec. Larger numbers go through a perfect hash.
 """
 
 from collections.abc import Iterable, Set
+from functools import partial
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
@@ -119,7 +120,7 @@ cdef class Evaluator:
 
         The highest card comes first, except that a pair comes first and a low ace comes last.
         """
-        cards = holding_order(self.lookup, read_ids(self, hand))
+        cards = holding_order(self.lookup, _read_ids(self, hand))
         return tuple([self.numbering.number_by_card[card] for card in cards])
 
     def compare(self, a, b, *, bint shared_cards=False):
@@ -305,7 +306,8 @@ cdef object run_checked_batch(
 ):
     from zjh_fast.batch import arrays  # late, because it loads NumPy
 
-    reading = arrays.Reading(self.lookup, self._codec, lambda hand: read_ids(self, hand))
+    # A lambda in Cython leaves a reference to its type behind each time that it is made.
+    reading = arrays.Reading(self.lookup, self._codec, partial(_read_ids, self))
     return arrays.evaluate(reading, operation, inputs, out, threads, errors, shared_cards)
 
 
@@ -343,7 +345,7 @@ cdef inline Entry read_entry(Evaluator self, hand, unsigned* ids) except 0:
     return entry
 
 
-cdef tuple read_ids(Evaluator self, hand):
+cpdef tuple _read_ids(Evaluator self, hand):
     cdef unsigned ids[3]
     read_entry(self, hand, ids)
     return ids[0], ids[1], ids[2]

@@ -34,9 +34,9 @@ FIELD_NAMES[:] = [
 ]
 # By the two letters of a card's name, its id and one more.
 cdef uint8_t CARD_IDS[128][128]
-cdef int card
-for card in range(MAX_CARDS):
-    CARD_IDS[ord(card_name(card)[0])][ord(card_name(card)[1])] = card + 1
+cdef int _card
+for _card in range(MAX_CARDS):
+    CARD_IDS[ord(card_name(_card)[0])][ord(card_name(_card)[1])] = _card + 1
 
 
 @cython.final
