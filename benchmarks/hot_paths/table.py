@@ -93,7 +93,7 @@ def actions_told(count: int) -> Run:
             table.apply(table.actor, {"kind": "call", "game": 1, "turn": game.turn})
             sent += len(messages_since(table, 1, told)[: len(STACKS)])
             told = len(STACKS) + 1 + game.turn  # the deal, the antes and the calls
-        return sent
+        return sent // len(STACKS)
 
     return run
 
