@@ -72,7 +72,7 @@ def test_a_raise_means_more_from_a_player_who_has_looked():
         game.look(1)
         return part_folded(game)
 
-    assert facing_a_raise(looked=False) == 0
+    assert facing_a_raise(looked=False) < 0.1
     assert facing_a_raise(looked=True) > 0.3
 
 

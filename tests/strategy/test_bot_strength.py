@@ -10,9 +10,7 @@ import zjh
 from zjh.strategy import bot_file, shipping
 
 YIMU = zjh.Rules.preset("yimu")
-SMALL = zjh.Rules.preset(
-    "yimu", stakes=(1, 2), max_rounds=2, ranking=zjh.Ranking.preset("yimu", lowest_rank="6")
-)
+SMALL = zjh.Rules.preset("yimu", stakes=(1, 2), max_rounds=2, seen_factor=1)
 ROOMS = {
     "classic": (zjh.Rules(), [1000] * 2),
     "yimu": (YIMU, [1000] * 4),

@@ -134,6 +134,7 @@ def test_more_chips_than_the_bots_can_reckon_are_refused(capsys):
 def test_scores_start_at_zero_and_a_long_rung_keeps_the_menu_straight(play, tmp_path):
     room = tmp_path / "room.toml"
     room.write_text('preset = "yimu"\ncredit = true\nante = 100\nstakes = [1, 10]\n')
+    room.write_text(f"{room.read_text()}blind_rounds = 1\n")  # so that the bot can't fold first
     text, game = play("q\n", "--rules", str(room), "--players", "2")
     assert game.starting_stacks == (0, 0)
     assert "\n  f      fold\n" in text
