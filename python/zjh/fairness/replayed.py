@@ -13,9 +13,9 @@ from zjh.logs.options import Options
 from zjh.logs.sinks.chunks import BadDeal
 from zjh.logs.sources.saved import replay_row, take_save
 from zjh.table.checks import PlayerId, checked_players, meta_text
-from zjh.table.forms import Form, compiled_form
+from zjh.table.forms import RulesForm, compiled_form
 from zjh.table.game import Game
-from zjh.table.moves import CODES, Step
+from zjh.table.moves import CODES, PlayedStep
 from zjh.table.rules import Rules
 from zjh.table.saved import read_rules
 from zjh_fast.audit.replaying import Replayer
@@ -34,7 +34,7 @@ class Played(Struct, gc=False):
     added: dict[str, Any]  # the keys that a server put beside the game's own
     cards: bytes
     ante: int
-    steps: Sequence[Step]
+    steps: Sequence[PlayedStep]
     payoffs: tuple[int, ...]
     winners: int  # a bit for each seat; a void game has none
     marks: tuple[object, ...]  # what else tells it from another game with the same cards
@@ -82,7 +82,7 @@ def entries_in(batch: Batch, options: Options, number: int, deal: int) -> Iterat
             yield BadDeal(*place[1:], f"{batch.origin.where(found.line)}: {found.complaint}")
 
 
-def _form_of(rules: object, version: int) -> Form | None:
+def _form_of(rules: object, version: int) -> RulesForm | None:
     with suppress(ZjhError):
         return compiled_form(read_rules(rules, version), [0])
     return None

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from zjh.errors import RulesError
 from zjh.table.betting import Betting
 from zjh.table.checks import listed
-from zjh.table.forms import Form, checked_stacks, form_for
+from zjh.table.forms import RulesForm, checked_stacks, form_for
 from zjh.table.moves import CODES, LegalAction
 from zjh.table.rules import Rules, checked_rules
 from zjh_fast.category import Category
@@ -101,7 +101,7 @@ def _needed_changes(rules: Rules) -> Iterator[str]:
 class _Explorer:
     """Finds every position, and gives up as soon as the tree is sure to be too large."""
 
-    def __init__(self, form: Form, classes: int) -> None:
+    def __init__(self, form: RulesForm, classes: int) -> None:
         self.endings: dict[Position, Betting] = {}
         self._form = form
         self._action_bytes = bytes_per_action(1), bytes_per_action(classes)
@@ -174,7 +174,7 @@ def _flattened(root: Position) -> tuple[NDArray[np.int32], list[Position]]:
     return rows(root), endings
 
 
-def _payoffs(form: Form, ending: Betting, categories: list[Category]) -> list[float]:
+def _payoffs(form: RulesForm, ending: Betting, categories: list[Category]) -> list[float]:
     """What player 0 gets for each pair of categories, with a better, equal or worse hand."""
     payoffs = []
     for held, best in product(product(categories, repeat=2), (_WIN, _TIE, _LOSE)):

@@ -30,7 +30,7 @@ _LISTS = tuple(name for name in _FIELDS if Betting.__annotations__[name] not in 
 _values_of = attrgetter(*_FIELDS)
 
 
-class Form:
+class RulesForm:
     """One room's rules in one form. `betting` and `settlement` are the modules of that form."""
 
     def __init__(self, rules: Rules, *, compiled: bool) -> None:
@@ -78,11 +78,11 @@ class Form:
 
 
 def values_of(game: Betting) -> tuple[Any, ...]:
-    """Return all that `Form.restored` needs."""
+    """Return all that `RulesForm.restored` needs."""
     return _values_of(game)
 
 
-def form_for(rules: Rules, stacks: Sequence[int]) -> Form:
+def form_for(rules: Rules, stacks: Sequence[int]) -> RulesForm:
     """Return the compiled form if no amount of such a game can overflow, or else the plain one."""
     form = vars(rules).get("_plain") or _form(rules, False)
     if -form.largest_stack <= min(stacks) and max(stacks) <= form.largest_stack:
@@ -90,11 +90,11 @@ def form_for(rules: Rules, stacks: Sequence[int]) -> Form:
     return form
 
 
-def plain_form(rules: Rules) -> Form:
+def plain_form(rules: Rules) -> RulesForm:
     return _form(rules, False)
 
 
-def compiled_form(rules: Rules, stacks: Sequence[int]) -> Form:
+def compiled_form(rules: Rules, stacks: Sequence[int]) -> RulesForm:
     """Return the compiled form, for work that has no other."""
     form = form_for(rules, stacks)
     if form.is_compiled:
@@ -138,10 +138,10 @@ def checked_stacks(rules: Rules, stacks: Iterable[int]) -> tuple[int, ...]:
     return tuple(checked)
 
 
-def _form(rules: Rules, compiled: bool) -> Form:
+def _form(rules: Rules, compiled: bool) -> RulesForm:
     """A frozen dataclass can keep what follows from it, as it does for a cached property."""
     kept, name = vars(rules), "_compiled" if compiled else "_plain"
-    form: Form = kept.get(name) or kept.setdefault(name, Form(rules, compiled=compiled))
+    form: RulesForm = kept.get(name) or kept.setdefault(name, RulesForm(rules, compiled=compiled))
     return form
 
 

@@ -3,7 +3,7 @@
 from zjh.errors import IllegalActionError, whole_number
 from zjh.table import betting
 from zjh.table.betting import Betting
-from zjh.table.forms import MOST_COMPILED, Form, plain_form
+from zjh.table.forms import MOST_COMPILED, RulesForm, plain_form
 from zjh.table.moves import CODES, StepKind
 from zjh.table.refusals import WORDS, refusal
 from zjh.table.rules import Rules
@@ -11,7 +11,7 @@ from zjh.table.rules import Rules
 _CAUSES = {getattr(betting, cause.upper(), None): cause for cause in WORDS}
 
 
-def price_of(form: Form, game: Betting, seat: int, kind: StepKind, number: int) -> int:
+def price_of(form: RulesForm, game: Betting, seat: int, kind: StepKind, number: int) -> int:
     """Return what a step costs, or raise why it is refused. `number` is a stake or a target."""
     if form.is_compiled and not 0 <= number <= MOST_COMPILED:
         form = plain_form(form.rules)

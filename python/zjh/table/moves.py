@@ -19,7 +19,7 @@ StepKind = Literal[ActionKind, "forfeit", "timeout", "leave", "void"]
 Reason = Literal["fold", "compare", "all_in", "cap", "max_rounds", "shove", "void"]
 # A step that was played: its seat, kind, stake or target, price, turn and round, and the target and
 # the loser of each of its comparisons.
-Step = tuple[int, StepKind, int, int, int, int, Sequence[tuple[int, int]]]
+PlayedStep = tuple[int, StepKind, int, int, int, int, Sequence[tuple[int, int]]]
 
 PLAYER_KINDS: tuple[ActionKind, ...] = get_args(ActionKind)
 STEP_KINDS: tuple[StepKind, ...] = get_args(StepKind)

@@ -8,10 +8,10 @@ from typing import Any
 from zjh.errors import FileFormatError, ZjhError
 from zjh.table import saved
 from zjh.table.betting import Betting
-from zjh.table.forms import Form, values_of
+from zjh.table.forms import RulesForm, values_of
 from zjh.table.legality import check_running, checked_seat, price_of
 from zjh.table.locks import Lock, locked
-from zjh.table.moves import CODES, REASONS, LegalAction, Reason, Step, StepKind
+from zjh.table.moves import CODES, REASONS, LegalAction, PlayedStep, Reason, StepKind
 from zjh.table.results import Result, settle
 from zjh.table.rules import Rules
 from zjh_fast.hand import Hand
@@ -23,10 +23,10 @@ _UNFINISHED = Result()
 class Play:
     """The part of a `Game` that steps the betting rules. It makes no view and no event."""
 
-    def __init__(self, form: Form, betting: Betting, hands: tuple[Hand, ...]) -> None:
+    def __init__(self, form: RulesForm, betting: Betting, hands: tuple[Hand, ...]) -> None:
         self._lock = Lock()
         self._form, self._betting, self._hands = form, betting, hands
-        self._steps: list[Step] = []
+        self._steps: list[PlayedStep] = []
         self._legal: tuple[LegalAction, ...] | None = None  # until someone asks
         self._result = settle(form, betting, hands) if betting.reason else _UNFINISHED
 
@@ -162,7 +162,7 @@ class Play:
             seat = checked_seat(self._betting, seat)
             self._play(seat, kind, number, price_of(self._form, self._betting, seat, kind, number))
 
-    def _replay(self, steps: list[saved.Step]) -> None:
+    def _replay(self, steps: list[saved.SavedAction]) -> None:
         """Play a save's steps: the core those that it can, and `_act` the rest or the refusal."""
         form, betting = self._form, self._betting
         if form.is_compiled and not betting.reason:

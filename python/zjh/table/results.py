@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from zjh.table.betting import BY_VOID, Betting
-from zjh.table.forms import Form
+from zjh.table.forms import RulesForm
 from zjh_fast.hand import Hand
 
 TransferKind = Literal["refund", "rake", "win", "bonus"]
@@ -23,7 +23,7 @@ class Result(Struct, frozen=True, gc=False):
     bonuses: tuple[Transfer, ...] = ()
 
 
-def settle(form: Form, game: Betting, hands: tuple[Hand, ...]) -> Result:
+def settle(form: RulesForm, game: Betting, hands: tuple[Hand, ...]) -> Result:
     """Pay out a game whose betting has ended."""
     evaluator, seats, is_in = form.rules._evaluator, game.seats, game.is_in
     if game.reason == BY_VOID:

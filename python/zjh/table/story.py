@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from zjh.table.betting import Betting
 from zjh.table.dealt import DealtCards
 from zjh.table.events import Event, EventKind, EventReason
-from zjh.table.moves import REASONS, Reason, Step
+from zjh.table.moves import REASONS, PlayedStep, Reason
 from zjh.table.results import Result, transfers
 
 
@@ -28,7 +28,7 @@ class Story:
         self._out: set[int] = set()
         self._has_ended = False
 
-    def catch_up(self, steps: Sequence[Step], game: Betting, result: Result) -> None:
+    def catch_up(self, steps: Sequence[PlayedStep], game: Betting, result: Result) -> None:
         for step in steps[self.steps_told :]:
             if step[1] == "show" and not self._has_ended:  # only a show can follow the end
                 self._end(game, result)
@@ -37,7 +37,7 @@ class Story:
         if game.reason and not self._has_ended:
             self._end(game, result)
 
-    def _tell(self, step: Step) -> None:
+    def _tell(self, step: PlayedStep) -> None:
         seat, kind, number, price, turn, round_, duels = step
         log, cards = self.log, self.cards
         index, hidden = len(log), log[0].hands

@@ -11,7 +11,7 @@ from zjh.table import wire
 from zjh.table.betting import Betting
 from zjh.table.cards import CATEGORY_NAMES, hand_to_json
 from zjh.table.dealt import DealtCards
-from zjh.table.forms import Form
+from zjh.table.forms import RulesForm
 from zjh.table.moves import REASONS, LegalAction, Reason
 from zjh.table.results import Result
 from zjh.table.rule_types import Amount, Count
@@ -141,7 +141,7 @@ def _with_category(seat: object) -> object:
 
 
 def public_view(
-    form: Form, betting: Betting, result: Result, game: int | None, event_count: int
+    form: RulesForm, betting: Betting, result: Result, game: int | None, event_count: int
 ) -> View:
     """Return what everyone may know of a game. No card is within its reach."""
     is_over = betting.actor < 0
