@@ -186,8 +186,10 @@ def card_hashes(const uint8_t[:, ::1] cards not None, const int64_t[::1] starts 
 
 
 cdef inline uint64_t hash_of_value(const Value* value, Buffer* shown) except? 1 nogil:
-    cdef Span text = span_in(value)
-    if value.kind != TEXT:
+    cdef Span text
+    if value.kind == TEXT:
+        text = span_in(value)
+    else:
         shown.size = 0
         show(shown, value)
         text = Span(shown.data, shown.data + shown.size)
