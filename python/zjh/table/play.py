@@ -162,7 +162,7 @@ class Play:
             seat = checked_seat(self._betting, seat)
             self._play(seat, kind, number, price_of(self._form, self._betting, seat, kind, number))
 
-    def _replay(self, steps: list[saved.SavedAction]) -> None:
+    def _replay(self, steps: list[saved.Step]) -> None:
         """Play a save's steps: the core those that it can, and `_act` the rest or the refusal."""
         form, betting = self._form, self._betting
         if form.is_compiled and not betting.reason:

@@ -37,7 +37,7 @@ class Shape(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     """A JSON object with exactly these fields."""
 
 
-class SavedAction(Shape, kw_only=True, gc=False):
+class Step(Shape, kw_only=True, gc=False):
     """An action of a saved game. Only a void has no seat."""
 
     seat: Count | None = None
@@ -58,7 +58,7 @@ class SavedGame(Shape):
     stacks: tuple[int, ...]
     dealer: Count
     hands: list[Any]
-    actions: list[SavedAction]
+    actions: list[Step]
     seal: Record | None
 
 
@@ -231,15 +231,15 @@ def _read_rules(value: object, version: int) -> Rules:
         return Rules.from_dict(record | {"ranking": ranking})
 
 
-def write_step(seat: int, kind: StepKind, number: int) -> SavedAction:
+def write_step(seat: int, kind: StepKind, number: int) -> Step:
     stake, target = (
         (number if kind == "raise_to" else None),
         (number if kind == "compare" else None),
     )
-    return SavedAction(seat=None if kind == "void" else seat, kind=kind, stake=stake, target=target)
+    return Step(seat=None if kind == "void" else seat, kind=kind, stake=stake, target=target)
 
 
-def read_step(step: SavedAction) -> int:
+def read_step(step: Step) -> int:
     """Return the step's stake or target, or else 0."""
     kind, stake, target = step.kind, step.stake, step.target
     if (
