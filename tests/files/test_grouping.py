@@ -53,6 +53,17 @@ def test_a_null_word_is_no_id(log, gather):
     assert run.rows == []
 
 
+@pytest.mark.parametrize("error", ["#DIV/0!", "#N/A", "#NAME?", "#REF!"])
+def test_a_spreadsheets_error_is_no_id(log, error):
+    run = evaluate(log(game=["#101", error], hand=HANDS[:2]), "--deal-column", "game")
+    assert_refused(run, "each row needs its id")
+
+
+def test_full_width_digits_are_the_same_id(log):
+    run = evaluate(log(game=["10", "１０", "０10", "#10"], hand=HANDS), "--deal-column", "game")
+    assert run.places == [(1, 0), (1, 1), (2, 0), (3, 0)]
+
+
 def test_a_compound_key(log):
     content = log(room=["1", "1", "11", "11"], game=["11", "11", "1", "1"], hand=HANDS)
     assert evaluate(content, "--deal-column", "room+game").places == [

@@ -17,7 +17,7 @@ class DealFaults:
     def empty_id(self) -> str:
         return (
             f"the deal column {self._key_name()} is empty; each row needs its id, and a word such "
-            "as NULL or NA is none"
+            "as NULL, NA or #REF! is none"
         )
 
     def after_lost_id(self, place: str, line: int) -> str:

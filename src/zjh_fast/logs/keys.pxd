@@ -10,7 +10,7 @@ from zjh_fast.logs.buffer cimport Buffer, append
 from zjh_fast.logs.shown cimport show
 from zjh_fast.text.characters cimport is_digit
 from zjh_fast.text.nulls cimport means_nothing
-from zjh_fast.text.spans cimport Span, is_utf8, size_of, trimmed
+from zjh_fast.text.spans cimport Span, is_utf8, size_of, starts_with, trimmed
 
 
 cdef enum Key:
@@ -27,6 +27,8 @@ cdef inline int add_to_key(Buffer* key, const Value* value) except -1 nogil:
     cdef Span text
     cdef int64_t whole = whole_number_in(value)
     cdef uint8_t mark = 0xFE  # no text holds this byte
+    if whole < 0 and value.kind == TEXT and value.size:
+        whole = full_width_number_in(span_in(value))
     if whole >= 0:
         append(key, &mark, 1)
         append(key, &whole, sizeof(whole))
@@ -44,6 +46,8 @@ cdef inline int add_to_key(Buffer* key, const Value* value) except -1 nogil:
     else:
         text = span_in(value) if value.kind == BYTES else without_point(trimmed(span_in(value)))
         if value.size == 0 or (value.kind != BYTES and (means_nothing(text) or not is_utf8(text))):
+            return MISSING
+        if value.kind != BYTES and is_spreadsheet_error(text):
             return MISSING
         if value.kind != BYTES and has_exponent(text):
             return UNUSABLE
@@ -73,6 +77,26 @@ cdef inline int64_t whole_number_in(const Value* value) noexcept nogil:
         number = 10 * number + text.start[0] - 0x30
         text.start += 1
     return number if text.start == text.end else -1
+
+
+cdef inline int64_t full_width_number_in(Span text) noexcept nogil:
+    """The same for digits such as １２, which a Chinese keyboard may type."""
+    cdef int64_t number = 0
+    if size_of(text) > 3 * LONGEST_WHOLE:
+        return -1
+    while size_of(text) >= 3 and starts_with(text, b"\xef\xbc") and 0x90 <= text.start[2] <= 0x99:
+        number = 10 * number + text.start[2] - 0x90
+        text.start += 3
+        if number == 0:
+            break
+    return number if text.start == text.end else -1
+
+
+cdef inline bint is_spreadsheet_error(Span text) noexcept nogil:
+    """Such as #REF!, #NAME? or #N/A, which stands where an id was lost."""
+    if size_of(text) < 4 or text.start[0] != b"#":
+        return False
+    return (text.end - 1)[0] in b"!?" or (size_of(text) == 4 and starts_with(text, b"#N/A"))
 
 
 cdef inline int64_t seat_in(const Value* value) noexcept nogil:
