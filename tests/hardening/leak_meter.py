@@ -89,4 +89,5 @@ def leaks(calls, total):
     rounds = -(-total // len(calls))
     _repeat(calls, 50)
     # A leak shows every time, but a table that happened to grow does not grow again.
-    return _measure(calls, rounds) and _measure(calls, rounds)
+    # Two tables may grow in turn, so it must show three times.
+    return _measure(calls, rounds) and _measure(calls, rounds) and _measure(calls, rounds)
