@@ -44,18 +44,18 @@ class Bot:
         rules: The rules of its games.
     """
 
+    _least_chance = LEAST_CHANCE
+
     def __init__(self, rules: Rules, seed: int | None = None) -> None:
         if not isinstance(rules, Rules):
             raise TypeError(f"a bot needs the Rules of its games, not {quote(rules)}")
         self._rng = _generator(seed)
         self._equip(rules, None)
 
-    def _equip(
-        self, rules: Rules, trained: bot_file.Weights | None, least_chance: float = LEAST_CHANCE
-    ) -> Bot:
+    def _equip(self, rules: Rules, trained: bot_file.Weights | None) -> Bot:
         self.rules, self._trained = rules, trained
         self._weights = bot_file.shipped_weights() if trained is None else trained
-        self._network = Network(self._weights[0], least_chance)
+        self._network = Network(self._weights, self._least_chance)
         self._room, self._deck = _room_of(rules), deck_of(rules.ranking)
         return self
 

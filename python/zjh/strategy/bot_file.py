@@ -1,4 +1,4 @@
-"""A bot's file: a line of JSON, the weights of two networks, and a checksum. It holds no code."""
+"""A bot's file: a line of JSON, the weights of its network, and a checksum. It holds no code."""
 
 import json
 import math
@@ -16,11 +16,9 @@ from zjh.errors import FileFormatError, RulesError, quote
 from zjh.table.rules import Rules
 from zjh_fast.bot.network import SHAPE
 
-# The bot's network, and then that of the sparring partner that it trained against.
 Weights = NDArray[np.float32]
 
 SHIPPED = Path(__file__).with_name("shipped.bot")
-NETWORK_SIZE = math.prod(SHAPE)
 _OPENING = b'{"format": "zjh-bot"'
 _VERSION = 1
 _LARGEST_FILE = 1 << 20
@@ -34,12 +32,6 @@ def aligned_zeros(*shape: int) -> Weights:
     size = 4 * math.prod(shape)
     spare = np.zeros(size + _CACHE_LINE, np.uint8)
     return spare[-spare.ctypes.data % _CACHE_LINE :][:size].view(np.float32).reshape(shape)
-
-
-def aligned(weights: Weights) -> Weights:
-    copy = aligned_zeros(*weights.shape)
-    copy[:] = weights
-    return copy
 
 
 @cache
@@ -77,12 +69,13 @@ def _decode(data: bytes) -> tuple[Rules, Weights]:
         raise FileFormatError(
             f"this bot's file has version {quote(version)}; upgrade zjh to read it"
         )
-    if checksum != _checksum(data) or len(body) != 2 * NETWORK_SIZE * 4:
+    if checksum != _checksum(data) or len(body) != 4 * math.prod(SHAPE):
         raise damaged
-    weights = np.frombuffer(body, "<f4").reshape(2, NETWORK_SIZE)
+    weights = aligned_zeros(math.prod(SHAPE))
+    weights[:] = np.frombuffer(body, "<f4")
     if not (np.isfinite(weights).all() and abs(weights).max() < _LARGEST_WEIGHT):
         raise damaged
-    return Rules.from_dict(header.get("rules")), aligned(weights)
+    return Rules.from_dict(header.get("rules")), weights
 
 
 def _checksum(data: bytes) -> bytes:

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from zjh_fast.bot.network import SHAPE
 from zjh_fast.ranking import Ranking
 
 ITERATIONS = 370_000
-_ROOMS = 20_000
+_ROOMS = 2500  # in each group
 
 # The options that change the betting. A value that is listed twice is twice as likely.
 _OPTIONS: dict[str, Sequence[Any]] = {
@@ -50,34 +50,49 @@ _OPTIONS: dict[str, Sequence[Any]] = {
     "credit": [True],
 }
 _COMMON = ("max_rounds", "stakes", "shove_from_round")  # these change twice as often
-# Games of two are the quickest to play, and the hardest to play well.
-_SEATS = (*[2] * 12, 3, 3, 3, 4, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 12)
+_SHARES = (0.05, 0.05, 0.1, 0.2, 0.4)  # of the options, that a room changes
 _DEPTHS = (3, 5, 8, 12, 18, 25, 35, 50, 70, 100, 100, 150, 250, 500)  # in antes
 _ANTE = 10
 
 
-def random_rooms(rng: random.Random) -> Iterator[Room]:
-    """Yield presets with none, a few or many of their options changed, and stacks for them."""
+class Group(NamedTuple):
+    """Rooms that have their own sparring partner. One that knows few rooms finds far more holes."""
+
+    preset: str
+    seat_counts: Sequence[int]
+    shares: Sequence[float] = (0,)
+    always_changed: str = ""
+
+
+_GROUPS = [
+    *(Group("yimu", [seats]) for seats in (2, 2, 3, 4, 5, 6)),  # it has far larger pots to learn
+    Group("yimu", (2, 3, 4, 4, 5), always_changed="max_rounds"),
+    Group("yimu", (2, 2, 3, 4, 5, 6), (0, *_SHARES), always_changed="stakes"),
+    Group("classic", (2, 2, 2, 3, 4, 5)),
+    *(
+        Group(preset, seat_counts, _SHARES)
+        for preset in PRESET_NAMES
+        for seat_counts in ((2,), (2, 3, 3, 4), (4, 5, 5, 6, 6, 7, 8, 9, 12))
+    ),
+]
+
+
+def random_rooms(group: Group, rng: random.Random) -> Iterator[Room]:
+    """Yield the group's preset with some of its options changed, and stacks for it."""
     while True:
-        if rng.random() < 0.25:  # the usual tables, where `yimu` has far larger pots to learn
-            preset = rng.choice(("classic", "yimu", "yimu", "yimu"))
-            seats = rng.choice((2, 2, 2, 3, 4, 4, 5, 6))
-            yield Rules.preset(preset, max_players=seats), [100 * _ANTE] * seats
-            continue
-        share = rng.choice((0, 0, 0.05, 0.1, 0.2, 0.4))
+        share, seats = rng.choice(group.shares), rng.choice(group.seat_counts)
         changes = {
             name: rng.choice(values)
             for name, values in _OPTIONS.items()
-            if rng.random() < share * (1 + (name in _COMMON))
+            if name == group.always_changed or rng.random() < share * (1 + (name in _COMMON))
         }
-        preset, seats = rng.choice(PRESET_NAMES), rng.choice(_SEATS)
-        depth = _ANTE * (100 if rng.random() < 0.45 else rng.choice(_DEPTHS))
+        depth = _ANTE * (100 if rng.random() < 0.6 else rng.choice(_DEPTHS))
         spread = rng.choice((1, 1, 1, 2, 5))
         stacks = [max(_ANTE, round(depth * spread ** rng.uniform(-1, 1))) for _ in range(seats)]
         if share and rng.random() < 0.3:
             changes["ante"] = _ANTE
         try:
-            yield Rules.preset(preset, max_players=seats, **changes), stacks
+            yield Rules.preset(group.preset, max_players=seats, **changes), stacks
         except RulesError:  # some options can't go together
             continue
 
@@ -85,13 +100,13 @@ def random_rooms(rng: random.Random) -> Iterator[Room]:
 def trained_weights(iterations: int, room_count: int = _ROOMS) -> bot_file.Weights:
     """Return the same weights each time on one machine."""
     rng = random.Random(1)
-    rooms = list(islice(random_rooms(rng), room_count))
-    weights = np.random.default_rng(1).standard_normal((2, *SHAPE), np.float32)
-    weights[:, :2] *= 0.16  # the hidden layers keep the size of their inputs
-    weights[:, 2:] *= 0.005  # and at first all choices are about as likely
+    groups = [list(islice(random_rooms(group, rng), room_count)) for group in _GROUPS]
+    weights = np.random.default_rng(1).standard_normal(SHAPE, np.float32)
+    weights[:2] *= 0.16  # the hidden layers keep the size of their inputs
+    weights[2:] *= 0.005  # and at first all choices are about as likely
     budget = Budget.of(None, iterations, 0)
     with progress_bar(True) as report:
-        return learn(weights.reshape(2, -1), rooms, FROM_NOTHING, budget, rng, report)
+        return learn(weights.ravel(), groups, FROM_NOTHING, budget, rng, report)[0]
 
 
 if __name__ == "__main__":

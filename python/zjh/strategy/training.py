@@ -48,7 +48,7 @@ def train(
     """Return a bot that has learned this room by self-play, starting from the shipped network.
 
     It learns on one core, for `seconds` of that core's time (by default 60) or for `iterations`
-    of 64 games. With `iterations`, a `seed` gives the same bot again on the same machine. One game
+    of 256 games. With `iterations`, a `seed` gives the same bot again on the same machine. One game
     in six has other stacks and seats, since those change at a real table.
 
     Raises:
@@ -59,8 +59,8 @@ def train(
     rooms = [_varied(rules, stacks, rng) for _ in range(_OTHER_TABLES)]
     rooms += [(rules, stacks)] * _GIVEN_TABLES
     with progress_bar(checked_switch("progress", progress)) as report:
-        weights = learning.learn(shipped_weights(), rooms, learning.ONE_ROOM, budget, rng, report)
-    return Bot(rules, seed)._equip(rules, weights)
+        learned = learning.learn(shipped_weights(), [rooms], learning.ONE_ROOM, budget, rng, report)
+    return Bot(rules, seed)._equip(rules, learned[0])
 
 
 def exploit(
@@ -88,10 +88,12 @@ def exploit(
     if not isinstance(bot, Bot) or core_policy(bot, rules) is None:
         raise TypeError(f"exploit needs a Bot that plays by its network, not {quote(bot)}")
     with progress_bar(checked_switch("progress", progress)) as report:
-        weights = learning.learn(
-            bot._weights, [(rules, stacks)], learning.ATTACK, budget, rng, report
+        _, partner = learning.learn(
+            bot._weights, [[(rules, stacks)]], learning.ATTACK, budget, rng, report
         )
-    answer = Bot(rules)._equip(rules, weights[::-1], _LEAST_CHANCE_OF_AN_ANSWER)
+    answer = Bot(rules)
+    answer._least_chance = _LEAST_CHANCE_OF_AN_ANSWER
+    answer._equip(rules, partner)
     others = [bot] * (len(stacks) - 1)
     tables = [(rules, [bot, *others]), (rules, [answer, *others])]
     *_, gained = simulate_rooms(tables, stacks, games, rng.getrandbits(63), None, progress)

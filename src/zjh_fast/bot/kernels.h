@@ -3,8 +3,6 @@
 #ifndef ZJH_BOT_KERNELS_H
 #define ZJH_BOT_KERNELS_H
 
-#include <math.h>
-
 #include "solve/lanes.h"
 
 enum { ZJH_WIDTH = 64, ZJH_LEVELS = 32, PARTS = ZJH_WIDTH / LANES };
@@ -46,7 +44,13 @@ STEP float quick_log(float x) {
 
 /* The exponential of a number that is not positive. It stays above 1e-13. */
 STEP float quick_exp(float x) {
-    x = (x > -29 ? x : -29) * 1.44269504f + 127;
+    /* A comparison of floats would become a branch, and the loop would not be vectorized. */
+    const uint32_t minus_29 = 0xC1E80000;
+    uint32_t size;
+    memcpy(&size, &x, 4);
+    size = size < minus_29 ? size : minus_29;
+    memcpy(&x, &size, 4);
+    x = x * 1.44269504f + 127;
     int32_t bits = (int32_t)x;
     float rest = x - bits, power;
     bits <<= 23;
@@ -135,21 +139,6 @@ KERNEL void zjh_softmax(size_t count, float *__restrict logits, float *__restric
             logits[at + i] -= top[i];
             chances[at + i] *= sums[i];
         }
-}
-
-/* One step of Adam, uphill. It clears the gradient, and moves the average towards the weights.
- * The tiny constants keep the moments of unused weights from becoming slow subnormal numbers. */
-KERNEL void zjh_adam(size_t size, float *__restrict weights, float *__restrict gradient,
-                  float *__restrict mean, float *__restrict square, float *__restrict average,
-                  float rate, float averaging) {
-    for (size_t i = 0; i < size; i++) {
-        float slope = gradient[i];
-        gradient[i] = 0;
-        mean[i] = 0.8f * mean[i] + 0.2f * slope + 1e-20f;
-        square[i] = 0.998f * square[i] + 0.002f * slope * slope + 1e-20f;
-        weights[i] += rate * mean[i] / (sqrtf(square[i]) + 1e-3f);
-        average[i] += averaging * (weights[i] - average[i]);
-    }
 }
 
 #endif

@@ -23,13 +23,3 @@ cdef extern from "bot/kernels.h" nogil:
     )
     float dot "zjh_dot"(const float* a, const float* b)
     void softmax "zjh_softmax"(int count, float* logits, float* chances)
-    void adam "zjh_adam"(
-        size_t size,
-        float* weights,
-        float* gradient,
-        float* mean,
-        float* square,
-        float* average,
-        float rate,
-        float averaging,
-    )

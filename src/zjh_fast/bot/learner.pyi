@@ -8,8 +8,12 @@ from zjh_fast.play.dealing import Deck
 @final
 class Learner:
     def __new__(
-        cls, memory: NDArray[np.float32], games: list[Any], priors: NDArray[np.float32], seed: int
+        cls,
+        weights: NDArray[np.float32],
+        gradients: NDArray[np.float32],
+        groups: list[tuple[list[Any], NDArray[np.float32]]],
+        seed: int,
     ) -> Learner: ...
-    def iterate(self, games: int, settings: dict[str, float]) -> None: ...
+    def iterate(self, count: int, settings: dict[str, float]) -> None: ...
 
 def level_shares(deck: Deck) -> list[float]: ...

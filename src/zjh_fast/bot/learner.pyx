@@ -8,7 +8,7 @@ chances (the actor) move towards the better choices.
 
 Self-play alone leaves holes in the games that good play avoids, and two things close them. A
 partner with a network of its own learns to attack the bot. And some games have a forced opening,
-such as many blind calls, and learning starts where that ends.
+in which one seat calls and raises whatever it holds. The others learn from where that ends.
 """
 
 cimport cython
@@ -16,7 +16,7 @@ from libc.math cimport powf, sqrtf
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
-from zjh_fast.bot.kernels cimport LEVELS, WIDTH, Active, adam, backward, dot, forward, softmax
+from zjh_fast.bot.kernels cimport LEVELS, WIDTH, Active, backward, dot, forward, softmax
 from zjh_fast.bot.network cimport (
     BLIND_HEAD,
     FIRST_LAYER,
@@ -36,7 +36,6 @@ from zjh_fast.bot.situation cimport (
     LOOK,
     SHOVE,
     SMALL_RAISE,
-    TOP_RAISE,
     Menu,
 )
 from zjh_fast.equity.splitmix cimport splitmix_next
@@ -48,19 +47,15 @@ from zjh_fast.play.dealing cimport Deck, Move, copy_of, overwrite
 cdef enum:
     BOT, PARTNER
 
-# The rows of a network's memory.
-cdef enum:
-    CURRENT, AVERAGE, GRADIENT, MEAN, SQUARE, ROWS
-
 cdef enum:
     MOST_STEPS = 400  # a longer game is scored as a showdown
-    LONGEST_OPENING = 20  # in turns of the seat that has the habit
+    LONGEST_OPENING = 20  # in turns of the seat that it forces
+    PERSISTENCE = 5  # how much more often an opening samples a choice that keeps the game going
     MOST_ODDS = 8  # no sample counts for more, however unlikely it was
     CRITIC_WEIGHT = 2  # against the actor, in the layers that they share
 
 ctypedef float ByLevel[LEVELS]
 
-cdef int[6] HABITS = [CALL, CALL, CALL, CALL, SMALL_RAISE, TOP_RAISE]
 cdef float TREMBLE = 1e-4  # a choice that is rarer than this tells little about the hand
 
 
@@ -68,7 +63,6 @@ cdef struct Settings:
     float bot_rate  # 0 for a bot that only plays, as it does at a table
     float least_chance  # for such a bot
     float partner_rate
-    float averaging  # how far the averaged weights move towards the current ones
     float sparring  # the share of the games that have the partner in one seat
     float openings  # the share of the games that have a forced opening
     float exploring  # the chance of a random choice
@@ -82,10 +76,10 @@ cdef struct Settings:
 
 # The forced start of a game.
 cdef struct Opening:
-    int seat, habit  # the seat keeps making this choice, whatever its hand
+    int seat  # it keeps betting, whatever its hand
     int turns  # that are left
     bint is_shared  # whether the others call along
-    float curiosity  # the chance of a look in place of the habit
+    float curiosity, boldness  # the chance of a look, and that of a raise in place of a call
 
 
 # A decision, or else a comparison that leaves the game running.
@@ -93,7 +87,7 @@ cdef struct Step:
     int seat, network
     int loser  # of a comparison, which `seat` won; or else -1
     int picked  # in the menu
-    bint is_blind
+    bint is_blind, is_learned
     float sampled, likelihood  # the chance that it had here, and its true chance
     float paid, scale  # a value is the gain over folding, in units of `scale` chips
     float units[<int>CHOICES]  # the network gives the value of a costly choice in larger units
@@ -108,15 +102,15 @@ cdef struct Step:
 
 @cython.final
 cdef class Learner:
-    """Plays games like `games`, each with its deck, and changes `memory` in place.
+    """Plays games, and adds what they teach to `gradients`.
 
-    `memory` has five rows for the bot and five for its sparring partner: the weights, their running
-    average, and three that start as zeros.
+    That and `weights` have a row for the bot, and then one for each of its sparring partners. Each
+    partner has a group: a list of games to start from, and each one's shares of the levels.
     """
 
-    cdef float[:, :, ::1] memory
-    cdef list games
-    cdef float[:, ::1] priors
+    cdef float[:, ::1] weights, gradients
+    cdef list groups
+    cdef int rows[2]  # of the bot, and of the partner whose games are being played
     cdef Betting scratch
     cdef Settings settings
     cdef uint64_t random
@@ -133,53 +127,47 @@ cdef class Learner:
 
     def __cinit__(
         self,
-        float[:, :, ::1] memory not None,
-        list games not None,
-        float[:, ::1] priors not None,
+        float[:, ::1] weights not None,
+        float[:, ::1] gradients not None,
+        list groups not None,
         uint64_t seed,
     ):
-        if (memory.shape[0], memory.shape[1], memory.shape[2]) != (2, ROWS, WEIGHTS):
-            raise ValueError("the memory has the wrong shape")
-        if not games or (priors.shape[0], priors.shape[1]) != (len(games), LEVELS):
-            raise ValueError("each game needs the share of each level")
-        self.memory, self.priors, self.random = memory, priors, seed
-        self.games = [copy_of(game) for game in games]
-        self.scratch = copy_of(games[0])
+        if not (
+            weights.shape[0] == gradients.shape[0] == 1 + len(groups)
+            and weights.shape[1] == gradients.shape[1] == WEIGHTS
+        ):
+            raise ValueError("the weights or the gradients have the wrong shape")
+        for games, priors in groups:
+            if not games or priors.shape != (len(games), LEVELS):
+                raise ValueError("each game needs the share of each level")
+        self.weights, self.gradients, self.random = weights, gradients, seed
+        self.groups = [([copy_of(game) for game in games], priors) for games, priors in groups]
+        self.scratch = copy_of(groups[0][0][0])
 
-    def iterate(self, int games, Settings settings):
-        """Play some games, and then change the weights once."""
+    def iterate(self, int count, Settings settings):
+        """Play `count` games in each group. Of the weights, only hidden biases change here."""
+        cdef const float[:, ::1] priors
         cdef Betting game
+        cdef list games
         cdef int room
         self.settings = settings
-        for _ in range(games):
-            room = self.below(len(self.games))
-            game = self.games[room]
-            self.scratch.room = game.room
-            with nogil:
-                self.play(game, &self.priors[room, 0])
-                self.score(game)
-                self.walk_back(game.seats)
-        if self.learns(BOT):
-            self.update(BOT, settings.bot_rate)
-        self.update(PARTNER, settings.partner_rate)
+        for row, (games, priors) in enumerate(self.groups, 1):
+            self.rows[<int>PARTNER] = row
+            for _ in range(count):
+                room = self.below(len(games))
+                game = games[room]
+                self.scratch.room = game.room
+                with nogil:
+                    self.play(game, &priors[room, 0])
+                    self.score(game)
+                    self.walk_back(game.seats)
+            self.balance_units(PARTNER, settings.partner_rate)
+        self.balance_units(BOT, settings.bot_rate)
 
-    cdef void update(self, int network, float rate) noexcept nogil:
-        cdef float* weights = self.row(network, CURRENT)
+    cdef void balance_units(self, int network, float rate) noexcept nogil:
+        cdef float* weights = &self.weights[self.rows[network], 0]
         balance(weights + <int>FIRST_LAYER, self.firings[network][0], rate)
         balance(weights + <int>SECOND_LAYER, self.firings[network][1], rate)
-        adam(
-            WEIGHTS,
-            weights,
-            self.row(network, GRADIENT),
-            self.row(network, MEAN),
-            self.row(network, SQUARE),
-            self.row(network, AVERAGE),
-            rate,
-            self.settings.averaging,
-        )
-
-    cdef inline float* row(self, int network, int row) noexcept nogil:
-        return &self.memory[network, row, 0]
 
     cdef inline int below(self, uint64_t count) noexcept nogil:
         return (splitmix_next(&self.random) >> 32) * count >> 32
@@ -216,7 +204,7 @@ cdef class Learner:
 
     cdef void draw_opening(self, int seat) noexcept nogil:
         cdef float length = self.uniform()
-        self.opening.seat, self.opening.habit = seat, HABITS[self.below(6)]
+        self.opening.seat, self.opening.boldness = seat, self.uniform() ** 2
         self.opening.is_shared = self.learns(BOT) and self.uniform() < 0.15
         self.opening.curiosity = self.uniform() if self.uniform() < 0.3 else 0
         self.opening.turns = 1 + <int>(<int>LONGEST_OPENING * length * length * length)
@@ -230,7 +218,7 @@ cdef class Learner:
         cdef int seat, level
         step.seat, step.network, step.loser = game.actor, network, -1
         step.is_blind, step.paid = not game.looked[game.actor], game.paid[game.actor]
-        evaluate(self.row(network, CURRENT), game, step)
+        evaluate(&self.weights[self.rows[network], 0], game, step)
         if self.learns(network):
             self.weigh(game, step, prior)
         else:
@@ -242,11 +230,10 @@ cdef class Learner:
                     &step.chances[0][level],
                     LEVELS,
                 )
-        if self.opening.turns and self.force(game, step):
-            self.length = 0  # nothing up to here is learned from
-        else:
-            self.length += 1
-            self.sample(step)
+        self.length += 1
+        if not (self.opening.turns and self.force(game, step)):
+            step.is_learned = self.learns(network)
+            self.sample(step, 1)
             for seat in range(game.seats):
                 if seat != step.seat:
                     self.reach[seat] *= step.likelihood / step.sampled
@@ -259,7 +246,7 @@ cdef class Learner:
         cdef float reach = min(max(self.reach[step.seat], 1e-4), 4)
         cdef float growth = step.scale / (game.ante * (game.seats + 1))
         cdef int level
-        step.importance = powf(growth, self.settings.pot_power) * powf(reach, 0.7)
+        step.importance = powf(growth, self.settings.pot_power) * powf(reach, 0.6)
         step.importance *= sqrtf(25 / max(depth_of(game), 10))  # or deep rooms drown the others
         # Where a turn is cheap there are many turns, and their small errors add up.
         step.temperature = sqrtf(3 * max(1 - game.pot / step.scale, 1e-4))
@@ -269,38 +256,47 @@ cdef class Learner:
             step.weights[level] = held[level] / (1 if step.is_blind else prior[level])
         normalize(step.weights)
 
-    cdef void sample(self, Step* step) noexcept nogil:
-        cdef float rest = self.uniform(), likelihood, chance
-        cdef int item, count = step.thought.menu.count
-        step.picked = 0  # in case that no chance is a number
-        for item in range(count):
-            chance = likelihood = dot(self.ranges[step.seat], step.chances[item])
-            if self.learns(step.network):
+    cdef void sample(self, Step* step, float persistence) noexcept nogil:
+        cdef const Menu* menu = &step.thought.menu
+        cdef float likelihoods[<int>CHOICES]
+        cdef float chances[<int>CHOICES]
+        cdef float chance, total = 0
+        cdef int item
+        for item in range(menu.count):
+            chance = likelihoods[item] = dot(self.ranges[step.seat], step.chances[item])
+            if step.is_learned:
                 chance += self.settings.tilt * (dot(step.weights, step.chances[item]) - chance)
-                chance += self.settings.exploring * (<float>1 / count - chance)
-            if rest >= 0 and chance > 0:
-                step.picked, step.sampled, step.likelihood = item, chance, likelihood
-            rest -= chance
+                chance += self.settings.exploring * (<float>1 / menu.count - chance)
+            chances[item] = chance * (persistence if goes_on(menu.choices[item]) else 1)
+            total += chances[item]
+        cdef float rest = self.uniform() * total
+        step.picked = 0  # in case that no chance is a number
+        for item in range(menu.count):
+            if rest >= 0 and chances[item] > 0:
+                step.picked = item
+            rest -= chances[item]
+        step.sampled, step.likelihood = chances[step.picked] / total, likelihoods[step.picked]
 
     cdef bint force(self, Betting game, Step* step) noexcept nogil:
-        """Pick the opening's choice. Where that is impossible, end the opening and return false."""
+        """Pick the opening's choice. Where that is impossible, end the opening and return false.
+
+        Only the forced seat learns here. The others would learn of a player who is not real.
+        """
         cdef const Menu* menu = &step.thought.menu
-        cdef int _
-        step.picked = -1
-        if step.seat == self.opening.seat:
-            if menu.choices[0] == LOOK and self.uniform() < self.opening.curiosity:
-                step.picked = 0
-            else:
-                step.picked = item_of(menu, self.opening.habit)
-                self.opening.turns -= 1
-        elif self.opening.is_shared:
-            step.picked = item_of(menu, CALL)
-        else:
-            for _ in range(6):  # the others play as usual, but the last one avoids ending the game
-                self.sample(step)
-                if game.players_in > 2 or goes_on(menu.choices[step.picked]):
-                    return True
-            step.picked = -1
+        cdef bint is_forced = step.seat == self.opening.seat
+        cdef int choice = CALL
+        step.is_learned = is_forced and not self.opening.is_shared
+        if not (is_forced or self.opening.is_shared):
+            self.sample(step, <int>PERSISTENCE if game.players_in == 2 else 1)
+            return True
+        if is_forced and menu.choices[0] == LOOK and self.uniform() < self.opening.curiosity:
+            choice = LOOK
+        elif is_forced:
+            self.opening.turns -= 1
+            if self.uniform() < self.opening.boldness:
+                choice = SMALL_RAISE + self.below(3)
+        step.picked = 0 if choice == LOOK else item_of(menu, choice)
+        step.sampled = step.likelihood = 1
         if step.picked < 0:
             self.opening.turns = 0
         return step.picked >= 0
@@ -367,7 +363,7 @@ cdef class Learner:
                 for level in range(LEVELS):
                     self.odds[step.seat][level] *= step.chances[0][level] / step.sampled
                     self.odds[step.loser][level] = step.chances[1][level] / step.sampled
-            elif self.learns(step.network):
+            elif step.is_learned:
                 self.learn(step)
 
     cdef void learn(self, Step* step) noexcept nogil:
@@ -376,7 +372,7 @@ cdef class Learner:
         cdef float slopes[<int>CHOICES][WIDTH]
         cdef float* results = self.results[step.seat]
         cdef float* odds = self.odds[step.seat]
-        cdef int item, level, picked = step.picked
+        cdef int item, level, picked = step.picked, row = self.rows[step.network]
         cdef float common = self.common_odds[step.seat], ratio, most = <int>MOST_ODDS
         cdef float scale = step.scale, paid = step.paid, importance = step.importance
         cdef float per_scale = 1 / scale, per_sample = 1 / step.sampled
@@ -400,7 +396,7 @@ cdef class Learner:
         actor_slopes(step, &self.settings, means, surprises, weights, slopes)
         for level in range(LEVELS):
             slopes[picked][LEVELS + level] = critic * weights[level] * errors[level]
-        propagate(self.row(step.network, CURRENT), self.row(step.network, GRADIENT), step, slopes)
+        propagate(&self.weights[row, 0], &self.gradients[row, 0], step, slopes)
         count_firings(&step.thought.first, self.firings[step.network][0])
         count_firings(&step.thought.second, self.firings[step.network][1])
 
