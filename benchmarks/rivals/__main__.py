@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[2]
 # In the order of the manual's table. Their files are named so that `pytest benchmarks` skips them.
 SUBJECTS = (
     *("calls", "batch", "files", "frames", "audit", "saved_games"),
-    *("odds", "solver", "table", "simulation"),
+    *("odds", "solver", "table", "simulation", "bot"),
 )
 
 

@@ -174,3 +174,16 @@ def test_a_pickled_bot_goes_on_as_the_original():
     twin = pickle.loads(pickle.dumps(bot))
     assert [ask(twin, game) for _ in range(50)] == [ask(bot, game) for _ in range(50)]
     assert repr(twin) == "<Bot with a trained network>"
+
+
+def test_a_copy_of_an_answer_still_leaves_out_its_rarer_choices():
+    answer = zjh.Bot(YIMU)
+    answer._least_chance = 0.3
+    twin, rarest = answer.seeded(1).with_rules(zjh.Rules.preset("yimu")), []
+    for seed in range(30):
+        game = zjh.Game(YIMU, [1000] * 2, rng=seed)
+        while not game.is_over:
+            chances = twin.probabilities(game.view(game.actor), game.events(game.actor))
+            rarest.append(min(filter(None, chances.values())))
+            game.apply(game.actor, ask(twin, game))
+    assert min(rarest) >= 0.3

@@ -109,7 +109,7 @@ def learn(
 
     They all start from `weights`.
     """
-    current, average, gradients = aligned_zeros(3, 1 + len(groups), weights.shape[-1])
+    current, average, gradients = (aligned_zeros(1 + len(groups), weights.size) for _ in range(3))
     current[:] = weights
     bot, *partners = map(Optimizer, current, gradients)
     learner = Learner(current, gradients, list(map(_in_core, groups)), rng.getrandbits(64))

@@ -46,16 +46,18 @@ class Optimizer:
         self._gradient[:] = 0
 
     def _add_to_spreads(self) -> None:
-        turned = _transposed(self._gradient).copy()
+        transposed = _transposed(self._gradient).copy()
         self._spreads *= _SPREAD_KEPT
-        self._spreads[0] += self._gradient @ turned + _TINY
-        self._spreads[1] += turned @ self._gradient + _TINY
+        self._spreads[0] += self._gradient @ transposed + _TINY
+        self._spreads[1] += transposed @ self._gradient + _TINY
 
     def _onto_axes(self, matrices: Weights) -> Weights:
-        return _transposed(self._axes[0]) @ matrices @ self._axes[1]
+        turned: Weights = _transposed(self._axes[0]) @ matrices @ self._axes[1]
+        return turned
 
     def _from_axes(self, matrices: Weights) -> Weights:
-        return self._axes[0] @ matrices @ _transposed(self._axes[1])
+        turned: Weights = self._axes[0] @ matrices @ _transposed(self._axes[1])
+        return turned
 
 
 def _transposed(matrices: Weights) -> Weights:

@@ -106,7 +106,8 @@ def trained_weights(iterations: int, room_count: int = _ROOMS) -> bot_file.Weigh
     weights[2:] *= 0.005  # and at first all choices are about as likely
     budget = Budget.of(None, iterations, 0)
     with progress_bar(True) as report:
-        return learn(weights.ravel(), groups, FROM_NOTHING, budget, rng, report)[0]
+        bot: bot_file.Weights = learn(weights.ravel(), groups, FROM_NOTHING, budget, rng, report)[0]
+    return bot
 
 
 if __name__ == "__main__":
