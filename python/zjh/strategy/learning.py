@@ -40,6 +40,7 @@ FROM_NOTHING: Schedule = {
     "partner_rate": (5e-3, 1e-3),
     "sparring": 0.6,
     "openings": 0.55,
+    "stubborn": 0.06,
     "exploring": 0.15,
     "tilt": 0.3,
     "entropy": (0.03, 0.005),

@@ -15,7 +15,7 @@ from zjh.table.rules import PRESET_NAMES, Rules
 from zjh_fast.bot.network import SHAPE
 from zjh_fast.ranking import Ranking
 
-ITERATIONS = 30_000
+ITERATIONS = 28_000
 _ROOMS = 2500  # in each group
 
 # The options that change the betting. A value that is listed twice is twice as likely.

@@ -6,9 +6,11 @@ only what is public. Walking back from its end then gives every decision a resul
 at once. The network's values (the critic) stand in for the choices that were not sampled, and the
 chances (the actor) move towards the better choices.
 
-Self-play alone leaves holes in the games that good play avoids, and two things close them. A
-partner with a network of its own learns to attack the bot. And some games have a forced opening,
-in which one seat calls and raises whatever it holds. The others learn from where that ends.
+Self-play alone leaves holes in the games that good play avoids, and three things close them. A
+partner with a network of its own learns to attack the bot. Some games have a forced opening, in
+which one seat calls and raises whatever it holds, and the others learn from where that ends. And a
+few games have a stubborn player, who stays blind and calls to the end. A learner seldom finds that
+line, since it pays only if it is followed for many turns.
 """
 
 cimport cython
@@ -65,6 +67,7 @@ cdef struct Settings:
     float partner_rate
     float sparring  # the share of the games that have the partner in one seat
     float openings  # the share of the games that have a forced opening
+    float stubborn  # the share of the games of two seats that have a stubborn player
     float exploring  # the chance of a random choice
     float tilt  # how far sampling leans towards the choices of the rare, strong hands
     float entropy  # the bonus for mixing, in pots
@@ -79,6 +82,7 @@ cdef struct Opening:
     int seat  # it keeps betting, whatever its hand
     int turns  # that are left
     bint is_shared  # whether the others call along
+    bint is_stubborn  # it lasts the whole game, so the others learn to play against it
     float curiosity, boldness  # the chance of a look, and that of a raise in place of a call
 
 
@@ -185,7 +189,9 @@ cdef class Learner:
         betting.start(game, self.below(game.seats))
         if self.uniform() < self.settings.sparring:
             partner = self.below(game.seats) if self.learns(BOT) else 0
-        self.draw_opening(partner if partner >= 0 else self.below(game.seats))
+        seat = partner if partner >= 0 else self.below(game.seats)
+        # At a larger table that line loses anyway, and to expect it there opens other holes.
+        self.draw_opening(seat, self.settings.stubborn if game.seats == 2 else 0)
         for seat in range(game.seats):
             memcpy(self.ranges[seat], prior, sizeof(ByLevel))
             self.reach[seat] = 1
@@ -202,7 +208,7 @@ cdef class Learner:
             if not game.is_in[self.opening.seat]:
                 self.opening.turns = 0
 
-    cdef void draw_opening(self, int seat) noexcept nogil:
+    cdef void draw_opening(self, int seat, float stubborn) noexcept nogil:
         cdef float length = self.uniform()
         self.opening.seat, self.opening.boldness = seat, self.uniform() ** 2
         self.opening.is_shared = self.learns(BOT) and self.uniform() < 0.15
@@ -210,6 +216,10 @@ cdef class Learner:
         self.opening.turns = 1 + <int>(<int>LONGEST_OPENING * length * length * length)
         if self.uniform() >= self.settings.openings:
             self.opening.turns = 0
+        self.opening.is_stubborn = stubborn > 0 and self.uniform() < stubborn
+        if self.opening.is_stubborn:
+            self.opening.turns, self.opening.is_shared = MOST_STEPS, False
+            self.opening.curiosity = self.opening.boldness = 0
 
     cdef Move decide(self, Betting game, int network, const float* prior) noexcept nogil:
         cdef Step* step = &self.steps[self.length]
@@ -231,7 +241,8 @@ cdef class Learner:
                     LEVELS,
                 )
         self.length += 1
-        if not (self.opening.turns and self.force(game, step)):
+        cdef bint is_free = self.opening.is_stubborn and step.seat != self.opening.seat
+        if is_free or not (self.opening.turns and self.force(game, step)):
             step.is_learned = self.learns(network)
             self.sample(step, 1)
             for seat in range(game.seats):
