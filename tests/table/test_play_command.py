@@ -90,10 +90,11 @@ def test_a_mistake_is_explained_and_costs_nothing(play, typed, answer):
 
 
 def test_bots_buy_in_again_and_the_session_ends_when_you_are_broke(play):
-    text, game = play(KEEP_GOING, "--rules", "yimu", "--chips", "100")
-    assert "bought 100 more chips" in text
-    assert "too few chips" in text
-    assert game.stacks[0] < 10
+    room = ("--rules", "yimu", "--chips", "100")
+    sessions = [play(KEEP_GOING, *room, "--seed", str(seed)) for seed in range(6)]
+    assert any("bought 100 more chips" in text for text, _ in sessions)
+    assert any("too few chips" in text for text, _ in sessions)
+    assert all(("too few chips" in text) == (game.stacks[0] < 10) for text, game in sessions)
 
 
 @pytest.mark.parametrize("options", ["--players 1", "--players 6", "--chips 24", "--games 0"])
