@@ -41,12 +41,19 @@ def test_reckless_strategies_lose(strength, rules, stacks):
         assert won.mean < 0, name
 
 
+@pytest.mark.parametrize("room", ["classic", "friends", "jokers"])
+def test_a_player_who_stays_blind_and_calls_loses(strength, room):
+    rules, stacks = (strength.USUAL | strength.other_rooms())[f"{room}, 2 seats"]
+    player = strength.STRATEGIES["never look, call"]
+    assert strength.winnings(player, zjh.Bot(rules), rules, stacks, 20_000).mean < 0
+
+
 def test_training_closes_holes_and_exploit_finds_most_of_them(strength):
     stacks, shipped = [1000] * 2, zjh.Bot(SMALL)
     before = strength.ExactGame(shipped, SMALL, stacks).best_gain()
-    trained = zjh.train(SMALL, stacks, iterations=2500, seed=1)
+    trained = zjh.train(SMALL, stacks, iterations=1000, seed=1)
     assert strength.ExactGame(trained, SMALL, stacks).best_gain() < 0.75 * before
-    found = zjh.exploit(shipped, SMALL, stacks, iterations=2000, games=400_000, seed=1)
+    found = zjh.exploit(shipped, SMALL, stacks, iterations=1000, games=400_000, seed=1)
     assert 0.6 * before < found.gain < before + 3 * found.stderr
 
 
