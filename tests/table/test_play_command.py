@@ -66,7 +66,10 @@ def test_a_move_as_people_type_it(play, typed, move):
 
 
 def test_the_last_opponent_need_not_be_named(play):
-    assert your_moves(play("v\n", "--players", "2")[1]) == [("compare", 1)]
+    games = [play("v\n", "--players", "2", "--seed", str(seed))[1] for seed in range(6)]
+    moves = [your_moves(game) for game in games]  # the bot may end a game before your turn
+    assert [("compare", 1)] in moves
+    assert all(it in ([], [("compare", 1)]) for it in moves)
 
 
 @pytest.mark.parametrize(
